@@ -1,0 +1,75 @@
+//! The line between a long job and whoever waits for it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+use crate::error::{Error, Result};
+
+/// Cancels a job, and reports its progress, from any thread. Clones control the same job.
+#[derive(Clone, Debug, Default)]
+pub struct Control(Arc<Flags>);
+
+#[derive(Debug, Default)]
+struct Flags {
+    cancelled: AtomicBool,
+    /// The bits of an `f32`. For numbers that are not negative they sort as the numbers do.
+    progress: AtomicU32,
+}
+
+impl Control {
+    /// A control for a job that has not begun.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes the job end soon with [`Error::Cancelled`]. This cannot be taken back.
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// An estimate of how much of the job is done. It only rises, from 0 to 1.
+    pub fn progress(&self) -> f32 {
+        f32::from_bits(self.0.progress.load(Relaxed))
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Relaxed)
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    pub(crate) fn report(&self, progress: f32) {
+        if progress > 0.0 {
+            self.0.progress.fetch_max(progress.min(1.0).to_bits(), Relaxed);
+        }
+    }
+}
+
+/// The part of a job's progress that one of its stages accounts for.
+#[derive(Clone, Copy)]
+pub struct Stage<'a> {
+    pub control: &'a Control,
+    start: f32,
+    span: f32,
+}
+
+impl<'a> Stage<'a> {
+    pub fn whole(control: &'a Control) -> Self {
+        Self { control, start: 0.0, span: 1.0 }
+    }
+
+    /// A stage that can be cancelled but moves no progress bar.
+    pub fn silent(control: &'a Control) -> Self {
+        Self { control, start: 0.0, span: 0.0 }
+    }
+
+    pub fn part(self, from: f32, to: f32) -> Self {
+        Self { start: self.start + self.span * from, span: self.span * (to - from), ..self }
+    }
+
+    pub fn report(self, done: f32) {
+        self.control.report(self.start + self.span * done.min(1.0));
+    }
+}

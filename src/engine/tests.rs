@@ -1,0 +1,169 @@
+use fastrand::Rng;
+use proptest::prelude::*;
+
+use super::chooser::Path;
+use super::*;
+use crate::error::Error;
+use crate::geom::{Point, pow2};
+use crate::naive::{self, Cells};
+
+fn advance(engine: &mut Engine, state: &State, count: impl Into<BigUint>) -> Result<State> {
+    engine.advance(state, &count.into(), Stage::whole(&Control::new()))
+}
+
+fn eager(threads: usize, isa: Isa) -> Engine {
+    let mut engine = Engine::with_isa(threads, isa);
+    engine.crew.solo_results = 0;
+    engine
+}
+
+/// Takes steps of random sizes down random paths, with collections and cancels at random moments.
+fn check_run(random: &mut Rng, engine: &mut Engine, mut cells: Cells, rule: &Rule, generations: u64) {
+    let memory = [200 << 10, 1 << 20, 64 << 20][random.usize(..3)];
+    let mut state = naive::state(&cells, rule, memory);
+    let (mut generation, mut count) = (0, 1);
+    while generation < generations {
+        if random.u8(..3) == 0 {
+            count = [1, 2, 1 << random.u32(..8), random.u64(1..140)][random.usize(..4)].min(generations);
+            engine.chooser.forced =
+                [None, Some(Path::Memo), Some(Path::Direct), Some(Path::Direct)][random.usize(..4)];
+        }
+        if random.u8(..8) == 0 {
+            state.plane.store().builder(&Control::new()).collect(&[], random.f32()).unwrap();
+        }
+        if random.u8(..6) == 0 {
+            let (control, spins) = (Control::new(), random.u32(..20_000));
+            std::thread::scope(|scope| {
+                scope.spawn(|| ((0..spins).for_each(|_| std::hint::spin_loop()), control.cancel()));
+                let outcome = engine.advance(&state, &count.into(), Stage::whole(&control));
+                assert!(matches!(outcome, Ok(_) | Err(Error::Cancelled)));
+            });
+        }
+        let control = Control::new();
+        let mut flight = engine.fly(&state, &control).unwrap();
+        flight.advance(&count.into(), Stage::whole(&control)).unwrap();
+        let census = flight.census();
+        state = flight.land().unwrap();
+        cells = naive::run(&cells, rule, generation, count);
+        generation += count;
+        assert!(
+            naive::cells(&state.plane) == cells,
+            "{rule} differs at generation {generation}, after a step of {count}"
+        );
+        assert_eq!((census, &state.generation), (state.plane.census(), &generation.into()));
+        assert!(state.plane.store().builder(&control).usage().bytes <= memory);
+    }
+}
+
+proptest! {
+    #![proptest_config(naive::seeded(10))]
+
+    #[test]
+    fn every_rule_agrees_with_the_naive_grid(seed: u64) {
+        let mut random = Rng::with_seed(seed);
+        for (isa, threads) in naive::isas().into_iter().zip([[1, 2, 8], [2, 8, 1], [8, 1, 2]][random.usize(..3)]) {
+            let (cells, rule) = (naive::soup(&mut random, 40, 20), naive::random_rule(&mut random));
+            check_run(&mut random, &mut eager(threads, isa), cells, &rule, 50);
+        }
+    }
+
+    #[test]
+    fn life_agrees_with_the_naive_grid_on_any_number_of_threads(seed: u64) {
+        let mut random = Rng::with_seed(seed);
+        for threads in [1, 2, 8] {
+            let cells = &naive::soup(&mut random, 70, 50) | &naive::moved(&naive::soup(&mut random, 30, 30), -300, 170);
+            check_run(&mut random, &mut eager(threads, Isa::choose().unwrap()), cells, &Rule::default(), 500);
+        }
+    }
+
+    #[test]
+    fn every_grid_agrees_with_the_naive_grid(seed: u64) {
+        let mut random = Rng::with_seed(seed);
+        for shape in ["Pw,h", "Tw,h", "Tw+5,h", "Tw,h-7", "T0,h", "Pw,0", "Kw*,h", "Kw,h*", "Kw*+1,h", "Kw,h*+1", "Cw,h", "Sw"] {
+            let [w, h] = [(); 2].map(|()| [1, 2, 31, 32, 33, 64, random.i64(3..100)][random.usize(..7)]);
+            let h = if shape == "Sw" { w } else { h };
+            let base = if random.bool() { Rule::default() } else { naive::random_rule(&mut random) };
+            let grid = shape.replace('w', &w.to_string()).replace('h', &h.to_string());
+            let cells = naive::moved(&naive::soup(&mut random, w.min(40), h), -(w / 2), -(h / 2));
+            check_run(&mut random, &mut Engine::new(1).unwrap(), cells, &format!("{base}:{grid}").parse().unwrap(), 40);
+        }
+    }
+}
+
+#[test]
+fn a_thousand_runs_on_many_threads_give_one_answer() {
+    let cells = naive::soup(&mut Rng::with_seed(7), 200, 200);
+    let run = |engine: &mut Engine, memory| {
+        advance(engine, &naive::state(&cells, &Rule::default(), memory), 512u32).unwrap()
+    };
+    let expected = naive::run(&cells, &Rule::default(), 0, 512);
+    let mut engines = [2, 3, 8].map(|threads| eager(threads, Isa::choose().unwrap()));
+    for i in 0..1000 {
+        assert!(
+            naive::cells(&run(&mut engines[i % 3], if i % 2 == 0 { 64 << 20 } else { 700 << 10 }).plane)
+                == expected
+        );
+    }
+}
+
+#[test]
+fn a_tiny_cap_holds_in_the_middle_of_a_step() {
+    let cells = naive::soup(&mut Rng::with_seed(5), 256, 256);
+    let mut engine = Engine::new(2).unwrap();
+    let [tight, roomy] = [512 << 10, 256 << 20].map(|memory| {
+        advance(&mut engine, &naive::state(&cells, &Rule::default(), memory), 4096u32).unwrap()
+    });
+    let usage = tight.plane.store().builder(&Control::new()).usage();
+    assert!(usage.collections > 3 && usage.bytes <= 512 << 10, "{usage:?}");
+    assert!(naive::cells(&tight.plane) == naive::cells(&roomy.plane));
+}
+
+#[test]
+fn a_pattern_that_outgrows_the_cap_fails_and_stays_intact() {
+    let cells = naive::soup(&mut Rng::with_seed(5), 20, 20);
+    let (mut engine, rule) = (Engine::new(2).unwrap(), "B2/S".parse().unwrap());
+    let state = naive::state(&cells, &rule, 256 << 10);
+    assert!(matches!(advance(&mut engine, &state, 1u32 << 20), Err(Error::OutOfMemory)));
+    assert_eq!(
+        naive::cells(&advance(&mut engine, &state, 9u8).unwrap().plane),
+        naive::run(&cells, &rule, 0, 9)
+    );
+}
+
+#[test]
+fn results_of_one_rule_never_serve_another() {
+    let cells = naive::soup(&mut Rng::with_seed(9), 40, 40);
+    let (mut engine, mut state) = (Engine::new(1).unwrap(), naive::state(&cells, &Rule::default(), 16 << 20));
+    for rule in ["B3/S23", "B36/S23", "B3/S23"] {
+        state.rule = rule.parse().unwrap();
+        assert!(
+            naive::cells(&advance(&mut engine, &state, 200u8).unwrap().plane)
+                == naive::run(&cells, &state.rule, 0, 200)
+        );
+    }
+}
+
+#[test]
+fn gliders_fly_exactly_to_the_limit() {
+    let glider = naive::picture(naive::GLIDER);
+    let both = &glider | &glider.iter().map(|(x, y)| (-9 - x, -9 - y)).collect();
+    let (mut engine, state) = (Engine::new(2).unwrap(), naive::state(&both, &Rule::default(), 256 << 20));
+    let count = pow2::<BigUint>(10_000) - 4u8;
+    let far = advance(&mut engine, &state, count.clone()).unwrap();
+    assert_eq!(far.plane.population(), 10u8.into());
+    assert_eq!(far.plane.bounds().unwrap().last(), Point::new(&count / 4u8 + 2u8, &count / 4u8 + 2u8));
+    assert!(advance(&mut engine, &far, 4u8).is_ok());
+    assert!(matches!(advance(&mut engine, &far, 5u8), Err(Error::Limit(_))));
+}
+
+#[test]
+fn a_glider_circles_any_torus_at_once() {
+    let glider = naive::picture(naive::GLIDER);
+    for (w, h) in [(30, 20), (1000, 600), (2_000_000_000, 2_000_000_000)] {
+        let state = naive::state(&glider, &format!("B3/S23:T{w},{h}").parse().unwrap(), 256 << 20);
+        let moves = 250_000_000_000_000_007_i64;
+        let far = advance(&mut Engine::new(1).unwrap(), &state, moves as u64 * 4).unwrap();
+        let wrap = |at: i64, size: i64| (at + moves + size / 2) % size - size / 2;
+        assert_eq!(naive::cells(&far.plane), glider.iter().map(|&(x, y)| (wrap(x, w), wrap(y, h))).collect());
+    }
+}

@@ -1,0 +1,44 @@
+//! A fast, exact engine for Conway's Life and every other two-state rule.
+//!
+//! ```
+//! use lightcone::{Control, Options, Universe};
+//!
+//! let control = Control::new();
+//! let mut glider = Universe::read("bo$2bo$3o!".as_bytes(), &Options::default(), &control)?;
+//! glider.advance(4_000_000_000_000u64, &control)?;
+//! assert_eq!(glider.population(), 5u8.into());
+//! assert_eq!(glider.bounds().unwrap().x, 1_000_000_000_000u64.into());
+//! # Ok::<(), lightcone::Error>(())
+//! ```
+//!
+//! What is documented here keeps working in every later release.
+
+mod cli;
+mod control;
+mod count;
+mod engine;
+mod error;
+mod formats;
+mod geom;
+mod kernel;
+#[cfg(test)]
+mod naive;
+mod rule;
+mod tree;
+mod universe;
+
+pub use control::Control;
+pub use engine::Options;
+pub use error::Error;
+pub use formats::Format;
+pub use geom::Rect;
+pub use num_bigint::{BigInt, BigUint};
+pub use rule::Rule;
+pub use universe::Universe;
+
+/// For the program, its benchmarks and its tests. It is not offered to users, and any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::cli::main;
+    pub use crate::kernel::{Isa, Kernel, Leaf};
+}

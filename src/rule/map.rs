@@ -1,0 +1,27 @@
+//! MAP notation: a rule's table, spelled out in base64.
+
+use base64::Engine;
+use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
+
+use super::table::{Table, bit::*};
+
+const BASE64: GeneralPurpose =
+    GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
+
+/// Parses what follows `MAP`.
+pub fn parse(text: &str) -> Result<(Table, String), String> {
+    let text = text.trim_end_matches('=');
+    let order: &[usize] = match text.len() {
+        86 => &[NW, N, NE, W, C, E, SW, S, SE],
+        // Not reading order: Golly builds its hexagonal table upside down, and files follow it.
+        22 => &[S, SE, W, C, E, NW, N],
+        6 => &[N, W, C, E, S],
+        length => return Err(format!("has {length} characters after MAP, and needs 86, 22 or 6")),
+    };
+    let bytes = BASE64.decode(text).map_err(|_| "has a character that is not base64")?;
+    let table = Table::from_fn(|cells| {
+        let entry = order.iter().fold(0, |entry, cell| entry * 2 + usize::from(cells & cell != 0));
+        bytes[entry / 8] & (0x80 >> (entry % 8)) != 0
+    });
+    Ok((table, format!("MAP{}", BASE64.encode(bytes))))
+}

@@ -1,0 +1,66 @@
+//! Zeroed address space that becomes memory only when it is touched.
+
+use std::ops::Range;
+
+use memmap2::{MmapOptions, MmapRaw};
+
+/// The size of a huge page on x86-64 and most ARM systems.
+const HUGE_PAGE: usize = 2 << 20;
+
+pub struct Region(MmapRaw);
+
+impl Region {
+    /// The first `small_pages` bytes never get huge pages, so that small jobs stay small.
+    pub fn new(bytes: usize, small_pages: usize) -> Option<Self> {
+        let map = MmapRaw::from(MmapOptions::new().len(bytes).no_reserve_swap().map_anon().ok()?);
+        #[cfg(target_os = "linux")]
+        if bytes >= small_pages + HUGE_PAGE {
+            // This is only a hint, and a kernel without huge pages refuses it.
+            let _ = map.advise_range(memmap2::Advice::HugePage, small_pages, bytes - small_pages);
+        }
+        #[cfg(not(target_os = "linux"))]
+        let _ = (small_pages, HUGE_PAGE);
+        Some(Self(map))
+    }
+
+    pub fn start(&self) -> *mut u8 {
+        self.0.as_mut_ptr()
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Gives back to the system the pages that lie wholly within `bytes`.
+    ///
+    /// # Safety
+    /// Nothing may refer to those bytes, and they must be written before they are read again.
+    pub unsafe fn release(&self, bytes: Range<usize>) {
+        // Pages are 4 KiB on x86, and up to 64 KiB elsewhere.
+        let page = if cfg!(target_arch = "x86_64") { 4 << 10 } else { 64 << 10 };
+        let (start, end) = (bytes.start.next_multiple_of(page), bytes.end / page * page);
+        if start < end {
+            #[cfg(unix)]
+            // SAFETY: the caller has given these pages up.
+            let _ = unsafe {
+                self.0.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, start, end - start)
+            };
+        }
+    }
+}
+
+/// Starts bringing a cache line in.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has the instruction, and it never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: the instruction is a hint that touches no register and never faults.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}
