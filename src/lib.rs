@@ -41,4 +41,8 @@ pub use universe::Universe;
 pub mod internal {
     pub use crate::cli::main;
     pub use crate::kernel::{Isa, Kernel, Leaf};
+
+    pub fn kernel(isa: Isa, rule: &crate::Rule) -> Kernel {
+        Kernel::new(isa, rule.phases())
+    }
 }

@@ -33,10 +33,10 @@ use parking_lot::Mutex;
 use crate::control::Stage;
 use crate::geom::Level;
 use crate::kernel::{Kernel, Leaf, MOST_GENERATIONS};
-use crate::tree::{Advance, Builder, Full, Id, LEAF_LEVEL, MOST_AT_ONCE, Memo, Quad, Writer, quad_at};
+use crate::tree::{Advance, Builder, Full, Id, LEAF_LEVEL, MOST_AT_ONCE, Node, Quad, Writer, each, quad_at};
 
 /// The most nodes in a batch.
-const BATCH: usize = 16;
+const BATCH: usize = 28;
 const _: () = assert!(9 * BATCH <= MOST_AT_ONCE);
 
 /// The lowest level that can take a short step: 4×4 leaves, which go straight to the kernel.
@@ -47,13 +47,6 @@ const HIGHEST_FORK: Level = 72;
 const WHOLE: u32 = 1 << 14;
 
 type Ids = ArrayVec<Id, MOST_AT_ONCE>;
-
-pub fn knob(i: usize) -> u32 {
-    static K: std::sync::OnceLock<Vec<u32>> = std::sync::OnceLock::new();
-    K.get_or_init(|| {
-        std::env::var("K").unwrap_or("12,12,16,50".into()).split(',').map(|s| s.parse().unwrap()).collect()
-    })[i]
-}
 
 /// A step of 2^`log2` generations. `odd` marks the one generation that takes a rule with two
 /// tables from an odd generation; every other step starts from an even one.
@@ -164,29 +157,33 @@ impl Attempt<'_> {
     ) -> Result<(), Halt> {
         let (arena, advance) = (thread.writer.arena, self.step.advance(level));
         add(&thread.counters.asked, nodes.len());
-        let (mut pending, mut open) = (Ids::new(), ArrayVec::<u8, MOST_AT_ONCE>::new());
+        // Hits and misses come in no order that a processor could predict, so they are sorted without a branch.
+        let (mut open, mut count) = ([0u8; MOST_AT_ONCE], 0);
         for (i, (&id, result)) in nodes.iter().zip(&mut *results).enumerate() {
+            let memo = arena.node(id).memo(advance);
+            (*result, open[count]) = (memo.or_empty(), i as u8);
+            count += usize::from(memo.known().is_none());
+        }
+        if self.crowded {
+            nodes
+                .iter()
+                .map(|id| arena.node(*id))
+                .filter(|node| node.memo(advance).known().is_some())
+                .for_each(Node::count_use);
+        }
+        let (open, mut pending) = (&open[..count], Ids::new());
+        for id in open.iter().map(|i| nodes[usize::from(*i)]) {
             let node = arena.node(id);
-            match node.memo(advance) {
-                Memo::Known(known) => {
-                    *result = known;
-                    if self.crowded {
-                        node.count_use();
+            if node.memo(advance).is_missing() {
+                node.claim(advance);
+                for child in node.children {
+                    if level == LEAF_LEVEL + 1 {
+                        arena.prefetch_leaf(child)
+                    } else {
+                        arena.prefetch_node(child)
                     }
                 }
-                Memo::Claimed => open.push(i as u8),
-                Memo::Missing => {
-                    node.claim(advance);
-                    for child in node.children {
-                        if level == LEAF_LEVEL + 1 {
-                            arena.prefetch_leaf(child)
-                        } else {
-                            arena.prefetch_node(child)
-                        }
-                    }
-                    pending.push(id);
-                    open.push(i as u8);
-                }
+                pending.push(id);
             }
         }
         let mut share = share;
@@ -197,10 +194,10 @@ impl Attempt<'_> {
             }
             // What other threads claimed and have not finished, this one now helps with.
             pending.clear();
-            for &i in &open {
+            for &i in open {
                 let id = nodes[usize::from(i)];
-                match arena.node(id).memo(advance) {
-                    Memo::Known(known) => results[usize::from(i)] = known,
+                match arena.node(id).memo(advance).known() {
+                    Some(known) => results[usize::from(i)] = known,
                     _ if pending.contains(&id) => {}
                     _ => pending.push(id),
                 }
@@ -215,11 +212,9 @@ impl Attempt<'_> {
 
     /// Puts the results of distinct nodes in the memo.
     fn compute(&self, thread: &Thread, mut nodes: &[Id], level: Level, mut share: u32) -> Result<(), Halt> {
-        // High up, one node is work enough, and a collection then has less to keep.
-        let batch = if level > knob(0) { 1 } else { BATCH };
         while !nodes.is_empty() {
             let fork = self.should_fork(nodes.len(), level);
-            let (first, rest) = nodes.split_at(if fork { nodes.len() / 2 } else { nodes.len().min(batch) });
+            let (first, rest) = nodes.split_at(if fork { nodes.len() / 2 } else { nodes.len().min(BATCH) });
             let part = if share == 0 { 0 } else { share * first.len() as u32 / nodes.len() as u32 };
             (nodes, share) = (rest, share - part);
             if fork {
@@ -239,10 +234,10 @@ impl Attempt<'_> {
         if self.threads != Threads::Pool || nodes < 2 || !(LOWEST_STEPPED..=HIGHEST_FORK).contains(&level) {
             return false;
         }
-        // Low down, splitting a batch costs speed, and is done only if earlier offers were taken.
-        level > knob(1)
-            || nodes << (level - LOWEST_STEPPED) >= knob(2) as usize
-                && rayon_core::current_thread_has_pending_tasks() == Some(false)
+        // Smaller batches are slower, so work is offered only when the last offer has been taken,
+        // and only when it is likely to outweigh the cost of handing it over.
+        let weight = nodes << (level - LOWEST_STEPPED).min(8);
+        weight >= 32 && rayon_core::current_thread_has_pending_tasks() == Some(false)
     }
 
     fn credit(&self, share: u32) {
@@ -255,7 +250,7 @@ impl Attempt<'_> {
         let (arena, advance) = (thread.writer.arena, self.step.advance(level));
         let mut nodes: ArrayVec<Id, BATCH> = nodes.iter().copied().collect();
         if self.threads == Threads::Pool {
-            nodes.retain(|id| !matches!(arena.node(*id).memo(advance), Memo::Known(_)));
+            nodes.retain(|id| arena.node(*id).memo(advance).known().is_none());
         }
         let mut results = [Id::EMPTY; BATCH];
         let results = &mut results[..nodes.len()];
@@ -326,7 +321,7 @@ impl Attempt<'_> {
         let mut leaves = ArrayVec::<Leaf, BATCH>::new();
         for (i, &id) in nodes.iter().enumerate() {
             leaves.push([0; 32]);
-            self.kernel.quad(arena.children(id).map(|leaf| arena.leaf(leaf)), &mut leaves[i]);
+            self.kernel.quad(&each(&arena.children(id), |leaf| arena.leaf(*leaf)), &mut leaves[i]);
         }
         thread.writer.intern_all(&leaves, LEAF_LEVEL, results)
     }
@@ -348,7 +343,7 @@ impl Attempt<'_> {
                 let mut leaf = *arena.leaf(around[4]);
                 if self
                     .kernel
-                    .tile(&around.map(|id| arena.leaf(id)), generations, self.step.odd, &mut leaf)
+                    .tile(&each(&around, |id| arena.leaf(*id)), generations, self.step.odd, &mut leaf)
                     .rows
                     != 0
                 {
@@ -370,7 +365,7 @@ pub fn sub_squares(writer: &Writer, nodes: &[Id], level: Level, nine: &mut Ids) 
     let mut quads = ArrayVec::<Quad, { 5 * BATCH }>::new();
     for &id in nodes {
         let grid = writer.arena.sixteen(writer.arena.children(id));
-        quads.extend([(1, 0), (0, 1), (1, 1), (2, 1), (1, 2)].map(|(x, y)| quad_at(&grid, x, y)));
+        quads.extend(each(&[(1, 0), (0, 1), (1, 1), (2, 1), (1, 2)], |&(x, y)| quad_at(&grid, x, y)));
     }
     let mut between = [Id::EMPTY; 5 * BATCH];
     writer.intern_all(&quads, level, &mut between)?;
@@ -395,7 +390,7 @@ pub fn regroup(
     }
     let mut quads = ArrayVec::<Quad, { 4 * BATCH }>::new();
     for grid in results.as_chunks::<3>().0.as_chunks::<3>().0 {
-        quads.extend([(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| quad_at(grid, x, y)));
+        quads.extend(each(&[(0, 0), (1, 0), (0, 1), (1, 1)], |&(x, y)| quad_at(grid, x, y)));
     }
     if centres {
         quads.iter_mut().for_each(|quad| *quad = quad_at(&writer.arena.sixteen(*quad), 1, 1));

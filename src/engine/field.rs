@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::geom::{Point, Rect};
 use crate::kernel::{Kernel, Leaf};
 use crate::rule::Grid;
-use crate::tree::{Builder, Census, Id, LEAF_LEVEL, MOST_AT_ONCE, Plane, Strips, occupied};
+use crate::tree::{Builder, Census, Id, LEAF_LEVEL, MOST_AT_ONCE, Plane, Strips, each, occupied};
 
 /// The deepest tree whose cells' positions fit the tiles' coordinates, with room to travel.
 pub const HIGHEST_LEVEL: u32 = 60;
@@ -207,7 +207,7 @@ impl Field {
             for i in mine.iter().map(|tile| *tile as usize - start).take_while(|i| *i < size) {
                 let tile = &mut tiles[i];
                 let change = kernel.tile(
-                    &tile.around.map(|near| &from[near as usize].0),
+                    &each(&tile.around, |near| &from[*near as usize].0),
                     generations,
                     odd,
                     &mut to[i].0,

@@ -151,7 +151,7 @@ impl Leaper<'_, '_> {
 
     /// Collects, keeping the best results if that frees enough, and returns about how many bytes are free.
     fn make_room(&mut self, working: &[Id]) -> Result<usize> {
-        for (kept, enough) in [(super::evolve::knob(3) as f32 / 100.0, 0.1), (0.0, 0.02)] {
+        for (kept, enough) in [(0.4, 0.1), (0.0, 0.02)] {
             self.builder.collect(working, kept)?;
             let headroom = self.builder.headroom();
             if headroom >= enough {

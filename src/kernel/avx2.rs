@@ -7,8 +7,8 @@ use super::circuit::{Diagram, Summed};
 use super::lanes::Lanes;
 use super::{EntryPoints, Leaf};
 
-pub fn detect() -> Option<EntryPoints> {
-    is_x86_feature_detected!("avx2").then_some(entry_points!(
+pub fn detect() -> Option<&'static EntryPoints> {
+    is_x86_feature_detected!("avx2").then_some(&entry_points!(
         #[target_feature(enable = "avx2")]
         Avx2
     ))
@@ -86,7 +86,8 @@ fn look_up(table: &[u8; 64], from: &Rows, to: &mut Rows, first: usize, end: usiz
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 struct Vector(__m256i);
 
 impl Lanes for Vector {
@@ -95,14 +96,6 @@ impl Lanes for Vector {
     #[inline(always)]
     fn splat(row: u64) -> Self {
         Self(simd!(_mm256_set1_epi64x(row as i64)))
-    }
-    #[inline(always)]
-    fn load(rows: &[u64]) -> Self {
-        Self(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..4])))
-    }
-    #[inline(always)]
-    fn store(self, rows: &mut [u64]) {
-        rows[..4].copy_from_slice(&bytemuck::cast::<_, [u64; 4]>(self.0));
     }
     #[inline(always)]
     fn and(self, other: Self) -> Self {
@@ -117,19 +110,27 @@ impl Lanes for Vector {
         Self(simd!(_mm256_xor_si256(self.0, other.0)))
     }
     #[inline(always)]
-    fn west(self) -> Self {
-        Self(simd!(_mm256_add_epi64(self.0, self.0)))
+    fn shift_left(self, bits: u32) -> Self {
+        Self(simd!(_mm256_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
     }
     #[inline(always)]
-    fn east(self) -> Self {
-        Self(simd!(_mm256_srli_epi64::<1>(self.0)))
+    fn shift_right(self, bits: u32) -> Self {
+        Self(simd!(_mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
     }
     #[inline(always)]
-    fn previous_lane(self) -> Self {
-        Self(simd!(_mm256_permute4x64_epi64::<0b10_01_00_11>(self.0)))
+    fn previous_lane(self, before: Self) -> Self {
+        Self(simd!(_mm256_alignr_epi8::<8>(self.0, _mm256_permute2x128_si256::<0x21>(before.0, self.0))))
     }
     #[inline(always)]
-    fn next_lane(self) -> Self {
-        Self(simd!(_mm256_permute4x64_epi64::<0b00_11_10_01>(self.0)))
+    fn next_lane(self, after: Self) -> Self {
+        Self(simd!(_mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(self.0, after.0), self.0)))
+    }
+    #[inline(always)]
+    fn previous_half(self, before: Self) -> Self {
+        Self(simd!(_mm256_alignr_epi8::<12>(self.0, _mm256_permute2x128_si256::<0x21>(before.0, self.0))))
+    }
+    #[inline(always)]
+    fn next_half(self, after: Self) -> Self {
+        Self(simd!(_mm256_alignr_epi8::<4>(_mm256_permute2x128_si256::<0x21>(self.0, after.0), self.0)))
     }
 }

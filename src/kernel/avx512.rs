@@ -4,21 +4,21 @@ use std::arch::x86_64::*;
 
 use super::block::{Backend, Rows, two_stages};
 use super::circuit::{Diagram, Summed};
-use super::lanes::{Lanes, Row};
+use super::lanes::{Lanes, Row, deal_singly};
 use super::{EntryPoints, Leaf};
 
-pub fn detect() -> Option<EntryPoints> {
+pub fn detect() -> Option<&'static EntryPoints> {
     let basic = is_x86_feature_detected!("avx512f")
         && is_x86_feature_detected!("avx512bw")
         && is_x86_feature_detected!("avx512vl");
     let bytewise = is_x86_feature_detected!("avx512vbmi") && is_x86_feature_detected!("avx512vpopcntdq");
     basic.then_some(if bytewise {
-        entry_points!(
+        &entry_points!(
             #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vpopcntdq")]
             Avx512<true>
         )
     } else {
-        entry_points!(
+        &entry_points!(
             #[target_feature(enable = "avx512f,avx512bw,avx512vl")]
             Avx512<false>
         )
@@ -74,7 +74,8 @@ fn look_up(table: &[u8; 64], from: &Rows, to: &mut Rows, first: usize, end: usiz
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 struct Vector(__m512i);
 
 impl Vector {
@@ -93,14 +94,6 @@ impl Lanes for Vector {
         Self(simd!(_mm512_set1_epi64(row as i64)))
     }
     #[inline(always)]
-    fn load(rows: &[u64]) -> Self {
-        Self(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..8])))
-    }
-    #[inline(always)]
-    fn store(self, rows: &mut [u64]) {
-        rows[..8].copy_from_slice(&bytemuck::cast::<_, [u64; 8]>(self.0));
-    }
-    #[inline(always)]
     fn and(self, other: Self) -> Self {
         Self(simd!(_mm512_and_si512(self.0, other.0)))
     }
@@ -113,20 +106,48 @@ impl Lanes for Vector {
         Self(simd!(_mm512_xor_si512(self.0, other.0)))
     }
     #[inline(always)]
-    fn west(self) -> Self {
-        Self(simd!(_mm512_add_epi64(self.0, self.0)))
+    fn shift_left(self, bits: u32) -> Self {
+        Self(simd!(_mm512_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
     }
     #[inline(always)]
-    fn east(self) -> Self {
-        Self(simd!(_mm512_srli_epi64::<1>(self.0)))
+    fn shift_right(self, bits: u32) -> Self {
+        Self(simd!(_mm512_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
     }
     #[inline(always)]
-    fn previous_lane(self) -> Self {
-        Self(simd!(_mm512_alignr_epi64::<7>(self.0, self.0)))
+    fn previous_lane(self, before: Self) -> Self {
+        Self(simd!(_mm512_alignr_epi64::<7>(self.0, before.0)))
     }
     #[inline(always)]
-    fn next_lane(self) -> Self {
-        Self(simd!(_mm512_alignr_epi64::<1>(self.0, self.0)))
+    fn next_lane(self, after: Self) -> Self {
+        Self(simd!(_mm512_alignr_epi64::<1>(after.0, self.0)))
+    }
+    #[inline(always)]
+    fn previous_half(self, before: Self) -> Self {
+        Self(simd!(_mm512_alignr_epi32::<15>(self.0, before.0)))
+    }
+    #[inline(always)]
+    fn next_half(self, after: Self) -> Self {
+        Self(simd!(_mm512_alignr_epi32::<1>(after.0, self.0)))
+    }
+    #[inline(always)]
+    fn deal<const COUNT: usize>(rows: &[u64]) -> [Self; COUNT] {
+        if COUNT != 8 {
+            return deal_singly(rows);
+        }
+        // Parting the even rows from the odd ones, three times over, transposes 8 by 8.
+        let evens = Self::load(&[0, 2, 4, 6, 8, 10, 12, 14]);
+        let odds = evens.or(Self::splat(1));
+        let mut vectors: [Self; COUNT] =
+            bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..8 * COUNT]));
+        for _ in 0..3 {
+            let before = vectors;
+            for i in 0..COUNT / 2 {
+                let (a, b) = (before[2 * i].0, before[2 * i + 1].0);
+                vectors[i] = Self(simd!(_mm512_permutex2var_epi64(a, evens.0, b)));
+                vectors[i + COUNT / 2] = Self(simd!(_mm512_permutex2var_epi64(a, odds.0, b)));
+            }
+        }
+        vectors
     }
     #[inline(always)]
     fn add3(a: Self, b: Self, c: Self) -> (Self, Self) {

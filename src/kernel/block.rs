@@ -4,7 +4,7 @@
 //! just fails to reach the centre. So the edges need no care, and rows that can no longer
 //! reach the centre need no computing.
 
-use super::circuit::{Circuit, Diagram, Life, Summed};
+use super::circuit::{Diagram, Summed};
 use super::lanes::{Lanes, MOST_LANES, Row};
 use super::{Change, Leaf, MOST_GENERATIONS};
 
@@ -28,35 +28,37 @@ pub trait Backend {
 
 /// Four leaves, advanced by 16 generations from an even one.
 #[inline(always)]
-pub fn quad<B: Backend>(circuit: &Circuit, [nw, ne, sw, se]: [&Leaf; 4]) -> Leaf {
-    let mut rows = Rows([0; 80]);
+pub fn quad<B: Backend, L: Logic>(rule: &[L; 2], [nw, ne, sw, se]: [&Leaf; 4]) -> Leaf {
+    // Copies, which the compiler knows cannot overlap the rows.
+    let (mut rows, nw, ne, sw, se) = (Rows([0; 80]), *nw, *ne, *sw, *se);
     for y in 0..32 {
         rows.0[y] = u64::from(nw[y]) | u64::from(ne[y]) << 32;
         rows.0[y + 32] = u64::from(sw[y]) | u64::from(se[y]) << 32;
     }
-    advance::<B>(circuit, &mut rows, MOST_GENERATIONS, false)
+    L::advance::<B>([&rule[0], &rule[1]], &mut rows, MOST_GENERATIONS)
 }
 
 /// The middle one of nine leaves, advanced by 1 to 16 generations.
 #[inline(always)]
-pub fn tile<B: Backend>(circuit: &Circuit, around: &[&Leaf; 9], generations: usize, odd: bool) -> Leaf {
+pub fn tile<B: Backend, L: Logic>(rule: &[L; 2], around: &[&Leaf; 9], generations: usize, odd: bool) -> Leaf {
     #[inline(always)]
     fn fill<const COUNT: usize>(rows: &mut [u64], leaves: &[&Leaf], first: usize) {
+        let (west, middle, east) = (*leaves[0], *leaves[1], *leaves[2]);
         for (row, y) in rows[..COUNT].iter_mut().zip(first..) {
-            *row =
-                u64::from(leaves[0][y]) >> 16 | u64::from(leaves[1][y]) << 16 | u64::from(leaves[2][y]) << 48;
+            *row = u64::from(west[y]) >> 16 | u64::from(middle[y]) << 16 | u64::from(east[y]) << 48;
         }
     }
-    let mut rows = Rows([0; 80]);
-    fill::<32>(&mut rows.0[16..], &around[3..], 0);
-    if generations <= 8 {
-        fill::<8>(&mut rows.0[8..], &around[..], 24);
-        fill::<8>(&mut rows.0[48..], &around[6..], 0);
-    } else {
-        fill::<16>(&mut rows.0, &around[..], 16);
-        fill::<16>(&mut rows.0[48..], &around[6..], 0);
+    let rule = [&rule[usize::from(odd)], &rule[usize::from(!odd)]];
+    if generations == 1
+        && let Some(leaf) = rule[0].once::<B::Vector>(around)
+    {
+        return leaf;
     }
-    advance::<B>(circuit, &mut rows, generations, odd)
+    let mut rows = Rows([0; 80]);
+    fill::<16>(&mut rows.0, &around[..], 16);
+    fill::<32>(&mut rows.0[16..], &around[3..], 0);
+    fill::<16>(&mut rows.0[48..], &around[6..], 0);
+    L::advance::<B>(rule, &mut rows, generations)
 }
 
 /// How `new` differs from `old`. It lives here to be compiled with the back end's instructions.
@@ -72,39 +74,64 @@ pub fn compare(new: &Leaf, old: &Leaf) -> Change {
     change
 }
 
-#[inline(always)]
-fn advance<B: Backend>(circuit: &Circuit, rows: &mut Rows, generations: usize, odd: bool) -> Leaf {
-    let (first, second) = (usize::from(odd), usize::from(!odd));
-    match circuit {
-        Circuit::Life => summed::<B, _>(rows, [&Life; 2], generations),
-        Circuit::Counting(counts) => summed::<B, _>(rows, [&counts[first], &counts[second]], generations),
-        Circuit::General(diagrams) => {
-            let mut other = Rows([0; 80]);
-            let (mut from, mut to) = (rows, &mut other);
-            for done in 0..generations {
-                let margin = generations - 1 - done;
-                B::general(&diagrams[(first + done) % 2], from, to, 16 - margin, 48 + margin);
-                (from, to) = (to, from);
-            }
-            centre(&from.0[16..48])
+/// How one kind of rule advances a block. `rule` has the logic for the first generation and the second.
+pub trait Logic {
+    fn advance<B: Backend>(rule: [&Self; 2], rows: &mut Rows, generations: usize) -> Leaf;
+
+    /// One generation of the middle leaf, if there is a quicker way to it than through a block.
+    fn once<V: Lanes>(&self, around: &[&Leaf; 9]) -> Option<Leaf>;
+}
+
+impl Logic for Diagram {
+    #[inline(always)]
+    fn advance<B: Backend>(rule: [&Self; 2], rows: &mut Rows, generations: usize) -> Leaf {
+        let mut other = Rows([0; 80]);
+        let (mut from, mut to) = (rows, &mut other);
+        for done in 0..generations {
+            let margin = generations - 1 - done;
+            B::general(rule[done % 2], from, to, 16 - margin, 48 + margin);
+            (from, to) = (to, from);
         }
+        centre(&from.0[16..48])
+    }
+
+    #[inline(always)]
+    fn once<V: Lanes>(&self, _: &[&Leaf; 9]) -> Option<Leaf> {
+        None
     }
 }
 
-#[inline(always)]
-fn summed<B: Backend, S: Summed>(rows: &Rows, rule: [&S; 2], generations: usize) -> Leaf {
-    if generations > 1 {
-        return B::many(rows, rule, generations);
+impl<S: Summed> Logic for S {
+    #[inline(always)]
+    fn advance<B: Backend>(rule: [&Self; 2], rows: &mut Rows, generations: usize) -> Leaf {
+        B::many(rows, rule, generations)
     }
-    // For one generation, summing each row three times is cheaper than rearranging the rows.
-    let mut next = [0; 32];
-    for y in (0..32).step_by(B::Vector::LANES) {
-        let above = Row::of(B::Vector::load(&rows.0[y + 15..]));
-        let row = Row::of(B::Vector::load(&rows.0[y + 16..]));
-        let below = Row::of(B::Vector::load(&rows.0[y + 17..]));
-        rule[0].next(&above, &row, &below).store(&mut next[y..]);
+
+    /// Works on the leaves as they are stored, with two rows to a lane.
+    #[inline(always)]
+    fn once<V: Lanes>(&self, around: &[&Leaf; 9]) -> Option<Leaf> {
+        #[inline(always)]
+        fn sums<V: Lanes>(leaves: &[&Leaf], y: usize) -> Row<V> {
+            let cells = V::load_halves(&leaves[1][y..]);
+            let west =
+                V::splat(1 << 32 | 1).select(V::load_halves(&leaves[0][y..]).shift_right(31), cells.west());
+            let east = V::splat(1 << 63 | 1 << 31)
+                .select(V::load_halves(&leaves[2][y..]).shift_left(31), cells.east());
+            Row::between(west, cells, east)
+        }
+        let height = 2 * V::LANES;
+        let mut next = [0u64; 16];
+        let (mut before, mut row) = (sums::<V>(around, 32 - height), sums::<V>(&around[3..], 0));
+        for i in 1..32 / height + 1 {
+            let after = sums::<V>(&around[3 + i * height / 32 * 3..], i * height % 32);
+            let above =
+                row.with_sums(row.ones.previous_half(before.ones), row.twos.previous_half(before.twos));
+            let below = row.with_sums(row.ones.next_half(after.ones), row.twos.next_half(after.twos));
+            self.next(&above, &row, &below).store(&mut next[(i - 1) * V::LANES..]);
+            (before, row) = (row, after);
+        }
+        Some(bytemuck::cast(next))
     }
-    centre(&next)
 }
 
 #[inline(always)]
@@ -144,26 +171,23 @@ fn strided<V: Lanes, S: Summed, const COUNT: usize>(
     rule: [&S; 2],
     generations: std::ops::Range<usize>,
 ) {
-    let mut vectors = [V::splat(0); COUNT];
-    let mut lanes = [0; MOST_LANES];
-    for i in 0..COUNT {
-        for lane in 0..V::LANES {
-            lanes[lane] = from[lane * COUNT + i];
-        }
-        vectors[i] = V::load(&lanes);
-    }
+    let mut vectors = V::deal::<COUNT>(from);
     for generation in generations {
         let rule = rule[generation % 2];
         let (first, last) = (Row::of(vectors[0]), Row::of(vectors[COUNT - 1]));
-        let (mut above, mut row) = (last.previous_lane(), first);
+        let mut above =
+            last.with_sums(last.ones.previous_lane(last.ones), last.twos.previous_lane(last.twos));
+        let end = first.with_sums(first.ones.next_lane(first.ones), first.twos.next_lane(first.twos));
+        let mut row = first;
         for i in 0..COUNT - 2 {
             let below = Row::of(vectors[i + 1]);
             vectors[i] = rule.next(&above, &row, &below);
             (above, row) = (row, below);
         }
         vectors[COUNT - 2] = rule.next(&above, &row, &last);
-        vectors[COUNT - 1] = rule.next(&row, &last, &first.next_lane());
+        vectors[COUNT - 1] = rule.next(&row, &last, &end);
     }
+    let mut lanes = [0; MOST_LANES];
     for i in 0..COUNT {
         vectors[i].store(&mut lanes);
         for lane in 0..V::LANES {

@@ -5,19 +5,20 @@
 /// Makes the table of a back end's entry points, each compiled with the given attributes.
 macro_rules! entry_points {
     ($(#[$attribute:meta])* $backend:ty) => {{
-        use $crate::kernel::{Change, EntryPoints, Leaf, block, circuit::Circuit};
+        use $crate::kernel::block::{self, Logic};
+        use $crate::kernel::{Calls, Change, EntryPoints, Leaf};
         $(#[$attribute])*
-        fn quad(circuit: &Circuit, leaves: [&Leaf; 4], out: &mut Leaf) {
-            *out = block::quad::<$backend>(circuit, leaves);
+        fn quad<L: Logic>(rule: &[L; 2], leaves: &[&Leaf; 4], out: &mut Leaf) {
+            *out = block::quad::<$backend, L>(rule, *leaves);
         }
         $(#[$attribute])*
-        fn tile(circuit: &Circuit, around: &[&Leaf; 9], generations: usize, odd: bool, leaf: &mut Leaf) -> Change {
-            let new = block::tile::<$backend>(circuit, around, generations, odd);
+        fn tile<L: Logic>(rule: &[L; 2], around: &[&Leaf; 9], generations: usize, odd: bool, leaf: &mut Leaf) -> Change {
+            let new = block::tile::<$backend, L>(rule, around, generations, odd);
             let change = block::compare(&new, leaf);
             *leaf = new;
             change
         }
-        EntryPoints { quad, tile }
+        EntryPoints { life: Calls { quad, tile }, counting: Calls { quad, tile }, general: Calls { quad, tile } }
     }};
 }
 
@@ -33,7 +34,7 @@ mod tests;
 
 use crate::error::{Error, Result, quoted};
 use crate::rule::Phases;
-use circuit::{Circuit, Summed};
+use circuit::{Circuit, Counts, Diagram, Life, Summed};
 
 /// 32×32 cells: bit `x` of row `y`.
 pub type Leaf = [u32; 32];
@@ -49,24 +50,32 @@ pub struct Change {
     pub population: u32,
 }
 
-#[derive(Clone, Copy)]
+type TileFn<L> = unsafe fn(&[L; 2], &[&Leaf; 9], usize, bool, &mut Leaf) -> Change;
+
+struct Calls<L> {
+    quad: unsafe fn(&[L; 2], &[&Leaf; 4], &mut Leaf),
+    tile: TileFn<L>,
+}
+
+/// Each kind of rule has functions of its own, so that Life does not pay for the others' stack.
 struct EntryPoints {
-    quad: unsafe fn(&Circuit, [&Leaf; 4], &mut Leaf),
-    tile: unsafe fn(&Circuit, &[&Leaf; 9], usize, bool, &mut Leaf) -> Change,
+    life: Calls<Life>,
+    counting: Calls<Counts>,
+    general: Calls<Diagram>,
 }
 
 /// An instruction set. Having one proves that this processor can run it.
 #[derive(Clone, Copy)]
 pub struct Isa {
     name: &'static str,
-    entry: EntryPoints,
+    entry: &'static EntryPoints,
 }
 
 impl Isa {
     /// Fastest first.
     pub const NAMES: [&str; 3] = ["avx512", "avx2", "portable"];
 
-    const PORTABLE: Self = Self { name: "portable", entry: entry_points!(Portable) };
+    const PORTABLE: Self = Self { name: "portable", entry: &entry_points!(Portable) };
 
     /// The named instruction set, if this processor has it.
     pub fn named(name: &str) -> Option<Self> {
@@ -101,7 +110,7 @@ impl Isa {
 
 /// A rule, ready to run on one instruction set.
 pub struct Kernel {
-    entry: EntryPoints,
+    entry: &'static EntryPoints,
     circuit: Circuit,
 }
 
@@ -112,9 +121,15 @@ impl Kernel {
 
     /// Writes the centre of four leaves, 16 generations on from an even one.
     #[inline]
-    pub fn quad(&self, leaves: [&Leaf; 4], out: &mut Leaf) {
+    pub fn quad(&self, leaves: &[&Leaf; 4], out: &mut Leaf) {
         // SAFETY: the entry points come from an `Isa`, so the processor has their instructions.
-        unsafe { (self.entry.quad)(&self.circuit, leaves, out) }
+        unsafe {
+            match &self.circuit {
+                Circuit::Life => (self.entry.life.quad)(&[Life, Life], leaves, out),
+                Circuit::Counting(rule) => (self.entry.counting.quad)(rule, leaves, out),
+                Circuit::General(rule) => (self.entry.general.quad)(rule, leaves, out),
+            }
+        }
     }
 
     /// Overwrites `leaf` with the middle one of nine, 1 to 16 generations on, and says how that
@@ -122,7 +137,13 @@ impl Kernel {
     #[inline]
     pub fn tile(&self, around: &[&Leaf; 9], generations: usize, odd: bool, leaf: &mut Leaf) -> Change {
         // SAFETY: as in `quad`.
-        unsafe { (self.entry.tile)(&self.circuit, around, generations, odd, leaf) }
+        unsafe {
+            match &self.circuit {
+                Circuit::Life => (self.entry.life.tile)(&[Life, Life], around, generations, odd, leaf),
+                Circuit::Counting(rule) => (self.entry.counting.tile)(rule, around, generations, odd, leaf),
+                Circuit::General(rule) => (self.entry.general.tile)(rule, around, generations, odd, leaf),
+            }
+        }
     }
 }
 

@@ -30,7 +30,7 @@ fn every_kernel_agrees_with_the_naive_grid() {
                 assert_eq!(change.population, leaf.iter().map(|row| row.count_ones()).sum::<u32>());
                 assert_eq!(change.rows == 0, leaf == around[4]);
                 if generations == MOST_GENERATIONS && !odd {
-                    kernel.quad(quad.each_ref(), &mut leaf);
+                    kernel.quad(&quad.each_ref(), &mut leaf);
                     assert_eq!(leaf, expected, "{} {rule}", isa.name());
                 }
             }

@@ -6,7 +6,7 @@ use ahash::{AHashMap, AHashSet};
 use num_bigint::BigUint;
 
 use super::plane::Plane;
-use super::store::{Arena, Id, LEAF_LEVEL};
+use super::store::{Arena, Id, LEAF_LEVEL, each};
 use super::with_stack;
 use crate::geom::{Level, Point, Rect};
 
@@ -73,7 +73,7 @@ impl Arena {
     fn count(&self, id: Id, level: Level) -> Tally {
         let children = self.children(id);
         children.iter().for_each(|child| self.prefetch_leaf(*child));
-        let tally = Tally::sum(children.map(|child| self.tally(child, level - 1)));
+        let tally = Tally::sum(each(&children, |child| self.tally(*child, level - 1)));
         self.node(id).tally.store(tally.0, Relaxed);
         tally
     }

@@ -20,7 +20,7 @@ use parking_lot::Mutex;
 
 pub use blocks::Full;
 pub use builder::{Builder, Usage};
-pub use node::{Advance, Arena, Id, LEAF_LEVEL, Memo, Quad, UNIT, quad_at};
+pub use node::{Advance, Arena, Id, LEAF_LEVEL, Node, Quad, UNIT, each, quad_at};
 pub use writer::{MOST_AT_ONCE, Writer};
 
 use crate::control::Control;

@@ -15,6 +15,7 @@ pub const UNIT: usize = 32;
 
 /// A leaf or a node: its place in the arena. Equal squares have equal ids.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
 pub struct Id(pub(super) u32);
 
 /// Four squares, in the order north-west, north-east, south-west, south-east.
@@ -40,11 +41,25 @@ pub enum Advance {
     Short(u16),
 }
 
-pub enum Memo {
-    Known(Id),
-    /// Some thread means to compute it. This is only advice: others may compute it too.
-    Claimed,
-    Missing,
+/// A result; or a thread's claim that it means to compute one, which is only advice; or neither.
+#[derive(Clone, Copy)]
+pub struct Memo(u32);
+
+impl Memo {
+    #[inline(always)]
+    pub fn known(self) -> Option<Id> {
+        (self.0 < CLAIMED).then_some(Id(self.0))
+    }
+
+    #[inline(always)]
+    pub fn or_empty(self) -> Id {
+        std::hint::select_unpredictable(self.0 < CLAIMED, Id(self.0), Id::EMPTY)
+    }
+
+    #[inline(always)]
+    pub fn is_missing(self) -> bool {
+        self.0 == MISSING
+    }
 }
 
 const MISSING: u32 = u32::MAX;
@@ -89,11 +104,7 @@ impl Node {
                 _ => MISSING,
             },
         };
-        match value {
-            MISSING => Memo::Missing,
-            CLAIMED => Memo::Claimed,
-            id => Memo::Known(Id(id)),
-        }
+        Memo(value)
     }
 
     #[inline(always)]
@@ -118,7 +129,7 @@ impl Node {
     }
 
     pub fn withdraw_claim(&self, advance: Advance) {
-        if matches!(self.memo(advance), Memo::Claimed) {
+        if self.memo(advance).0 == CLAIMED {
             self.set(advance, MISSING);
         }
     }
@@ -186,7 +197,7 @@ impl Arena {
     /// The 4×4 children of four nodes, by rows.
     #[inline(always)]
     pub fn sixteen(&self, quad: Quad) -> [[Id; 4]; 4] {
-        let [a, b, c, d] = quad.map(|id| self.children(id));
+        let [a, b, c, d] = each(&quad, |id| self.children(*id));
         [
             [a[0], a[1], b[0], b[1]],
             [a[2], a[3], b[2], b[3]],
@@ -211,4 +222,14 @@ impl Arena {
 #[inline(always)]
 pub fn quad_at<const N: usize>(grid: &[[Id; N]; N], x: usize, y: usize) -> Quad {
     [grid[y][x], grid[y][x + 1], grid[y + 1][x], grid[y + 1][x + 1]]
+}
+
+/// `array::map`, which the compiler does not always inline.
+#[inline(always)]
+pub fn each<T, U: Copy, const N: usize>(items: &[T; N], map: impl Fn(&T) -> U) -> [U; N] {
+    let mut mapped = [map(&items[0]); N];
+    for i in 1..N {
+        mapped[i] = map(&items[i]);
+    }
+    mapped
 }

@@ -13,7 +13,7 @@ use crate::geom::Level;
 use crate::kernel::Leaf;
 
 /// The most squares that one call takes.
-pub const MOST_AT_ONCE: usize = 160;
+pub const MOST_AT_ONCE: usize = 256;
 
 /// One thread's cursors, by kind, on cache lines of their own.
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl Square for Quad {
     const KIND: Kind = Kind::Node;
     #[inline(always)]
     fn is_empty(&self) -> bool {
-        *self == [Id::EMPTY; 4]
+        self[0].0 | self[1].0 | self[2].0 | self[3].0 == 0
     }
     #[inline(always)]
     fn hash(&self) -> Hash {
@@ -114,12 +114,12 @@ impl Writer<'_> {
         let mut searches = ArrayVec::<(u32, Hash, usize), MOST_AT_ONCE>::new();
         for (i, (square, id)) in squares.iter().zip(&mut *ids).enumerate() {
             *id = Id::EMPTY;
-            if !square.is_empty() {
-                let hash = square.hash();
-                let at = home(hash, self.slots.len());
-                prefetch(self.slots.as_ptr().wrapping_add(at));
-                searches.push((i as u32, hash, at));
-            }
+            let hash = square.hash();
+            let at = home(hash, self.slots.len());
+            prefetch(self.slots.as_ptr().wrapping_add(at));
+            // An empty square is dropped again, which is cheaper than a branch that cannot be predicted.
+            searches.push((i as u32, hash, at));
+            searches.truncate(searches.len() - usize::from(square.is_empty()));
         }
         for (_, hash, at) in &mut searches {
             loop {
