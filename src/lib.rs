@@ -13,19 +13,24 @@
 //!
 //! What is documented here keeps working in every later release.
 
+mod analysis;
 mod cli;
 mod control;
 mod count;
+mod editor;
 mod engine;
 mod error;
 mod formats;
 mod geom;
 mod kernel;
+mod library;
 #[cfg(test)]
 mod naive;
+mod render;
 mod rule;
 mod tree;
 mod universe;
+mod worker;
 
 pub use control::Control;
 pub use engine::Options;

@@ -10,6 +10,7 @@ use crate::engine::{Engine, Options, State};
 use crate::error::Result;
 use crate::formats::{self, Format, Pattern, Reader};
 use crate::geom::{Point, Rect};
+use crate::render::{self, Style};
 use crate::rule::Rule;
 use crate::tree::{Mix, Plane, Store};
 
@@ -103,6 +104,13 @@ impl Universe {
         self.pattern.state =
             self.engine.advance(&self.pattern.state, &generations.into(), Stage::whole(control))?;
         Ok(())
+    }
+
+    /// A picture of the whole pattern, shaded by density: four bytes of RGBA for each pixel, by
+    /// rows from the top. Each side is from 1 to 8192 pixels.
+    pub fn render(&self, width: usize, height: usize) -> Result<Vec<u8>> {
+        render::check_size([width, height])?;
+        Ok(render::picture(&self.pattern.state, [width, height], None, &Style::default()).into_raw())
     }
 
     /// Writes the pattern, and returns notices for the user, such as what the format could not keep.

@@ -1,5 +1,8 @@
 //! The command line, and the commands that need no display.
 
+mod count;
+mod identify;
+mod render;
 mod run;
 mod terminal;
 
@@ -30,6 +33,10 @@ struct Cli {
 enum Command {
     /// Advance a pattern, and print its generation, population and bounds
     Run(run::Run),
+    /// Say whether a pattern dies, repeats, travels, settles or grows
+    Identify(identify::Identify),
+    /// Draw a pattern as a PNG, or its run as an animated GIF
+    Render(render::Render),
 }
 
 /// What every headless command reads, and with how much of the machine.
@@ -103,6 +110,8 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         None => window(cli.file),
         Some(Command::Run(run)) => run.execute(),
+        Some(Command::Identify(identify)) => identify.execute(),
+        Some(Command::Render(render)) => render.execute(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

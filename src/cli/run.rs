@@ -8,11 +8,11 @@ use clap::Args;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
+use super::count::{Count, parse_step, parse_typed};
 use super::terminal::with_progress;
 use super::{Failure, Input, about, tell};
 use crate::control::Stage;
-use crate::count::parse_count;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::formats::{Draft, Format};
 use crate::geom::{check_limit, fraction};
 use crate::tree::Census;
@@ -33,33 +33,6 @@ pub struct Run {
     json: bool,
     #[command(flatten)]
     input: Input,
-}
-
-/// A count, or the message that it is past the limit. That is a refused job, where a count that
-/// cannot be read is wrong usage.
-#[derive(Clone)]
-pub struct Count(Result<BigUint, String>);
-
-impl Count {
-    pub fn get(&self) -> Result<&BigUint> {
-        self.0.as_ref().map_err(|message| Error::Limit(message.clone()))
-    }
-}
-
-pub fn parse_typed(text: &str) -> Result<Count> {
-    match parse_count(text) {
-        Err(Error::Limit(message)) => Ok(Count(Err(message))),
-        count => Ok(Count(Ok(count?))),
-    }
-}
-
-pub fn parse_step(text: &str) -> Result<Count> {
-    let step = parse_typed(text)?;
-    if step.0.as_ref().is_ok_and(Zero::is_zero) {
-        Err(Error::Invalid("a step is at least 1".into()))
-    } else {
-        Ok(step)
-    }
 }
 
 /// Prints a big integer, without the cost of one when it is small.

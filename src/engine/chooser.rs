@@ -30,7 +30,7 @@ pub struct Chooser {
     spell: f64,
     /// The time and the generations of the step under way.
     open: (f64, f64),
-    /// For tests, which must reach both paths whatever the clock says.
+    /// Overrides the clock.
     pub forced: Option<Path>,
 }
 

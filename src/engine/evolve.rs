@@ -33,7 +33,9 @@ use parking_lot::Mutex;
 use crate::control::Stage;
 use crate::geom::Level;
 use crate::kernel::{Kernel, Leaf, MOST_GENERATIONS};
-use crate::tree::{Advance, Builder, Full, Id, LEAF_LEVEL, MOST_AT_ONCE, Node, Quad, Writer, each, quad_at};
+use crate::tree::{
+    Advance, Builder, Full, Id, LEAF_LEVEL, MOST_AT_ONCE, Node, Quad, SharedId, Writer, each, quad_at,
+};
 
 /// The most nodes in a batch.
 const BATCH: usize = 28;
@@ -88,6 +90,8 @@ impl From<Full> for Halt {
 pub struct Counters {
     pub asked: AtomicU64,
     pub computed: AtomicU64,
+    /// The last node computed at each of the lowest levels.
+    pub last: [SharedId; 4],
 }
 
 fn add(counter: &AtomicU64, amount: usize) {
@@ -275,6 +279,11 @@ impl Attempt<'_> {
             arena.node(*id).remember(advance, *result);
         }
         add(&thread.counters.computed, nodes.len());
+        if let (Some(last), Some(&id)) =
+            (thread.counters.last.get((level - LEAF_LEVEL - 1) as usize), nodes.last())
+        {
+            last.set(id);
+        }
         Ok(())
     }
 

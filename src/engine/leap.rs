@@ -4,31 +4,37 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 
 use num_bigint::BigUint;
+use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::evolve::{Attempt, Counters, Halt, LOWEST_STEPPED, Step, Threads};
 use crate::control::Stage;
 use crate::error::{Error, Result};
-use crate::geom::{Point, fraction, pow2};
+use crate::geom::{Level, Point, fraction, pow2};
 use crate::kernel::Kernel;
-use crate::tree::{Builder, Full, Id, Plane, Square};
+use crate::tree::{Builder, Full, Id, LEAF_LEVEL, Plane, Square};
 
 /// A step begins on the calling thread, and wakes the others after this many results.
 const SOLO_RESULTS: u64 = 1500;
 /// How often a step that does not fit in memory is halved before it is given up.
 const MOST_SPLITS: u32 = 8;
 
+/// How many recent results are noted.
+const RECENT: usize = 12;
+
 /// The threads, and their counts of the work done.
 pub struct Crew {
     pool: OnceLock<Option<ThreadPool>>,
     counters: Vec<Counters>,
     pub solo_results: u64,
+    /// A sample of the latest work, for the inspector, and the count of collections that it is good for.
+    recent: Mutex<(u64, Vec<(Id, Level, Step)>)>,
 }
 
 impl Crew {
     pub fn new(threads: usize) -> Self {
         let counters = (0..threads.max(1)).map(|_| Counters::default()).collect();
-        Self { pool: OnceLock::new(), counters, solo_results: SOLO_RESULTS }
+        Self { pool: OnceLock::new(), counters, solo_results: SOLO_RESULTS, recent: Mutex::default() }
     }
 
     pub fn threads(&self) -> usize {
@@ -39,6 +45,25 @@ impl Crew {
     pub fn pool(&self) -> Option<&ThreadPool> {
         let start = || ThreadPoolBuilder::new().num_threads(self.threads()).stack_size(16 << 20).build().ok();
         self.pool.get_or_init(|| (self.threads() > 1).then(start).flatten()).as_ref()
+    }
+
+    /// Adds the last node of each low level that the attempt just ended has computed.
+    fn note_recent(&self, step: Step, collections: u64) {
+        let (valid_for, recent) = &mut *self.recent.lock();
+        if std::mem::replace(valid_for, collections) != collections {
+            recent.clear();
+        }
+        for (level, last) in self.counters.iter().flat_map(|counters| (LEAF_LEVEL + 1..).zip(&counters.last))
+        {
+            recent.extend(last.take().map(|id| (id, level, step)));
+        }
+        recent.drain(..recent.len().saturating_sub(RECENT));
+    }
+
+    /// Newest first.
+    pub fn recent(&self, collections: u64) -> Vec<(Id, Level, Step)> {
+        let (valid_for, recent) = &*self.recent.lock();
+        recent.iter().rev().copied().filter(|_| *valid_for == collections).collect()
     }
 
     /// How many results have been asked for, and how many of those had to be computed.
@@ -123,7 +148,9 @@ impl Leaper<'_, '_> {
                 shared: Default::default(),
             };
             let run = || attempt.run(root.id(), root.level);
-            let (halt, working) = match if let Some(pool) = pool { pool.install(run) } else { run() } {
+            let outcome = if let Some(pool) = pool { pool.install(run) } else { run() };
+            self.crew.note_recent(step, usage.collections);
+            let (halt, working) = match outcome {
                 Ok(id) => break id,
                 Err(wreck) => wreck,
             };

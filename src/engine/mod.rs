@@ -6,6 +6,7 @@ mod evolve;
 mod field;
 mod flight;
 mod leap;
+mod pace;
 #[cfg(test)]
 mod tests;
 
@@ -14,15 +15,17 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-pub use evolve::{LOWEST_STEPPED, Step};
+pub use evolve::{LOWEST_STEPPED, Step, regroup, sub_squares};
 pub use flight::Flight;
+pub use pace::{DOUBLING_SECONDS, Pace};
 
 use crate::control::{Control, Stage};
 use crate::error::Result;
+use crate::geom::{Level, Rect, check_limit};
 use crate::kernel::{Isa, Kernel};
 use crate::rule::{Phases, Rule};
-use crate::tree::{Plane, Store};
-use chooser::Chooser;
+use crate::tree::{Builder, Id, Plane, Store};
+use chooser::{Chooser, Path};
 use flight::Landing;
 use leap::{Crew, Leaper};
 
@@ -65,10 +68,19 @@ impl State {
             && self.rule == other.rule
     }
 
+    /// What fitting the view should show: the live cells, and a bounded grid if they fill enough of it.
+    pub fn extent(&self) -> Option<Rect> {
+        let bounds = self.plane.bounds();
+        let Some(grid) = self.rule.grid() else { return bounds };
+        let bounds = bounds.unwrap_or_else(|| Rect::new(Default::default(), 16u8, 16u8));
+        let whole = grid.rect_around(&bounds);
+        Some(if *whole.longer_side() <= bounds.longer_side() * 4u8 + 256u16 { whole } else { bounds })
+    }
+
     /// The same moment with other cells, less any that lie outside a bounded grid.
-    pub fn with_plane(&self, builder: &mut crate::tree::Builder, mut plane: Plane) -> Result<Self> {
+    pub fn with_plane(&self, builder: &mut Builder, mut plane: Plane) -> Result<Self> {
         if let Some(bounds) = plane.bounds() {
-            crate::geom::check_limit(&bounds.reach(), "a cell's position")?;
+            check_limit(&bounds.reach(), "a cell's position")?;
             if let Some(grid) = self.rule.grid().filter(|grid| grid.margin(&bounds) < 0.into()) {
                 plane = plane.cropped(builder, &grid.rect_around(&bounds))?;
             }
@@ -108,7 +120,7 @@ impl Engine {
         self.landing = None;
     }
 
-    fn builder<'a>(&mut self, state: &'a State, control: &'a Control) -> crate::tree::Builder<'a> {
+    fn builder<'a>(&mut self, state: &'a State, control: &'a Control) -> Builder<'a> {
         if self.phases != *state.rule.phases() {
             self.phases = *state.rule.phases();
             self.kernel = Kernel::new(self.isa, &self.phases);
@@ -130,13 +142,22 @@ impl Engine {
         flight.land()
     }
 
-    /// The result of the root of `state`'s tree, just as the recursion gives and remembers it.
-    pub fn result(&mut self, state: &State, step: Step, control: &Control) -> Result<Plane> {
-        let mut builder = self.builder(state, control);
-        Leaper { builder: &mut builder, kernel: &self.kernel, crew: &self.crew }.result(
-            &state.plane,
-            step,
-            Stage::silent(control),
-        )
+    /// The result of the root of `state`'s tree, just as the recursion gives and remembers it,
+    /// and whether the memo had it already.
+    pub fn result(&mut self, state: &State, step: Step, control: &Control) -> Result<(Plane, bool)> {
+        let (builder, root) = (&mut self.builder(state, control), &state.plane);
+        let found = root.arena().node(root.id()).memo(step.advance(root.level)).known().is_some();
+        let mut leaper = Leaper { builder, kernel: &self.kernel, crew: &self.crew };
+        Ok((leaper.result(root, step, Stage::silent(control))?, found))
+    }
+
+    /// Some nodes whose results were computed lately, in the one store that this engine has worked in.
+    pub fn recent(&self, builder: &Builder) -> Vec<(Id, Level, Step)> {
+        self.crew.recent(builder.usage().collections)
+    }
+
+    /// Sends even the smallest steps through the memo, for someone who is watching it.
+    pub fn insist_on_memo(&mut self, insist: bool) {
+        self.chooser.forced = insist.then_some(Path::Memo);
     }
 }

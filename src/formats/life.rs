@@ -24,7 +24,7 @@ pub fn read(text: &mut Text, notes: &mut Notes, builder: &mut Builder) -> Result
     let (mut cells, mut left, mut y) = (Scatter::default(), 0, 0);
     text.each_line(|bytes, number| {
         let line = String::from_utf8_lossy(bytes);
-        let data = line.split("[/").next().unwrap_or_default().trim_start_matches(['>', ' ']);
+        let data = line.split("[/").next().unwrap_or_default();
         if line.starts_with('#') {
             match tagged(&line) {
                 ("N" | "n", "") => notes.rule = None,

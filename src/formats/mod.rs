@@ -97,11 +97,13 @@ pub struct Pattern {
     pub warnings: Vec<String>,
     /// What the file holds that saving over it would drop.
     pub dropped: Option<&'static str>,
+    /// Whether the rule was stated, and is not just the default.
+    pub names_rule: bool,
 }
 
 impl Pattern {
     pub fn of(state: State) -> Self {
-        Self { state, comments: Vec::new(), warnings: Vec::new(), dropped: None }
+        Self { state, comments: Vec::new(), warnings: Vec::new(), dropped: None, names_rule: false }
     }
 }
 
@@ -147,7 +149,13 @@ impl Reader<'_> {
             ));
             notes.dropped = Some("its cells outside the grid");
         }
-        Ok(Pattern { state, comments: notes.comments, warnings: notes.warnings, dropped: notes.dropped })
+        Ok(Pattern {
+            state,
+            comments: notes.comments,
+            warnings: notes.warnings,
+            dropped: notes.dropped,
+            names_rule: notes.rule.is_some(),
+        })
     }
 }
 
@@ -183,7 +191,7 @@ pub fn write_within(
     let builder = &mut state.plane.store().builder(control);
     let mut out = BufWriter::with_capacity(1 << 16, Limited { out, left: most, control });
     let written = match format {
-        Format::Rle => rle::write(&mut out, state, comments, builder),
+        Format::Rle => rle::write(&mut out, most, state, comments, builder),
         Format::Macrocell => macrocell::write(&mut out, state, comments, builder),
         Format::Cells => picture::write(&mut out, &state.plane, comments, builder),
         Format::Life106 => life::write(&mut out, &state.plane, builder),

@@ -250,18 +250,25 @@ impl Lines<'_> {
     }
 }
 
-pub fn write(out: &mut dyn Write, state: &State, comments: &[Comment], builder: &mut Builder) -> Result<()> {
+/// `most` is the most bytes that `out` will take.
+pub fn write(
+    out: &mut dyn Write,
+    most: u64,
+    state: &State,
+    comments: &[Comment],
+    builder: &mut Builder,
+) -> Result<()> {
     let bounds = state.plane.bounds();
     let (corner, size) = bounds.as_ref().map(|bounds| (bounds.first(), bounds.size())).unwrap_or_default();
     if bounds.as_ref().is_some_and(|bounds| *bounds.longer_side() > LONGEST_RUN.into()) {
         return Err(scan::unwritable("RLE", "its counts would have more than 30 digits"));
     }
-    if state.plane.population() > BigUint::from(1u32 << 24) {
+    if state.plane.population() > BigUint::from(most / 128) {
         let beside = state.plane.moved(&Point::new(1, 0));
         let starts =
             builder.retrying(|builder| state.plane.mixed(builder, crate::tree::Mix::Minus, &beside))?;
         // A run and the gap before it take two bytes at the very least, and seldom under three.
-        scan::check_size("RLE", starts.population() * 3u8)?;
+        scan::check_size("RLE", starts.population() * 3u8 * (super::LARGEST_FILE / most))?;
     }
     write!(out, "#CXRLE Pos={},{}", corner.x, corner.y)?;
     if state.generation != BigUint::ZERO {

@@ -67,7 +67,9 @@ fn guess(line: &str, next: &str, titled: bool) -> Option<Kind> {
     } else if pair::<i128>(line).is_some() && pair::<i128>(next).is_some() {
         Some(Kind::Life)
     } else {
-        (picture::is_row(line) && (!titled || picture::is_row(next))).then_some(Kind::Picture(0))
+        // An ellipsis in a letter is not the start of a picture.
+        let drawn = picture::is_row(next) && !line.trim_end().chars().all(|c| c == '.');
+        (picture::is_row(line) && (!titled || drawn)).then_some(Kind::Picture(0))
     }
 }
 

@@ -217,7 +217,7 @@ impl<'a> Text<'a> {
         self.line += 1;
     }
 
-    /// Gives each remaining line to `take`, without its surrounding spaces, until that returns
+    /// Gives each remaining line to `take`, without its surrounding spaces or mail quoting, until that returns
     /// false. A cause that it returns becomes an error at that line.
     #[inline]
     pub fn each_line(&mut self, mut take: impl FnMut(&[u8], u64) -> Result<bool>) -> Result<()> {
@@ -225,7 +225,7 @@ impl<'a> Text<'a> {
             let number = self.line;
             let Some(line) = self.peek_line()? else { return Ok(()) };
             let length = line.len();
-            match take(line.trim_ascii(), number) {
+            match take(unquoted(line), number) {
                 Ok(true) => self.skip_line(length),
                 Ok(false) => return Ok(()),
                 Err(error) => return Err(self.locate(error)),
@@ -238,7 +238,7 @@ impl<'a> Text<'a> {
         let number = self.line;
         let Some(line) = self.peek_line()? else { return Ok(()) };
         let length = line.len();
-        take(String::from_utf8_lossy(line).trim(), number).map_err(|error| self.locate(error))?;
+        take(&String::from_utf8_lossy(unquoted(line)), number).map_err(|error| self.locate(error))?;
         self.skip_line(length);
         Ok(())
     }
@@ -253,4 +253,12 @@ impl<'a> Text<'a> {
 pub fn stray(rest: &[u8], place: &str) -> Error {
     let character = String::from_utf8_lossy(&rest[..rest.len().min(4)]).chars().next().unwrap_or(' ');
     Error::Invalid(format!("{character:?} has no meaning in {place}"))
+}
+
+#[inline]
+fn unquoted(mut line: &[u8]) -> &[u8] {
+    while let [b'>' | b' ' | b'\t', rest @ ..] = line {
+        line = rest;
+    }
+    line.trim_ascii_end()
 }

@@ -62,6 +62,11 @@ impl Rule {
         self.grid.as_ref()
     }
 
+    /// The same rule on the unbounded plane.
+    pub(crate) fn unbounded(&self) -> Self {
+        Self { grid: None, ..self.clone() }
+    }
+
     /// Parses a file's rule. The flag says that it was a History or Super rule, whose odd
     /// states are the live cells of the rule returned.
     pub(crate) fn parse_annotated(text: &str) -> Result<(Self, bool)> {

@@ -14,8 +14,8 @@ pub use edit::{Mix, Symmetry};
 pub use plane::{Plane, Square};
 pub use rows::{Rows, Scatter};
 pub use store::{
-    Advance, Arena, Builder, Full, Id, LEAF_LEVEL, MOST_AT_ONCE, Node, Quad, Store, UNIT, Usage, Writer,
-    each, quad_at,
+    Advance, Arena, Builder, Full, Id, LEAF_LEVEL, MOST_AT_ONCE, Node, Quad, SharedId, Store, UNIT, Usage,
+    Writer, each, quad_at,
 };
 pub use strips::{Run, Strips};
 

@@ -65,7 +65,11 @@ impl Square {
     /// Pins the smallest square on this one's grid that still holds every live cell.
     pub fn into_plane(mut self, builder: &mut Builder) -> Result<Plane> {
         if self.id.is_empty() {
-            return Ok(Plane { root: builder.pin(Id::EMPTY), level: LOWEST_ROOT, origin: Point::default() });
+            return Ok(Plane {
+                root: builder.pin(Id::EMPTY, LOWEST_ROOT),
+                level: LOWEST_ROOT,
+                origin: Point::default(),
+            });
         }
         if self.level < LOWEST_ROOT {
             self = self.grown(builder, 0)?;
@@ -99,12 +103,17 @@ fn corner(x: usize, y: usize, level: Level) -> Point {
 
 impl Plane {
     pub fn empty(store: &Arc<Store>) -> Self {
-        Self { root: store.pin(Id::EMPTY), level: LOWEST_ROOT, origin: Point::default() }
+        Self { root: store.pin(Id::EMPTY, LOWEST_ROOT), level: LOWEST_ROOT, origin: Point::default() }
     }
 
-    /// Pins a node as it is, however much empty space it has.
+    /// Pins a node as it is, however much empty space it has. A leaf may be pinned only to be drawn.
     pub fn pinned(builder: &Builder, Square { id, level, origin }: Square) -> Self {
-        Self { root: builder.pin(id), level, origin }
+        Self { root: builder.pin(id, level), level, origin }
+    }
+
+    /// Pins one of this tree's own nodes. This needs no builder.
+    pub fn part(&self, Square { id, level, origin }: Square) -> Self {
+        Self { root: self.store().pin(id, level), level, origin }
     }
 
     pub fn id(&self) -> Id {

@@ -75,8 +75,8 @@ impl<'a> Builder<'a> {
         &self.store.arena
     }
 
-    pub fn pin(&self, id: Id) -> Root {
-        self.store.pin(id)
+    pub fn pin(&self, id: Id, level: Level) -> Root {
+        self.store.pin(id, level)
     }
 
     pub fn usage(&self) -> Usage {
@@ -214,9 +214,9 @@ impl<'a> Builder<'a> {
     /// other results, for as long as the survivors take less than `share` of the arena.
     pub fn collect(&mut self, working: &[Id], share: f32) -> Result<()> {
         let mut marker = Marker::new(self.arena(), self.heap.blocks.top());
-        for id in self.store.pinned() {
+        for (id, level) in self.store.pinned() {
             self.control.check()?;
-            marker.node(id);
+            marker.square(id, level);
         }
         working.iter().for_each(|id| marker.node_and_results(*id));
         if share > 0.0 {

@@ -4,6 +4,7 @@ use super::blocks::{Kind, Marks};
 use super::node::{Arena, Id, LEAF_LEVEL, MOST_USES};
 use crate::control::Control;
 use crate::error::Result;
+use crate::geom::Level;
 
 pub struct Marker<'a> {
     arena: &'a Arena,
@@ -16,8 +17,16 @@ impl<'a> Marker<'a> {
         Self { arena, marks: Marks::new(blocks), stack: Vec::new() }
     }
 
+    pub fn square(&mut self, id: Id, level: Level) {
+        if level == LEAF_LEVEL {
+            self.marks.insert(id, Kind::Leaf);
+        } else {
+            self.node(id);
+        }
+    }
+
     /// Marks a node and everything under it.
-    pub fn node(&mut self, id: Id) {
+    fn node(&mut self, id: Id) {
         if self.marks.insert(id, Kind::Node) {
             self.stack.push(id);
         }
@@ -38,11 +47,7 @@ impl<'a> Marker<'a> {
         self.node(id);
         let node = self.arena.node(id);
         for result in node.results().into_iter().flatten() {
-            if node.level() == LEAF_LEVEL + 1 {
-                self.marks.insert(result, Kind::Leaf);
-            } else {
-                self.node(result);
-            }
+            self.square(result, node.level() - 1);
         }
     }
 

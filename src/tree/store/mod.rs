@@ -20,11 +20,12 @@ use parking_lot::Mutex;
 
 pub use blocks::Full;
 pub use builder::{Builder, Usage};
-pub use node::{Advance, Arena, Id, LEAF_LEVEL, Node, Quad, UNIT, each, quad_at};
+pub use node::{Advance, Arena, Id, LEAF_LEVEL, Node, Quad, SharedId, UNIT, each, quad_at};
 pub use writer::{MOST_AT_ONCE, Writer};
 
 use crate::control::Control;
 use crate::error::{Error, Result};
+use crate::geom::Level;
 use builder::Heap;
 use memory::Region;
 
@@ -40,6 +41,7 @@ pub struct Store {
 
 struct Pin {
     id: Id,
+    level: Level,
     store: Arc<Store>,
 }
 
@@ -69,8 +71,8 @@ impl Store {
     }
 
     /// Pins a node that is safe from the collector now.
-    pub fn pin(self: &Arc<Self>, id: Id) -> Root {
-        let pin = Arc::new(Pin { id, store: Arc::clone(self) });
+    pub fn pin(self: &Arc<Self>, id: Id, level: Level) -> Root {
+        let pin = Arc::new(Pin { id, level, store: Arc::clone(self) });
         let mut pins = self.pins.lock();
         if pins.len() == pins.capacity() {
             pins.retain(|pin| pin.strong_count() > 0);
@@ -81,8 +83,8 @@ impl Store {
         Root(pin)
     }
 
-    fn pinned(&self) -> Vec<Id> {
-        self.pins.lock().iter().filter_map(|pin| Some(pin.upgrade()?.id)).collect()
+    fn pinned(&self) -> Vec<(Id, Level)> {
+        self.pins.lock().iter().filter_map(|pin| pin.upgrade().map(|pin| (pin.id, pin.level))).collect()
     }
 }
 

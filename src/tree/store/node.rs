@@ -32,6 +32,20 @@ impl Id {
     }
 }
 
+/// A place where one thread leaves an id for another.
+#[derive(Default)]
+pub struct SharedId(AtomicU32);
+
+impl SharedId {
+    pub fn set(&self, id: Id) {
+        self.0.store(id.0, Relaxed);
+    }
+
+    pub fn take(&self) -> Option<Id> {
+        Some(Id(self.0.swap(0, Relaxed))).filter(|id| !id.is_empty())
+    }
+}
+
 /// Which of a node's results is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Advance {

@@ -1,0 +1,81 @@
+//! Hyperspeed: choosing each step from what the last ones cost.
+//!
+//! While steps are quick, each is twice the last. Once they are slow, a longer step is worth its
+//! wait only if it covers more generations a second. If it does not, the step stays short enough
+//! for the picture to keep moving, and a longer one is tried again now and then.
+
+/// The least time from one doubling to the next, so that the eye can follow.
+pub const DOUBLING_SECONDS: f64 = 1.0 / 15.0;
+/// A step this quick is doubled without question.
+const QUICK: f64 = 0.15;
+/// A step this slow is halved, unless it has proved better than the half.
+const SLOW: f64 = 1.0;
+/// How much more a doubled step must cover in a second to have paid.
+const GAIN: f64 = 1.15;
+/// Steps of one size before a longer one is tried again.
+const PATIENCE: u32 = 6;
+
+#[derive(Clone, Debug)]
+pub struct Pace {
+    /// The next step is 2 to this power.
+    pub log2: u32,
+    /// The size and the time of the last step.
+    last: Option<(u32, f64)>,
+    held: u32,
+}
+
+impl Pace {
+    pub fn new(log2: u32) -> Self {
+        Self { log2, last: None, held: 0 }
+    }
+
+    /// Takes note of how long the step took, and chooses the next.
+    pub fn record(&mut self, seconds: f64) {
+        let shorter = self.last.replace((self.log2, seconds)).filter(|(log2, _)| *log2 < self.log2);
+        // The factor by which each doubling has just raised the cost.
+        let dearer = shorter.map(|(log2, before)| (seconds / before).powf(1.0 / f64::from(self.log2 - log2)));
+        let change = match dearer {
+            // The cost is in walking the tree and not in the step, so make up for lost doublings.
+            Some(dearer) if dearer < 1.25 => (seconds / DOUBLING_SECONDS).clamp(1.0, 3.0) as i32,
+            _ if seconds < QUICK || self.log2 == 0 => 1,
+            Some(dearer) if dearer < 2.0 / GAIN => 1,
+            Some(_) if seconds > SLOW => -1,
+            _ => i32::from(self.held >= PATIENCE),
+        };
+        self.held = if change == 0 { self.held + 1 } else { 0 };
+        self.log2 = self.log2.saturating_add_signed(change);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The times of the first 200 steps.
+    fn times(cost: impl Fn(f64) -> f64) -> (Vec<f64>, u32) {
+        let mut pace = Pace::new(0);
+        let mut step = || {
+            let seconds = cost(f64::from(pace.log2).exp2());
+            pace.record(seconds);
+            seconds
+        };
+        ((0..200).map(|_| step()).collect(), pace.log2)
+    }
+
+    #[test]
+    fn a_machine_doubles_at_every_step() {
+        assert_eq!(times(|_| 0.001).1, 200);
+    }
+
+    #[test]
+    fn chaos_keeps_the_picture_moving() {
+        let (times, log2) = times(|generations| generations * 1e-4);
+        assert!(times.iter().all(|seconds| *seconds < 2.0) && log2 >= 11, "{times:?}");
+    }
+
+    #[test]
+    fn a_heavy_tree_is_not_walked_for_every_small_step() {
+        let (times, _) = times(|generations| 0.5 + generations * 1e-4);
+        assert!(times.iter().take_while(|seconds| **seconds < 1.0).count() <= 7, "{times:?}");
+    }
+}

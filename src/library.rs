@@ -1,0 +1,40 @@
+//! The patterns that are built into the program.
+
+pub struct Bundled {
+    pub group: &'static str,
+    /// Its file in `patterns/`, without the extension.
+    pub stem: &'static str,
+    pub text: &'static str,
+}
+
+macro_rules! bundle {
+    ($($group:literal: $($stem:literal)*;)*) => {
+        &[$($(Bundled { group: $group, stem: $stem, text: include_str!(concat!("../patterns/", $stem, ".rle")) },)*)*]
+    };
+}
+
+pub const BUNDLED: &[Bundled] = bundle! {
+    "Showpieces": "row-of-2-20" "max" "wedge";
+    "Still lifes": "block" "beehive" "loaf" "eater";
+    "Oscillators": "blinker" "toad" "beacon" "pulsar" "figure-eight" "koks-galaxy" "tumbler"
+        "pentadecathlon" "queen-bee-shuttle" "twin-bees-shuttle" "snark-loop";
+    "Spaceships": "glider" "lightweight-spaceship" "middleweight-spaceship" "heavyweight-spaceship"
+        "schick-engine" "weekender" "loafer" "copperhead" "sir-robin";
+    "Guns": "gosper-glider-gun" "simkin-glider-gun";
+    "Methuselahs": "r-pentomino" "b-heptomino" "diehard" "acorn" "rabbits";
+    "Puffers and growth": "puffer-train" "blinker-puffer" "space-rake" "noahs-ark"
+        "ten-cell-growth";
+    "Other rules": "highlife-replicator" "glider-on-a-torus" "rule-90";
+};
+
+impl Bundled {
+    /// The pattern in the file with this stem, which must be one of them.
+    pub fn named(stem: &str) -> &'static Self {
+        BUNDLED.iter().find(|pattern| pattern.stem == stem).expect("the pattern is bundled")
+    }
+
+    /// Each file starts with its `#N` line.
+    pub fn name(&self) -> &'static str {
+        self.text.lines().next().and_then(|line| line.strip_prefix("#N ")).unwrap_or(self.stem)
+    }
+}

@@ -1,0 +1,110 @@
+use num_bigint::BigInt;
+use proptest::prelude::*;
+
+use super::*;
+use crate::control::{Control, Stage};
+use crate::engine::Engine;
+use crate::geom::{Point, Rect, pow2};
+use crate::naive;
+use crate::rule::Rule;
+use crate::tree::{Plane, Store};
+
+const SIZE: Size = [150, 101];
+const BACKGROUND: [u8; 4] = Palette::DARK.background;
+
+fn draw(plane: &Plane, camera: &Camera, shading: Shading) -> Vec<[u8; 4]> {
+    let mut pixels = vec![[0; 4]; SIZE[0] * SIZE[1]];
+    let style = Style { shading, grid_lines: false, ..Style::default() };
+    Raster::default().draw(
+        &mut Target { pixels: &mut pixels, stride: SIZE[0], size: SIZE },
+        plane,
+        None,
+        camera,
+        &style,
+    );
+    pixels
+}
+
+proptest! {
+    #![proptest_config(naive::seeded(40))]
+
+    #[test]
+    fn a_pixel_is_lit_when_the_node_under_it_has_a_cell(seed: u64, zoom in -6.0..6.0f64, far: bool, pan in -60.0..60.0f64) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let reach = (90.0 / zoom.exp2()) as i64 + 2;
+        let cells: naive::Cells = (0..1500.min(reach * reach)).map(|_| (random.i64(-reach..reach), random.i64(-reach..reach))).collect();
+        let offset = if far { Point::new(pow2::<BigInt>(900) + 7, -pow2::<BigInt>(60)) } else { Point::default() };
+        let plane = naive::plane(&Store::new(8 << 20).unwrap(), &cells).moved(&offset);
+        let mut camera = Camera::fitting(&Rect::new(offset.clone(), 1u8, 1u8), SIZE, 6.0);
+        camera.zoom_about(zoom, [70.0, 40.0], SIZE);
+        camera.pan([pan, pan / 3.0]);
+        let level = (-zoom).ceil().max(0.0) as u32;
+        let node = |cell: &Point| { let at = cell - &plane.origin; (at.x >> level, at.y >> level) };
+        let live: std::collections::HashSet<_> = cells.iter().map(|&(x, y)| node(&(&offset + &Point::new(x, y)))).collect();
+        for (i, pixel) in draw(&plane, &camera, Shading::Density).into_iter().enumerate() {
+            let cell = camera.cell_at([(i % SIZE[0]) as f64, (i / SIZE[0]) as f64], SIZE);
+            prop_assert_eq!(pixel != BACKGROUND, live.contains(&node(&cell)), "pixel {}", i);
+        }
+    }
+
+    #[test]
+    fn zooming_keeps_the_cell_under_the_pointer(zooms in prop::collection::vec(-9000.0..6.0f64, 1..6), x in 0..150u8, y in 0..101u8) {
+        let pointer = [f64::from(x) + 0.5, f64::from(y) + 0.5];
+        let mut camera = Camera::fitting(&Rect::new(Point::diagonal(60), 9u8, 9u8), SIZE, 6.0);
+        let cell = camera.cell_at(pointer, SIZE);
+        for zoom in zooms {
+            camera.zoom_about(zoom, pointer, SIZE);
+            prop_assert_eq!(&camera.cell_at(pointer, SIZE), &cell);
+        }
+    }
+}
+
+#[test]
+fn a_lone_glider_shows_from_any_distance() {
+    let plane = naive::plane(&Store::new(1 << 20).unwrap(), &naive::picture(naive::GLIDER));
+    for zoom in [-0.5, -3.0, -40.3, -9999.0] {
+        let mut camera = Camera::default();
+        camera.zoom_about(zoom, [75.0, 50.0], SIZE);
+        assert!(draw(&plane, &camera, Shading::Density).iter().any(|pixel| pixel[1] > 77), "{zoom}");
+    }
+}
+
+#[test]
+fn density_tells_sparse_from_dense_and_any_alive_does_not() {
+    let cell = |i: i64| (i % 256, i / 256);
+    let cells = (0..256 * 128).map(cell).filter(|(x, y)| *x < 128 || x % 4 + y % 4 == 0).collect();
+    let plane = naive::plane(&Store::new(1 << 20).unwrap(), &cells);
+    let mut camera = Camera::fitting(&plane.bounds().unwrap(), SIZE, 6.0);
+    camera.zoom_about(-2.0, [75.0, 50.0], SIZE);
+    let halves = |shading| [60, 90].map(|x| draw(&plane, &camera, shading)[50 * SIZE[0] + x]);
+    assert_eq!(halves(Shading::Density), [Palette::DARK.ramp[2], Palette::DARK.ramp[0]]);
+    assert_eq!(halves(Shading::AnyAlive), [Palette::DARK.ramp[2]; 2]);
+}
+
+#[test]
+fn an_animation_keeps_a_still_life_in_one_place() {
+    use image::AnimationDecoder;
+    let block = naive::moved(&naive::picture("OO OO"), -8, -8);
+    let state = naive::state(&(&block | &naive::picture(naive::GLIDER)), &Rule::default(), 4 << 20);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.gif");
+    let export = Export {
+        size: [90, 90],
+        style: Style::default(),
+        camera: None,
+        frames: 10,
+        step: 4u8.into(),
+        frames_a_second: 10,
+    };
+    export.save(&path, &mut Engine::new(1).unwrap(), &state, Stage::whole(&Control::new())).unwrap();
+    let decoder =
+        image::codecs::gif::GifDecoder::new(std::io::Cursor::new(std::fs::read(path).unwrap())).unwrap();
+    let frames = decoder.into_frames().collect_frames().unwrap();
+    let first_lit =
+        |frame: &image::Frame| frame.buffer().pixels().position(|pixel| pixel.0 == Palette::DARK.ramp[2]);
+    assert_eq!(frames.len(), 10);
+    assert!(
+        frames.iter().all(|frame| first_lit(frame).is_some() && first_lit(frame) == first_lit(&frames[0]))
+    );
+    assert_ne!(frames[0].buffer(), frames[9].buffer());
+}
