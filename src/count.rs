@@ -107,9 +107,15 @@ pub fn brief_signed(value: &BigInt) -> String {
     format!("{sign}{}", brief(value.magnitude()))
 }
 
-/// A size in MiB or GiB.
+/// A step, with a large power of two as such.
+pub fn brief_step(step: &BigUint) -> String {
+    if step.count_ones() == 1 && step.bits() > 13 { format!("2^{}", step.bits() - 1) } else { brief(step) }
+}
+
+/// A size in KiB, MiB or GiB.
 pub fn brief_size(bytes: usize) -> String {
     match bytes as f64 / f64::from(1 << 20) {
+        mib if mib < 1.0 => format!("{} KiB", bytes.div_ceil(1024)),
         mib if mib < 10.0 => format!("{mib:.1} MiB"),
         mib if mib < 1024.0 => format!("{mib:.0} MiB"),
         mib => format!("{:.1} GiB", mib / 1024.0),

@@ -13,7 +13,12 @@
 //!
 //! What is documented here keeps working in every later release.
 
+// Much of the editor and the analysis is reached only from the window.
+#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
+
 mod analysis;
+#[cfg(feature = "gui")]
+mod app;
 mod cli;
 mod control;
 mod count;
@@ -30,6 +35,7 @@ mod render;
 mod rule;
 mod tree;
 mod universe;
+#[cfg(feature = "gui")]
 mod worker;
 
 pub use control::Control;

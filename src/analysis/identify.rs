@@ -169,7 +169,10 @@ impl fmt::Display for Verdict {
         match (&self.kind, self.kind.speed()) {
             (Kind::Dies, _) => return write!(f, "It dies: nothing lives from generation {since}."),
             (Kind::Unknown, _) => {
-                return write!(f, "Unknown: no repeat or steady growth was found up to generation {checked}.");
+                return write!(
+                    f,
+                    "Unknown: no repeat or steady growth was found up to generation {checked}."
+                );
             }
             (Kind::Repeats { period, shift }, Some(speed)) => {
                 write!(

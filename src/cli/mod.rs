@@ -97,6 +97,15 @@ impl Input {
     }
 }
 
+#[cfg(feature = "gui")]
+fn window(file: Option<PathBuf>) -> Result<(), Failure> {
+    use crate::worker::Source;
+    Ok(crate::app::run(
+        file.map(|file| if file == Path::new("-") { Source::StandardInput } else { Source::File(file) }),
+    )?)
+}
+
+#[cfg(not(feature = "gui"))]
 fn window(_file: Option<PathBuf>) -> Result<(), Failure> {
     Err(Error::Invalid("this build has no window; `lightcone run` works without one".into()).into())
 }

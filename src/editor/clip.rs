@@ -44,7 +44,7 @@ impl Clip {
     }
 
     /// With its top-left cell at `corner`.
-    pub fn at(&self, corner: &Point) -> Self {
+    fn at(&self, corner: &Point) -> Self {
         self.moved(&(corner - &self.rect.first()))
     }
 

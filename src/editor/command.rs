@@ -49,7 +49,8 @@ pub enum Command {
         density: f64,
         seed: u64,
     },
-    AdvanceSelection,
+    /// Advances the ghost by a generation if there is one, and otherwise the selection.
+    AdvancePiece,
     /// If it `continues` the last move, one undo takes back both.
     MoveSelection {
         by: Point,
@@ -57,10 +58,9 @@ pub enum Command {
     },
     /// Turns or flips the ghost if there is one, and otherwise the selection.
     Transform(Symmetry),
-    AdvanceGhost,
-    /// `at` is where the ghost's top-left cell goes.
+    /// `centre` is where the ghost's middle cell goes.
     PlaceGhost {
-        at: Point,
+        centre: Point,
         mode: PasteMode,
     },
     DropGhost,
@@ -78,4 +78,15 @@ pub enum Command {
     Reset,
     Undo,
     Redo,
+}
+
+impl Command {
+    /// Whether it makes work that would need saving.
+    pub fn edits(&self) -> bool {
+        use Command::*;
+        let of_selection =
+            matches!(self, Cut | ClearInside | ClearOutside | RandomFill { .. } | MoveSelection { .. });
+        of_selection
+            || matches!(self, Draw { .. } | AdvancePiece | Transform(_) | PlaceGhost { .. } | SetRule(_))
+    }
 }

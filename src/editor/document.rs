@@ -147,7 +147,7 @@ impl Document {
                 })?;
                 self.commit(plane, Some(rect), false, control)?;
             }
-            Command::AdvanceSelection => {
+            Command::AdvancePiece if self.ghost.is_none() => {
                 let (under, clip) = self.lift_again(control)?;
                 let next = self.engine.advance(&clip.state, &BigUint::one(), Stage::whole(control))?;
                 self.put_down(under, clip.grown_to(next), false, control)?;
@@ -167,15 +167,19 @@ impl Document {
                     self.put_down(under, clip, false, control)?;
                 }
             },
-            Command::AdvanceGhost => {
+            Command::AdvancePiece => {
                 let Some(ghost) = &self.ghost else { return Ok(()) };
                 // It will run under this document's rule, and is nowhere on its grid yet.
                 let state = State { rule: now.rule.unbounded(), ..ghost.state.clone() };
                 let next = self.engine.advance(&state, &BigUint::one(), Stage::whole(control))?;
                 self.ghost = Some(ghost.grown_to(State { rule: ghost.state.rule.clone(), ..next }));
             }
-            Command::PlaceGhost { at, mode } => {
-                let Some(ghost) = self.ghost.as_ref().map(|ghost| ghost.at(at)) else { return Ok(()) };
+            Command::PlaceGhost { centre, mode } => {
+                let Some(ghost) =
+                    self.ghost.as_ref().map(|ghost| ghost.moved(&(centre - &ghost.rect.centre())))
+                else {
+                    return Ok(());
+                };
                 let plane = self.build(control, |builder| ghost.pasted_on(builder, &now.plane, *mode))?;
                 self.commit(plane, None, false, control)?;
                 self.ghost = None;

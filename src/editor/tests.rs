@@ -92,14 +92,17 @@ fn random_edit(
             Command::Transform(Symmetry::Clockwise),
             mapped(&|i, j| (x + (w - h) / 2 + h - 1 - j, y + (h - w) / 2 + i)),
         ),
-        7 => (Command::AdvanceSelection, &outside | &naive::run(&inside, rule, 0, 1)),
+        7 => (Command::AdvancePiece, &outside | &naive::run(&inside, rule, 0, 1)),
         _ => {
             apply(document, Command::Copy);
             document.hold(&document.clipboard.clone().unwrap(), &Control::new()).unwrap();
             let (mode, ghost) = (PasteMode::ALL[random.usize(..4)], naive::moved(&inside, dx, dy));
             let (under, rest): (Cells, Cells) = cells.iter().copied().partition(within(x + dx, y + dy));
             let pasted = [&under | &ghost, ghost.clone(), &under ^ &ghost, &under & &ghost];
-            (Command::PlaceGhost { at: at(x + dx, y + dy), mode }, &rest | &pasted[mode as usize])
+            (
+                Command::PlaceGhost { centre: at(x + dx + w / 2, y + dy + h / 2), mode },
+                &rest | &pasted[mode as usize],
+            )
         }
     };
     apply(document, command);

@@ -159,6 +159,25 @@ impl Reader<'_> {
     }
 }
 
+/// The comments in a file's first few thousand characters, for listing it without reading it all.
+pub fn opening_comments(input: impl Read) -> Vec<Comment> {
+    let (mut notes, mut left, control) = (Notes::default(), 4000usize, Control::new());
+    // What cannot be read has no more comments to list.
+    let _ = Text::new(input, None, &control).and_then(|mut text| {
+        text.each_line(|line, _| {
+            let line = String::from_utf8_lossy(&line[..line.len().min(left)]);
+            if line.starts_with(['#', '!'])
+                && !["CXRLE", "R", "G", "P", "L"].contains(&notes::tagged(&line).0)
+            {
+                notes.comment_line(&line)?;
+            }
+            left = left.saturating_sub(line.len() + 1);
+            Ok(left > 0)
+        })
+    });
+    notes.comments
+}
+
 /// Fails once more than its allowance has been written, or the job is cancelled.
 struct Limited<'a> {
     out: &'a mut dyn Write,

@@ -144,7 +144,7 @@ impl Lanes for u64x2 {
 
     #[inline(always)]
     fn splat(row: u64) -> Self {
-        Self::new([row; 2])
+        Self::from_array([row; 2])
     }
     #[inline(always)]
     fn and(self, other: Self) -> Self {
@@ -172,6 +172,6 @@ impl Lanes for u64x2 {
     }
     #[inline(always)]
     fn next_lane(self, after: Self) -> Self {
-        Self::new([self.to_array()[1], after.to_array()[0]])
+        Self::from_array([self.to_array()[1], after.to_array()[0]])
     }
 }

@@ -13,6 +13,8 @@ use crate::control::Stage;
 use crate::engine::{Engine, State};
 use crate::error::{Error, Result};
 use crate::formats::Draft;
+use crate::rule::Grid;
+use crate::tree::Plane;
 
 /// The longest side of a picture.
 pub const LARGEST_PICTURE: usize = 8192;
@@ -47,10 +49,21 @@ pub fn check_size(size: Size) -> Result<()> {
 /// With no camera, the whole pattern.
 pub fn picture(state: &State, size: Size, camera: Option<&Camera>, style: &Style) -> RgbaImage {
     let fitted = || Some(Camera::fitting(&state.extent()?, size, 6.0));
-    let camera = camera.cloned().or_else(fitted).unwrap_or_default();
+    draw(&state.plane, state.rule.grid(), size, &camera.cloned().or_else(fitted).unwrap_or_default(), style)
+}
+
+/// A tree's root, filling a picture whose side is a power of two.
+pub fn square_picture(plane: &Plane, side: usize, style: &Style) -> RgbaImage {
+    let mut camera = Camera::default();
+    camera.zoom_about(f64::from(side.ilog2()) - f64::from(plane.level), [0.0; 2], [0; 2]);
+    camera.centre_on(&plane.square().rect());
+    draw(plane, None, [side; 2], &camera, style)
+}
+
+fn draw(plane: &Plane, grid: Option<&Grid>, size: Size, camera: &Camera, style: &Style) -> RgbaImage {
     let mut image = RgbaImage::new(size[0] as u32, size[1] as u32);
     let target = &mut Target { pixels: image.as_chunks_mut().0, stride: size[0], size };
-    Raster::default().draw(target, &state.plane, state.rule.grid(), &camera, style);
+    Raster::default().draw(target, plane, grid, camera, style);
     image
 }
 

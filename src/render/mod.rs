@@ -9,6 +9,6 @@ mod tests;
 mod tiles;
 
 pub use camera::{Camera, Size};
-pub use export::{Export, LARGEST_PICTURE, check_size, picture};
+pub use export::{Export, LARGEST_PICTURE, check_size, picture, square_picture};
 pub use palette::{Palette, Shading, Style};
 pub use raster::{Raster, Target};

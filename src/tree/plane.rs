@@ -162,6 +162,13 @@ impl Plane {
         quad
     }
 
+    /// [`quad_at`](Self::quad_at), with each square's place.
+    pub fn squares_at(&self, cell: &Point, level: Level) -> [Square; 4] {
+        let (offset, quad) = (cell - &self.origin, self.quad_at(cell, level));
+        let first = &self.origin + &Point::new(offset.x >> level << level, offset.y >> level << level);
+        std::array::from_fn(|i| Square { id: quad[i], level, origin: &first + &corner(i % 2, i / 2, level) })
+    }
+
     pub fn is_alive(&self, cell: &Point) -> bool {
         let leaf = self.arena().leaf(self.quad_at(cell, LEAF_LEVEL)[0]);
         let offset = cell - &self.origin;

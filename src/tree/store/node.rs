@@ -162,7 +162,7 @@ impl Node {
     }
 
     /// The full and the short result.
-    pub(super) fn results(&self) -> [Option<Id>; 2] {
+    pub fn results(&self) -> [Option<Id>; 2] {
         [self.full.load(Relaxed), self.packed.load(Relaxed) as u32].map(|id| (id < CLAIMED).then_some(Id(id)))
     }
 

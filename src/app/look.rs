@@ -1,0 +1,83 @@
+//! Colours, spacing, and the small widgets that several panels share.
+
+use egui::{
+    Color32, ColorImage, Context, CornerRadius, Frame, Label, RichText, Sense, Stroke, TextStyle,
+    TextureHandle, TextureOptions, Ui, Visuals, vec2,
+};
+use num_bigint::BigUint;
+
+use crate::count::{brief, grouped};
+
+pub const AMBER: Color32 = Color32::from_rgb(245, 184, 60);
+pub const BLUE: Color32 = Color32::from_rgb(70, 150, 235);
+pub const GREEN: Color32 = Color32::from_rgb(64, 190, 130);
+pub const RED: Color32 = Color32::from_rgb(235, 95, 90);
+
+pub fn apply(context: &Context, light: bool) {
+    let mut visuals = if light { Visuals::light() } else { Visuals::dark() };
+    let pick = |dark: [u8; 3], pale: [u8; 3]| {
+        let [r, g, b] = if light { pale } else { dark };
+        Color32::from_rgb(r, g, b)
+    };
+    visuals.panel_fill = pick([23, 27, 36], [240, 241, 244]);
+    visuals.window_fill = pick([29, 34, 45], [250, 250, 252]);
+    visuals.extreme_bg_color = pick([13, 16, 23], [255, 255, 255]);
+    visuals.window_stroke = Stroke::new(1.0, pick([52, 60, 78], [204, 208, 216]));
+    visuals.selection.bg_fill = pick([40, 88, 148], [184, 214, 248]);
+    visuals.selection.stroke.color = pick([232, 242, 255], [16, 48, 96]);
+    visuals.weak_text_color = Some(pick([132, 143, 163], [104, 112, 128]));
+    let widgets = &mut visuals.widgets;
+    widgets.noninteractive.bg_stroke.color = pick([40, 46, 60], [214, 217, 224]);
+    for (widget, fill) in [
+        (&mut widgets.noninteractive, visuals.panel_fill),
+        (&mut widgets.inactive, pick([39, 45, 59], [224, 227, 233])),
+        (&mut widgets.hovered, pick([54, 63, 82], [208, 214, 224])),
+        (&mut widgets.active, pick([66, 78, 102], [192, 200, 214])),
+        (&mut widgets.open, pick([54, 63, 82], [208, 214, 224])),
+    ] {
+        (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius, widget.expansion) =
+            (fill, fill, CornerRadius::same(5), 0.0);
+        widget.fg_stroke.color = pick([212, 219, 230], [34, 40, 52]);
+    }
+    widgets.active.fg_stroke.color = pick([255, 255, 255], [0, 0, 0]);
+    context.set_theme(if light { egui::Theme::Light } else { egui::Theme::Dark });
+    context.set_visuals(visuals);
+    context.style_mut(|style| {
+        (style.spacing.button_padding, style.spacing.item_spacing) = (vec2(8.0, 4.0), vec2(6.0, 5.0));
+        style.interaction.selectable_labels = false;
+        // Panels appear at once, so the canvas is not drawn again for every frame of a slide.
+        style.animation_time = 0.0;
+        for (kind, size) in [(TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Small, 11.0)] {
+            style.text_styles.insert(kind, egui::FontId::proportional(size));
+        }
+    });
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+}
+
+/// The frame of something that floats over the canvas.
+pub fn card(ui: &Ui) -> Frame {
+    Frame::popup(ui.style()).inner_margin(vec2(12.0, 7.0)).corner_radius(8).shadow(egui::Shadow::NONE)
+}
+
+/// A number that may be huge: its exact digits show on hover, and a click copies them.
+pub fn figure(ui: &mut Ui, value: &BigUint) {
+    let response = ui.add(Label::new(RichText::new(brief(value)).strong()).sense(Sense::CLICK));
+    if response.on_hover_ui(|ui| drop((ui.label(grouped(value)), ui.weak("Click to copy")))).clicked() {
+        ui.ctx().copy_text(value.to_string());
+    }
+}
+
+pub fn texture(context: &Context, picture: &image::RgbaImage) -> TextureHandle {
+    let size = [picture.width(), picture.height()].map(|side| side as usize);
+    context.load_texture(
+        "picture",
+        ColorImage::from_rgba_premultiplied(size, picture),
+        TextureOptions::LINEAR,
+    )
+}
+
+/// An error's text as a sentence.
+pub fn sentence(text: &str) -> String {
+    let mut characters = text.trim_end_matches('.').chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).chain(['.']).collect()
+}
