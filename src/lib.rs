@@ -51,7 +51,17 @@ pub use universe::Universe;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::cli::main;
+    pub use crate::editor::{Command, Document};
+    pub use crate::engine::{Pace, State};
+    pub use crate::geom::Point;
     pub use crate::kernel::{Isa, Kernel, Leaf};
+    pub use crate::library::BUNDLED;
+    pub use crate::render::{Camera, Raster, Shading, Style, Target};
+    pub use crate::tree::Symmetry;
+
+    pub fn document(universe: crate::Universe) -> Document {
+        Document::new(universe.pattern.state, universe.engine)
+    }
 
     pub fn kernel(isa: Isa, rule: &crate::Rule) -> Kernel {
         Kernel::new(isa, rule.phases())

@@ -10,7 +10,7 @@ use crate::control::Control;
 use crate::error::plain;
 use crate::formats::{self, Reader};
 use crate::library::BUNDLED;
-use crate::render::{Style, picture};
+use crate::render::{Camera, Style, picture};
 use crate::tree::Store;
 use crate::worker::Source;
 
@@ -153,7 +153,8 @@ fn thumbnail(source: &Source, style: &Style) -> Option<RgbaImage> {
     let pattern = source
         .read(Reader { store: &Store::new(64 << 20).ok()?, rule: None, control: &Control::new() })
         .ok()?;
-    Some(picture(&pattern.state, [THUMBNAIL; 2], None, style))
+    let camera = pattern.state.extent().map(|extent| Camera::fitting(&extent, [THUMBNAIL; 2], 3.6));
+    Some(picture(&pattern.state, [THUMBNAIL; 2], camera.as_ref(), style))
 }
 
 /// Starts the thread. It takes the newest task first, since that is what the user is looking at.

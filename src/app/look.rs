@@ -44,6 +44,8 @@ pub fn apply(context: &Context, light: bool) {
     context.set_visuals(visuals);
     context.style_mut(|style| {
         (style.spacing.button_padding, style.spacing.item_spacing) = (vec2(8.0, 4.0), vec2(6.0, 5.0));
+        // As tall as a button, so that a label beside one lines up with it.
+        style.spacing.interact_size.y = 24.0;
         style.interaction.selectable_labels = false;
         // Panels appear at once, so the canvas is not drawn again for every frame of a slide.
         style.animation_time = 0.0;

@@ -33,7 +33,9 @@ pub fn read(text: &mut Text, notes: &mut Notes, builder: &mut Builder) -> Result
                 ("P" | "p", corner) => (left, y) = position(corner)?,
                 _ => notes.comment_line(&line)?,
             }
-        } else if data.is_empty() || !data.starts_with(['.', '*', '-']) && is_wrapper(data) {
+        } else if !line.starts_with(|c: char| c.is_ascii_digit() || ".*-".contains(c)) && is_wrapper(&line) {
+            return Ok(false);
+        } else if data.is_empty() {
         } else if let Some(row) =
             data.bytes().filter(|byte| *byte != b' ').map(picture::cell).collect::<Option<Vec<_>>>()
         {
@@ -46,6 +48,7 @@ pub fn read(text: &mut Text, notes: &mut Notes, builder: &mut Builder) -> Result
         builder.reserve(cells.bytes())?;
         Ok(true)
     })?;
+    notes.trailer(text)?;
     builder.reserve(cells.bytes() / 3)?;
     let plane = cells.finish(builder, &Point::default());
     builder.reserve(0)?;

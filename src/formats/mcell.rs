@@ -18,7 +18,8 @@ pub fn read(text: &mut Text, notes: &mut Notes, builder: &mut Builder) -> Result
         let line = String::from_utf8_lossy(bytes);
         let (tag, value) = tagged(&line);
         match tag.to_ascii_uppercase().as_str() {
-            _ if line.is_empty() || is_wrapper(&line) => {}
+            _ if line.is_empty() => {}
+            _ if is_wrapper(&line) => return Ok(false),
             _ if !line.starts_with('#') => {
                 return Err(Error::Invalid(format!("{} is not an MCell line", quoted(&line))));
             }
@@ -54,6 +55,7 @@ pub fn read(text: &mut Text, notes: &mut Notes, builder: &mut Builder) -> Result
         }
         Ok(true)
     })?;
+    notes.trailer(text)?;
     body.end()?;
     let plane = body.rows.finish(Point::default())?;
     let Some((width, height)) = board else { return Ok(plane) };

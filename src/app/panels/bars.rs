@@ -117,7 +117,7 @@ impl App {
         let text = RichText::new(text).size(15.0).color(Color32::from_rgb(36, 24, 0));
         self.custom_button(ui, Action::Hyperspeed, Button::new(text).fill(fill).min_size(vec2(138.0, 0.0)));
         ui.add_space(12.0);
-        let tools = [(Tool::Draw, "✏ Draw"), (Tool::Select, "⬚ Select"), (Tool::Pan, "✋ Pan")];
+        let tools = [(Tool::Draw, "✏ Draw"), (Tool::Select, "◻ Select"), (Tool::Pan, "✋ Pan")];
         group(self, ui, &tools.map(|(tool, text)| (Action::Use(tool), text)), 12.0);
         group(self, ui, &[(Action::Fit, "⛶ Fit"), (Action::Plots, "📈"), (Action::Inspector, "🔍")], 0.0);
     }

@@ -206,8 +206,7 @@ impl App {
             // Folders are read afresh each time that the panel opens.
             return self.library.shelves.clear();
         }
-        self.library
-            .refresh(context, Style { coarseness: 0, grid_lines: false, ..self.settings.now.style() });
+        self.library.refresh(context, Style { coarseness: 0, grid_lines: true, ..self.settings.now.style() });
         SidePanel::left("library").exact_width(290.0).resizable(false).show(context, |ui| {
             ui.add_space(8.0);
             ui.add(

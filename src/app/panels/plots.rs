@@ -3,7 +3,7 @@
 use std::f64::consts::LOG10_2;
 
 use egui::{Context, TopBottomPanel, Ui};
-use egui_plot::{GridMark, Line, Plot, Points, VLine};
+use egui_plot::{GridInput, GridMark, Line, Plot, Points, VLine};
 
 use crate::analysis::{Sample, Work};
 use crate::app::files::Purpose;
@@ -26,7 +26,30 @@ fn fixed(id: &str) -> Plot<'_> {
         .allow_scroll(false)
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false);
-    plot.show_x(false).show_y(false).grid_spacing(24.0..=400.0).y_axis_min_width(40.0)
+    // The wide range of spacings makes every line faint.
+    plot.show_x(false)
+        .show_y(false)
+        .grid_spacing(1.0..=4000.0)
+        .x_grid_spacer(marks(5.0))
+        .y_grid_spacer(marks(3.5))
+        .y_axis_min_width(40.0)
+}
+
+/// At most `count` or so marks, at multiples of 1, 2 or 5 times a power of ten.
+fn marks(count: f64) -> impl Fn(GridInput) -> Vec<GridMark> {
+    move |GridInput { bounds: (low, high), .. }| {
+        let least = (high - low) / (count + 1.0);
+        let unit = 10f64.powf(least.log10().floor());
+        let step = [1.0, 2.0, 5.0]
+            .into_iter()
+            .map(|times| times * unit)
+            .find(|step| *step >= least)
+            .unwrap_or(10.0 * unit);
+        let values =
+            (0..12).map(|i| ((low / step).ceil() + f64::from(i)) * step).take_while(|value| *value <= high);
+        // egui_plot labels a mark only if its step looks wide, so the step is given as the whole axis.
+        values.map(|value| GridMark { value, step_size: high - low }).collect()
+    }
 }
 
 /// `value` × 10^`power`, briefly.
@@ -140,7 +163,7 @@ fn work_plots(ui: &mut Ui, work: &[Work]) {
                     .height(height)
                     .show_axes([false, true])
                     .include_y(0.0)
-                    .grid_spacing(12.0..=40.0)
+                    .y_grid_spacer(marks(2.0))
                     .show_grid([false, true])
                     .show(ui, |plot| {
                         work.iter()

@@ -30,7 +30,7 @@ impl App {
     pub(in crate::app) fn status_line(&mut self, context: &Context) {
         TopBottomPanel::bottom("status").exact_height(26.0).show(context, |ui| {
             ui.style_mut().override_font_id = Some(egui::FontId::proportional(12.5));
-            ui.spacing_mut().item_spacing.x = 5.0;
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().interact_size.y) = (5.0, 18.0);
             ui.horizontal_centered(|ui| {
                 let text = |text: String| move |ui: &mut Ui| drop(ui.strong(text));
                 field(ui, "Generation", |ui| look::figure(ui, &self.snapshot.state.generation));

@@ -1,0 +1,200 @@
+//! The real window, on a real X server. These need Xvfb, openbox, xdotool, xclip, ImageMagick and
+//! Golly's `bgolly`: `cargo test --test window -- --ignored --test-threads 1`.
+
+#![cfg(target_os = "linux")]
+
+mod desktop;
+
+use desktop::{Desktop, until};
+use lightcone::{BigInt, BigUint, Control, Options, Universe};
+
+const GLIDER: &str = "bo$2bo$3o!";
+
+fn started(text: &str) -> Desktop {
+    let mut desktop = Desktop::new();
+    desktop.start(text);
+    desktop
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_drawn_glider_flies_and_is_saved() {
+    let mut desktop = started("o!");
+    let (x, y) = desktop.middle_of_cells();
+    desktop.keys("ctrl+n");
+    for stroke in [&[(1, 0)][..], &[(2, 1)], &[(0, 2), (2, 2)]] {
+        desktop.drag(&stroke.iter().map(|(i, j)| (x + 16 * i, y + 16 * j)).collect::<Vec<_>>());
+    }
+    desktop.keys("Return");
+    // Quitting asks first, Save finds no dialog, and the typed path ends it.
+    desktop.keys("ctrl+q");
+    desktop.enter("Return", "glider");
+    assert!(desktop.wait_for_exit());
+    let report = desktop.output(env!("CARGO_BIN_EXE_lightcone"), "run glider.rle").unwrap();
+    assert!(report.contains("population 5,") && !report.starts_with("generation 0,"), "{report}");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_stroke_there_and_back_leaves_41_cells_and_one_undo_removes_them() {
+    let desktop = started("o!");
+    let (x, y) = desktop.middle_of_cells();
+    desktop.drag(&[(x - 320, y + 32), (x + 320, y + 32), (x - 320, y + 32)]);
+    assert_eq!(desktop.saved().population(), 42u8.into());
+    desktop.keys("ctrl+z");
+    assert_eq!(desktop.saved().population(), 1u8.into());
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn clicks_land_on_the_cell_under_the_pointer_far_away_on_a_scaled_display() {
+    let (mut desktop, far) = (Desktop::new(), BigInt::from(1u64 << 60));
+    desktop.scale = "1.5";
+    desktop.start(&format!("#CXRLE Pos={far},-5\no!"));
+    let (x, y) = desktop.middle_of_cells();
+    desktop.xdotool(&format!(
+        "mousemove --window WINDOW {} {} click --repeat 9 5 click --repeat 6 4",
+        x + 130,
+        y - 70
+    ));
+    desktop.keys("8");
+    let (x, y) = desktop.middle_of_cells();
+    desktop.drag(&[(x + 8 * 20, y - 8 * 3)]);
+    desktop.xdotool("click --repeat 3 4");
+    desktop.settle();
+    // The same place, after a zoom about it, is the same cell: this erases it, and the next draws it again.
+    desktop.drag(&[(x + 8 * 20, y - 8 * 3)]);
+    assert_eq!(desktop.saved().population(), 1u8.into());
+    desktop.drag(&[(x + 8 * 20, y - 8 * 3)]);
+    assert!(desktop.saved().is_alive(far + 20, -8));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn hyperspeed_passes_a_billion_and_time_travels_back() {
+    let desktop = started(include_str!("../../patterns/gosper-glider-gun.rle"));
+    until("a billion generations", || {
+        desktop.xdotool("key h sleep 3 key Escape");
+        (*desktop.saved().generation() > BigUint::from(1_000_000_000u32)).then_some(())
+    });
+    desktop.enter("g", "1e18");
+    desktop.keys("b");
+    let mut fresh =
+        Universe::open("patterns/gosper-glider-gun.rle", &Options::default(), &Control::new()).unwrap();
+    fresh.advance(10u64.pow(18) - 1, &Control::new()).unwrap();
+    let saved = desktop.saved();
+    assert_eq!(
+        (saved.generation(), saved.population(), saved.bounds()),
+        (fresh.generation(), fresh.population(), fresh.bounds())
+    );
+    desktop.drag(&[(900, 742), (700, 742), (500, 742)]);
+    assert!((1000u32.into()..10u64.pow(12).into()).contains(desktop.saved().generation()));
+    desktop.keys("ctrl+r");
+    assert_eq!(desktop.saved().population(), 36u8.into());
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_followed_glider_stays_in_the_centre() {
+    let desktop = started(GLIDER);
+    let before = desktop.middle_of_cells();
+    desktop.keys("F6");
+    desktop.keys("shift+t Escape");
+    desktop.enter("g", "1e18");
+    assert_eq!(desktop.middle_of_cells(), before);
+    assert_eq!(*desktop.saved().generation(), 10u64.pow(18).into());
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn patterns_travel_both_ways_through_the_system_clipboard() {
+    let desktop = started(GLIDER);
+    desktop.set_clipboard("[code]x = 3, y = 1, rule = B3/S23\n3o![/code]");
+    desktop.keys("ctrl+v");
+    desktop.keys("greater");
+    let (x, y) = desktop.middle_of_cells();
+    desktop.drag(&[(x - 16 * 5, y)]);
+    desktop.keys("ctrl+a ctrl+c");
+    let text = until("the copy", || {
+        desktop.output("xclip", "-selection clipboard -o").filter(|text| text.starts_with('x'))
+    });
+    assert_eq!(text, "x = 7, y = 3, rule = B3/S23\no4bo$o5bo$o3b3o!");
+    std::fs::write(desktop.file("copied.rle"), text).unwrap();
+    assert!(desktop.output("bgolly", "-m 0 copied.rle").unwrap().ends_with("0: 8"));
+
+    desktop.set_clipboard("xq4_6frc");
+    desktop.keys("ctrl+shift+o");
+    desktop.keys("d");
+    desktop.wait_for_title("Clipboard");
+    assert_eq!(desktop.saved().population(), 12u8.into());
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn saving_over_an_earlier_generation_asks_first() {
+    let desktop = started(GLIDER);
+    let text = || std::fs::read_to_string(desktop.file("start.rle")).unwrap();
+    desktop.keys("space");
+    desktop.keys("ctrl+s");
+    desktop.keys("Escape");
+    assert_eq!(text(), GLIDER);
+    desktop.keys("ctrl+s");
+    desktop.keys("Return");
+    until("the first save", || text().contains("Gen=1").then_some(()));
+    desktop.keys("space ctrl+s");
+    until("the second save", || text().contains("Gen=2").then_some(()));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn an_edit_comes_back_after_a_kill() {
+    let mut desktop = started(GLIDER);
+    desktop.drag(&[(100, 200), (100 + 16 * 9, 200)]);
+    let backups = || desktop.file("lightcone/recovery").read_dir().into_iter().flatten().flatten();
+    until("the backup", || {
+        backups().find(|file| file.path().extension().is_some_and(|extension| extension == "recovery"))
+    });
+    desktop.start("o!");
+    desktop.settle();
+    desktop.keys("Return");
+    desktop.wait_for_title("*start.rle");
+    assert_eq!(desktop.saved().population(), 15u8.into());
+    until("the backup to go", || {
+        (desktop.file("lightcone/recovery").read_dir().unwrap().count() == 0).then_some(())
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn it_survives_300_resizes_and_then_sleeps() {
+    let desktop = started(GLIDER);
+    let burst: Vec<String> = (0..300)
+        .map(|i| format!("windowsize WINDOW {} {}", 500 + i * 37 % 900, 340 + i * 53 % 600))
+        .collect();
+    desktop.xdotool(&burst.join(" "));
+    desktop.keys("f space");
+    assert_eq!(*desktop.saved().generation(), 1u8.into());
+    desktop.keys("Escape");
+    desktop.middle_of_cells();
+    until("two seconds with no work", || {
+        let before = desktop.ticks();
+        std::thread::sleep(std::time::Duration::from_secs(2));
+        (desktop.ticks() == before).then_some(())
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn with_no_graphics_driver_it_says_what_to_install() {
+    let desktop = Desktop::new();
+    let hidden =
+        ["VK_ICD_FILENAMES", "VK_DRIVER_FILES", "__EGL_VENDOR_LIBRARY_FILENAMES"].map(|name| (name, "none"));
+    let output = desktop.command(env!("CARGO_BIN_EXE_lightcone")).envs(hidden).output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.code() == Some(1)
+            && message.contains("mesa-vulkan-drivers")
+            && message.contains("lightcone run"),
+        "{message}"
+    );
+}
