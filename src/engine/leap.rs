@@ -22,13 +22,16 @@ const MOST_SPLITS: u32 = 8;
 /// How many recent results are noted.
 const RECENT: usize = 12;
 
+/// A node whose result was computed, with its level and the step that it was for.
+pub type Computed = (Id, Level, Step);
+
 /// The threads, and their counts of the work done.
 pub struct Crew {
     pool: OnceLock<Option<ThreadPool>>,
     counters: Vec<Counters>,
     pub solo_results: u64,
     /// A sample of the latest work, for the inspector, and the count of collections that it is good for.
-    recent: Mutex<(u64, Vec<(Id, Level, Step)>)>,
+    recent: Mutex<(u64, Vec<Computed>)>,
 }
 
 impl Crew {
@@ -61,7 +64,7 @@ impl Crew {
     }
 
     /// Newest first.
-    pub fn recent(&self, collections: u64) -> Vec<(Id, Level, Step)> {
+    pub fn recent(&self, collections: u64) -> Vec<Computed> {
         let (valid_for, recent) = &*self.recent.lock();
         recent.iter().rev().copied().filter(|_| *valid_for == collections).collect()
     }

@@ -21,10 +21,10 @@ pub use pace::{DOUBLING_SECONDS, Pace};
 
 use crate::control::{Control, Stage};
 use crate::error::Result;
-use crate::geom::{Level, Rect, check_limit};
+use crate::geom::{Rect, check_limit};
 use crate::kernel::{Isa, Kernel};
 use crate::rule::{Phases, Rule};
-use crate::tree::{Builder, Id, Plane, Store};
+use crate::tree::{Builder, Plane, Store};
 use chooser::{Chooser, Path};
 use flight::Landing;
 use leap::{Crew, Leaper};
@@ -152,7 +152,7 @@ impl Engine {
     }
 
     /// Some nodes whose results were computed lately, in the one store that this engine has worked in.
-    pub fn recent(&self, builder: &Builder) -> Vec<(Id, Level, Step)> {
+    pub fn recent(&self, builder: &Builder) -> Vec<leap::Computed> {
         self.crew.recent(builder.usage().collections)
     }
 

@@ -30,7 +30,8 @@ proptest! {
         let (inside, outside): (Cells, Cells) = a.iter().partition(|&&(x, y)| rect.contains(&Point::new(x, y)));
         prop_assert_eq!(naive::cells(&first.cropped(builder, &rect).unwrap()), inside);
         prop_assert_eq!(naive::cells(&first.cleared(builder, &rect).unwrap()), outside);
-        let images: [fn(&(i64, i64)) -> (i64, i64); 4] = [|&(x, y)| (-x, y), |&(x, y)| (x, -y), |&(x, y)| (-y, x), |&(x, y)| (y, -x)];
+        type Cell = (i64, i64);
+        let images: [fn(&Cell) -> Cell; 4] = [|&(x, y)| (-x, y), |&(x, y)| (x, -y), |&(x, y)| (-y, x), |&(x, y)| (y, -x)];
         for (symmetry, image) in [Symmetry::FlipX, Symmetry::FlipY, Symmetry::Clockwise, Symmetry::Anticlockwise].into_iter().zip(images) {
             prop_assert_eq!(naive::cells(&second.copied(builder, Some(symmetry)).unwrap()), b.iter().map(image).collect());
         }

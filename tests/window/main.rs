@@ -109,10 +109,10 @@ fn a_followed_glider_stays_in_the_centre() {
 #[ignore = "needs Xvfb"]
 fn patterns_travel_both_ways_through_the_system_clipboard() {
     let desktop = started(GLIDER);
+    let (x, y) = desktop.middle_of_cells();
     desktop.set_clipboard("[code]x = 3, y = 1, rule = B3/S23\n3o![/code]");
     desktop.keys("ctrl+v");
     desktop.keys("greater");
-    let (x, y) = desktop.middle_of_cells();
     desktop.drag(&[(x - 16 * 5, y)]);
     desktop.keys("ctrl+a ctrl+c");
     let text = until("the copy", || {

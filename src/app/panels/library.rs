@@ -34,7 +34,7 @@ pub struct Library {
     /// Started when the panel is first opened.
     thread: Option<(Sender<Task>, Receiver<Done>)>,
     /// By label: what was asked for, and what has been found.
-    shelves: HashMap<String, (Vec<PathBuf>, Option<Arc<[Item]>>)>,
+    shelves: HashMap<String, (Vec<PathBuf>, Arc<[Item]>)>,
     bundled: Vec<(&'static str, Arc<[Item]>)>,
     /// `None` while one is being made, or if it cannot be.
     thumbnails: HashMap<String, Option<TextureHandle>>,
@@ -59,7 +59,7 @@ impl Library {
         }
         for done in self.thread.iter().flat_map(|(_, done)| done.try_iter()) {
             match done {
-                Done::List(label, items) => self.shelves.entry(label).or_default().1 = Some(items.into()),
+                Done::List(label, items) => self.shelves.entry(label).or_default().1 = items.into(),
                 Done::Thumbnail(key, picture) => {
                     drop(self.thumbnails.insert(key, picture.map(|picture| look::texture(context, &picture))))
                 }
@@ -70,8 +70,8 @@ impl Library {
         }
     }
 
-    /// The items under some paths, once they have been listed.
-    fn listed(&mut self, label: &str, roots: &[PathBuf]) -> Option<Arc<[Item]>> {
+    /// The items under some paths, or none until they have been listed.
+    fn listed(&mut self, label: &str, roots: &[PathBuf]) -> Arc<[Item]> {
         let (known, items) = self.shelves.entry(label.into()).or_default();
         let items = items.clone();
         if known != roots {
@@ -171,7 +171,8 @@ impl Library {
     fn shelves(&mut self, ui: &mut Ui, recent: &[PathBuf], folders: &[PathBuf]) -> Option<Wish> {
         let mut wish = None;
         ui.spacing_mut().item_spacing.y = 2.0;
-        if let Some(items) = self.listed("recent", recent).filter(|items| !items.is_empty()) {
+        let items = self.listed("recent", recent);
+        if !items.is_empty() {
             self.shelf(ui, "Recent files", &items, false, &mut wish);
         }
         let golly = catalogue::golly().map(|folder| ("Golly's collection".to_owned(), folder));
@@ -182,8 +183,7 @@ impl Library {
             )
         });
         for (title, folder) in own.chain(golly) {
-            let items =
-                self.listed(&folder.to_string_lossy(), std::slice::from_ref(&folder)).unwrap_or_default();
+            let items = self.listed(&folder.to_string_lossy(), std::slice::from_ref(&folder));
             let header = ui.push_id(&folder, |ui| self.shelf(ui, &title, &items, false, &mut wish)).inner;
             if let Some(header) = header.filter(|_| folders.contains(&folder)) {
                 header.on_hover_text("Right-click to remove").context_menu(|ui| {

@@ -87,7 +87,12 @@ impl App {
                 ui.interact(track.expand2(vec2(8.0, 0.0)), ui.id().with("track"), Sense::CLICK | Sense::DRAG);
 
             let under = |at: egui::Pos2| scale.generation((at.x - track.left()) / track.width());
-            match response.interact_pointer_pos().map(under) {
+            // Not egui's own drag, which misses one that begins and ends within a frame.
+let begins = |event: &egui::Event| matches!(event, egui::Event::PointerButton { pos, pressed: true, button: egui::PointerButton::Primary, .. }
+    if response.rect.contains(*pos) && context.layer_id_at(*pos).is_none_or(|layer| layer == ui.layer_id()));
+let (events, at, down) = ui.input(|input| (input.events.clone(), input.pointer.latest_pos(), input.pointer.primary_down()));
+let held = self.timeline.drag.is_some() || !self.dialogs.is_open() && events.iter().any(begins);
+match at.filter(|_| held).map(under) {
                 Some(generation)
                     if self.timeline.drag.as_ref().is_none_or(|(_, last)| *last != generation) =>
                 {
@@ -95,9 +100,9 @@ impl App {
                     self.travel(Command::GoTo { generation: generation.clone(), continues });
                     self.timeline.drag = Some((scale.clone(), generation));
                 }
-                Some(_) => {}
-                None => self.timeline.drag = None,
-            }
+                _ => {}
+}
+self.timeline.drag.take_if(|_| !down);
             if let Some(at) = response.hover_pos().filter(|_| scale.length > BigUint::ZERO) {
                 response.on_hover_text_at_pointer(format!("Generation {}", brief(&under(at))));
             }
