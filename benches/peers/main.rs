@@ -13,7 +13,8 @@ use programs::{Job, Measure, Prepared, Program};
 
 #[derive(Parser)]
 struct Arguments {
-    /// Tab-separated, with a heading: name, file, generations, step, population, and a cap in MiB if any
+    /// Tab-separated, with a heading: name, file, generations, step, population, and a cap in MiB if any.
+    /// A file of "soup SIDE RULE" is made on the spot
     #[arg(default_value = "benches/workloads.tsv")]
     table: PathBuf,
     /// Where the table's paths start [default: the parent of the table's folder]
@@ -33,7 +34,30 @@ struct Arguments {
     bench: bool,
 }
 
-fn read_jobs(arguments: &Arguments) -> Vec<Job> {
+/// Writes a square of random cells, half of them alive. `recipe` is its side and its rule.
+fn soup(recipe: &str, name: &Path) -> PathBuf {
+    let (side, rule) = recipe.split_once(' ').expect("a soup has a side and a rule");
+    let (side, mut state) = (side.parse::<usize>().expect("a side is digits"), 1u64);
+    let mut text = format!("x = {side}, y = {side}, rule = {rule}\n");
+    for _ in 0..side {
+        // Knuth's generator, written out so that the tables' populations hold for good.
+        let mut next = || {
+            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            if state >> 63 == 1 { 'o' } else { 'b' }
+        };
+        let row: Vec<char> = (0..side).map(|_| next()).collect();
+        for (i, run) in row.chunk_by(|a, b| a == b).enumerate() {
+            let count = if run.len() > 1 { run.len().to_string() } else { String::new() };
+            text += &format!("{count}{}{}", run[0], if i % 32 == 31 { "\n" } else { "" });
+        }
+        text += "$\n";
+    }
+    let path = name.with_extension("rle");
+    std::fs::write(&path, text + "!\n").unwrap();
+    path
+}
+
+fn read_jobs(arguments: &Arguments, soups: &Path) -> Vec<Job> {
     let text = std::fs::read_to_string(&arguments.table).expect("the table can be read");
     let base = arguments
         .base
@@ -43,18 +67,19 @@ fn read_jobs(arguments: &Arguments) -> Vec<Job> {
         let fields: Vec<&str> = line.split('\t').collect();
         Job {
             name: fields[0].into(),
-            file: base.join(fields[1]),
+            file: fields[1]
+                .strip_prefix("soup ")
+                .map_or_else(|| base.join(fields[1]), |recipe| soup(recipe, &soups.join(fields[0]))),
             generations: fields[2].parse().expect("generations are digits"),
             step: fields[3].parse().expect("a step is digits"),
             population: fields[4].into(),
             cap: fields.get(5).and_then(|cap| cap.parse().ok()),
         }
     };
-    text.lines()
-        .skip(1)
-        .map(job)
-        .filter(|job| arguments.only.is_empty() || arguments.only.contains(&job.name))
-        .collect()
+    let wanted = |line: &&str| {
+        arguments.only.is_empty() || arguments.only.iter().any(|name| line.split('\t').next() == Some(name))
+    };
+    text.lines().skip(1).filter(wanted).map(job).collect()
 }
 
 /// Each program's median, with the programs taking turns so that noise falls on all alike.
@@ -75,7 +100,7 @@ fn measure(job: &Job, programs: &[Program], runs: usize) -> [Option<Measure>; 6]
             // QuickLife would take years over a machine, so it is stopped once HashLife has beaten it.
             let limit = match samples[Program::HashLife as usize].first() {
                 Some(hashlife) if program == Program::QuickLife => hashlife.seconds + 1.0,
-                _ if program == Program::GolEngines => 60.0,
+                _ if program == Program::GolEngines => 150.0,
                 _ => 600.0,
             };
             let attempt = || program.measure(job, &prepared, Duration::from_secs_f64(limit), scratch.path());
@@ -113,7 +138,8 @@ fn main() {
     let cell =
         |value: Option<f64>, digits: usize| value.map_or("–".into(), |value| format!("{value:.digits$}"));
     let mut ratios: [Vec<f64>; 4] = Default::default();
-    for job in read_jobs(&arguments) {
+    let soups = tempfile::tempdir().unwrap();
+    for job in read_jobs(&arguments, soups.path()) {
         let measures = measure(&job, &programs, arguments.runs);
         let [Some(one), Some(all), hashlife, ..] = measures else {
             panic!("lightcone failed on {}", job.name)

@@ -3,7 +3,7 @@
 //! Which is faster depends on the pattern and changes as it evolves, so it is measured: the
 //! favourite runs for a spell, the other gets a short trial, and the cheaper becomes the favourite.
 //! Spells double while the favourite keeps winning. Trials grow with them, which gives the memo
-//! time to fill, and they take about a sixteenth of the time.
+//! time to fill. A trial is given up once it has lost a twelfth of a spell.
 
 use std::time::Duration;
 
@@ -15,7 +15,8 @@ pub enum Path {
 
 const FIRST_SPELL: f64 = 0.0005;
 const LONGEST_SPELL: f64 = 4.0;
-const TRIALS_PER_SPELL: f64 = 16.0;
+const TRIALS_PER_SPELL: f64 = 12.0;
+const DIRECT_HANDICAP: f64 = 1.3;
 /// The first steps on a path pay for getting onto it, and say little about its speed.
 const WARM_UP: u32 = 2;
 
@@ -27,6 +28,8 @@ pub struct Chooser {
     cost: f64,
     steps: u32,
     spent: f64,
+    /// How much longer this trial has taken than the favourite would have.
+    lost: f64,
     spell: f64,
     /// The time and the generations of the step under way.
     open: (f64, f64),
@@ -37,7 +40,17 @@ pub struct Chooser {
 impl Default for Chooser {
     fn default() -> Self {
         let (path, open) = (Path::Memo, (0.0, 0.0));
-        Self { path, to_beat: None, cost: 0.0, steps: 0, spent: 0.0, spell: FIRST_SPELL, open, forced: None }
+        Self {
+            path,
+            to_beat: None,
+            cost: 0.0,
+            steps: 0,
+            spent: 0.0,
+            lost: 0.0,
+            spell: FIRST_SPELL,
+            open,
+            forced: None,
+        }
     }
 }
 
@@ -53,18 +66,23 @@ impl Chooser {
         if last > 0.0 {
             self.steps += 1;
             self.spent += time;
+            self.lost += self.to_beat.map_or(0.0, |to_beat| time - to_beat * last);
             self.cost +=
                 (time / last - self.cost) / f64::from(self.steps.saturating_sub(WARM_UP).clamp(1, 8));
         }
+        // Leaving the memo lets it go cold, so the direct path must be clearly the cheaper.
+        let handicap = if self.path == Path::Direct { DIRECT_HANDICAP } else { 1.0 / DIRECT_HANDICAP };
+        let allowance = self.spell / TRIALS_PER_SPELL;
         match self.to_beat {
             _ if self.steps < WARM_UP + 2 => {}
             None if self.spent >= self.spell => {
                 self.to_beat = Some(self.cost);
                 self.change_path();
             }
-            Some(to_beat) if self.spent >= self.spell / TRIALS_PER_SPELL => {
-                self.end_trial(self.cost < to_beat)
+            Some(to_beat) if self.spent >= allowance && self.cost * handicap < to_beat => {
+                self.end_trial(true)
             }
+            Some(_) if self.lost >= allowance || self.spent >= self.spell => self.end_trial(false),
             _ => {}
         }
         self.forced.unwrap_or(self.path)
@@ -95,7 +113,7 @@ impl Chooser {
 
     fn end_trial(&mut self, won: bool) {
         let doubled = if won { FIRST_SPELL } else { (2.0 * self.spell).min(LONGEST_SPELL) };
-        self.spell = doubled.max(self.spent * TRIALS_PER_SPELL);
+        self.spell = doubled.max(self.lost * TRIALS_PER_SPELL);
         self.to_beat = None;
         if !won {
             self.change_path();
@@ -104,7 +122,7 @@ impl Chooser {
 
     fn change_path(&mut self) {
         self.path = if self.path == Path::Memo { Path::Direct } else { Path::Memo };
-        (self.steps, self.spent) = (0, 0.0);
+        (self.steps, self.spent, self.lost) = (0, 0.0, 0.0);
     }
 }
 

@@ -12,32 +12,30 @@ use crate::engine::State;
 use crate::error::{Error, Result};
 use crate::geom::{LIMIT_LOG2, Level, Point};
 use crate::kernel::Leaf;
-use crate::tree::{Arena, Builder, Id, LEAF_LEVEL, Plane, Quad, Square, with_stack};
+use crate::tree::{Arena, Builder, Id, LEAF_LEVEL, Plane, Quad, Square, each, with_stack};
 
 /// A root's top-left cell. Golly's tree has y pointing up, which moves it down by one.
 fn root_origin(level: Level) -> Point {
     &Point::new(0, 1) - &Point::diagonal(level - 1)
 }
 
-/// What a line holds. Squares smaller than the store's leaves wait here to be put together.
-#[derive(Clone, Copy)]
-enum Piece {
-    /// Up to 8×8 cells, a byte to a row.
-    Cells(u64),
-    /// 16×16 cells, as the numbers of four lines.
-    Lines([u32; 4]),
-    Stored(Id),
-}
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Line {
-    piece: Piece,
+    /// Its square, from the level of the store's leaves up.
+    id: Id,
+    /// Below that level, where its cells wait to be put together.
+    slot: u32,
     level: u16,
     used: bool,
 }
 
-/// The lines so far. Line 0 is empty space, at any level.
-struct Table(Vec<Line>);
+/// The lines so far. Line 0 is empty space at any level, and so is slot 0.
+struct Table {
+    lines: Vec<Line>,
+    /// Squares of up to 8×8 cells, a byte to a row.
+    eights: Vec<u64>,
+    sixteens: Vec<[u16; 16]>,
+}
 
 fn invalid<T>(cause: String) -> Result<T> {
     Err(Error::Invalid(cause))
@@ -61,15 +59,33 @@ fn parse_leaf(line: &[u8]) -> Result<u64> {
     if outside { invalid("this leaf is larger than 8 by 8 cells".into()) } else { Ok(cells) }
 }
 
+/// The number that `text` starts with, and how many digits it has.
+#[inline]
+fn leading_number(text: &[u8]) -> (u64, usize) {
+    // Up to seven digits at once, since a loop over them would mispredict its end at every number.
+    if let Some(bytes) = text.first_chunk() {
+        let values = u64::from_le_bytes(*bytes) ^ 0x3030_3030_3030_3030;
+        let digits = ((values.wrapping_add(0x7676_7676_7676_7676) | values) & 0x8080_8080_8080_8080)
+            .trailing_zeros()
+            / 8;
+        if (1..8).contains(&digits) {
+            let values = values << (64 - 8 * digits);
+            let pairs = (values.wrapping_mul(10) + (values >> 8)) & 0x00ff_00ff_00ff_00ff;
+            let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+            return ((fours & 0xffff) * 10_000 + (fours >> 32), digits as usize);
+        }
+    }
+    let digits = text.iter().take_while(|byte| byte.is_ascii_digit());
+    digits.fold((0, 0), |(value, count), digit| {
+        ((value * 10 + u64::from(digit - b'0')).min(u32::MAX.into()), count + 1)
+    })
+}
+
 /// A level and four children.
 fn parse_node(line: &[u8]) -> Result<[u32; 5]> {
     let (mut numbers, mut rest) = ([0; 5], line);
     for number in &mut numbers {
-        let (mut value, mut digits) = (0u64, 0);
-        while let Some(digit @ b'0'..=b'9') = rest.get(digits) {
-            value = (value * 10 + u64::from(digit - b'0')).min(u32::MAX.into());
-            digits += 1;
-        }
+        let (value, digits) = leading_number(rest);
         match rest {
             [] => return invalid("a node needs a level and four children; the file may be cut off".into()),
             _ if digits == 0 => return Err(stray(rest, "a macrocell node")),
@@ -84,43 +100,50 @@ fn parse_node(line: &[u8]) -> Result<[u32; 5]> {
 }
 
 impl Table {
-    fn cells(&self, number: u32) -> u64 {
-        if let Piece::Cells(cells) = self.0[number as usize].piece { cells } else { 0 }
+    fn bytes(&self) -> usize {
+        size_of::<Line>() * self.lines.capacity() + 8 * self.eights.capacity() + 32 * self.sixteens.capacity()
     }
 
-    /// Adds the cells of a line of level 4 or less to a leaf.
-    fn draw(&self, number: u32, leaf: &mut Leaf, x: usize, y: usize) {
-        let quad = match self.0[number as usize].piece {
-            Piece::Lines(lines) => lines.map(|line| self.cells(line).to_le_bytes()),
-            _ => [self.cells(number), 0, 0, 0].map(u64::to_le_bytes),
+    fn add_eight(&mut self, cells: u64, level: Level) {
+        self.lines.push(Line { slot: self.eights.len() as u32, level: level as u16, ..Line::default() });
+        self.eights.push(cells);
+    }
+
+    fn sixteen(&self, slots: [u32; 4]) -> [u16; 16] {
+        let eights = each(&slots, |slot| self.eights[*slot as usize].to_le_bytes());
+        std::array::from_fn(|y| u16::from_le_bytes([eights[y / 8 * 2][y % 8], eights[y / 8 * 2 + 1][y % 8]]))
+    }
+
+    fn leaf(sixteens: [[u16; 16]; 4]) -> Leaf {
+        let half = |west: usize| {
+            std::array::from_fn(|y| u32::from(sixteens[west][y]) | u32::from(sixteens[west + 1][y]) << 16)
         };
-        for (half, rows) in leaf[y..y + 16].chunks_mut(8).enumerate() {
-            for (i, row) in rows.iter_mut().enumerate() {
-                *row |= (u32::from(quad[half * 2][i]) | u32::from(quad[half * 2 + 1][i]) << 8) << x;
-            }
-        }
+        bytemuck::cast::<[[u32; 16]; 2], _>([half(0), half(2)])
     }
 
-    fn node(
+    fn add_node(
         &mut self,
-        [level, children @ ..]: [u32; 5],
+        [level, numbers @ ..]: [u32; 5],
         notes: &mut Notes,
         builder: &mut Builder,
-    ) -> Result<Piece> {
+    ) -> Result<()> {
         if level == 0 || level > LIMIT_LOG2 + 2 {
             return invalid(format!("level {level} is outside the limits, 1 to {}", LIMIT_LOG2 + 2));
         }
         let side = 1 << (level - 1).min(3);
-        let join = |parts: [u64; 4]| {
-            Piece::Cells(parts[0] | parts[1] << side | (parts[2] | parts[3] << side) << (8 * side))
-        };
+        let join =
+            |parts: [u64; 4]| parts[0] | parts[1] << side | (parts[2] | parts[3] << side) << (8 * side);
         if level == 1 {
-            let [a, b, c, d] = children.map(|state| notes.is_alive(state).map(u64::from));
-            return Ok(join([a?, b?, c?, d?]));
+            let [a, b, c, d] = numbers.map(|state| notes.is_alive(state).map(u64::from));
+            self.add_eight(join([a?, b?, c?, d?]), level);
+            return Ok(());
         }
-        for child in children {
-            match self.0.get_mut(child as usize) {
-                Some(line) if (child == 0) | (Level::from(line.level) + 1 == level) => line.used = true,
+        let (mut ids, mut slots) = ([Id::EMPTY; 4], [0; 4]);
+        for (i, child) in numbers.into_iter().enumerate() {
+            match self.lines.get_mut(child as usize) {
+                Some(line) if (child == 0) | (Level::from(line.level) + 1 == level) => {
+                    (ids[i], slots[i], line.used) = (line.id, line.slot, true)
+                }
                 Some(line) => {
                     return invalid(format!(
                         "a node of level {level} has node {child}, of level {}, as a child",
@@ -130,38 +153,52 @@ impl Table {
                 None => return invalid(format!("node {child} is used before it is defined")),
             }
         }
-        Ok(match level {
-            2 | 3 => join(children.map(|child| self.cells(child))),
-            4 => Piece::Lines(children),
+        let mut line = Line { level: level as u16, ..Line::default() };
+        match level {
+            2 | 3 => {
+                self.add_eight(join(slots.map(|slot| self.eights[slot as usize])), level);
+                return Ok(());
+            }
+            4 => {
+                line.slot = self.sixteens.len() as u32;
+                self.sixteens.push(self.sixteen(slots));
+            }
             LEAF_LEVEL => {
-                let mut leaf = [0; 32];
-                (0..4).for_each(|i| self.draw(children[i], &mut leaf, i % 2 * 16, i / 2 * 16));
-                Piece::Stored(builder.leaf(&leaf)?)
+                line.id = builder.leaf(&Self::leaf(each(&slots, |slot| self.sixteens[*slot as usize])))?
             }
-            _ => {
-                let stored = |child: u32| {
-                    if let Piece::Stored(id) = self.0[child as usize].piece { id } else { Id::EMPTY }
-                };
-                Piece::Stored(builder.node(children.map(stored), level)?)
-            }
-        })
+            _ => line.id = builder.node(ids, level)?,
+        }
+        self.lines.push(line);
+        Ok(())
+    }
+
+    /// The last line, in the corner of a leaf if it is smaller than one.
+    fn root(&self, builder: &mut Builder) -> Result<Square> {
+        let line = self.lines[self.lines.len() - 1];
+        let level = Level::from(line.level).max(1);
+        let mut in_corner = |sixteen| builder.leaf(&Self::leaf([sixteen, [0; 16], [0; 16], [0; 16]]));
+        let id = match level {
+            ..=3 => in_corner(self.sixteen([line.slot, 0, 0, 0]))?,
+            4 => in_corner(self.sixteens[line.slot as usize])?,
+            _ => line.id,
+        };
+        Ok(Square { id, level: level.max(LEAF_LEVEL), origin: root_origin(level) })
     }
 }
 
 /// Reads what follows the `[M2]` line.
 pub fn read(text: &mut Text, notes: &mut Notes, builder: &mut Builder) -> Result<Plane> {
-    let mut table = Table(vec![Line { piece: Piece::Cells(0), level: 0, used: true }]);
+    let mut table = Table { lines: vec![Line::default()], eights: vec![0], sixteens: vec![[0; 16]] };
     let mut frames = false;
     text.each_line(|line, number| {
-        let (piece, level) = match line.first() {
-            None => return Ok(true),
-            Some(b'.' | b'*' | b'$') => (Piece::Cells(parse_leaf(line)?), 3),
+        match line.first() {
+            None => {}
+            Some(b'.' | b'*' | b'$') => table.add_eight(parse_leaf(line)?, 3),
             Some(b'0'..=b'9') => {
-                if table.0.len() == 1 {
+                if table.lines.len() == 1 {
                     notes.parse_rule()?;
                 }
-                let numbers = parse_node(line)?;
-                (table.node(numbers, notes, builder)?, numbers[0] as u16)
+                table.add_node(parse_node(line)?, notes, builder)?;
             }
             Some(first) => {
                 let text = String::from_utf8_lossy(line);
@@ -173,35 +210,22 @@ pub fn read(text: &mut Text, notes: &mut Notes, builder: &mut Builder) -> Result
                     ("FRAMES" | "FRAME", _) => frames = true,
                     _ => notes.comment_line(&text)?,
                 }
-                return Ok(true);
             }
-        };
-        if table.0.len() == table.0.capacity() {
-            let more = table.0.len() / 4 + 1024;
-            builder.reserve((table.0.len() + more) * size_of::<Line>())?;
-            table.0.reserve_exact(more);
         }
-        table.0.push(Line { piece, level, used: false });
+        if table.lines.len().is_multiple_of(4096) {
+            builder.reserve(table.bytes())?;
+        }
         Ok(true)
     })?;
     notes.trailer(text)?;
     builder.reserve(0)?;
 
-    let last = table.0.len() - 1;
     if frames {
         notes.dropped = Some("its Golly timeline");
-    } else if table.0[..last].iter().any(|line| !line.used) {
+    } else if table.lines.iter().skip(1).rev().skip(1).any(|line| !line.used) {
         notes.warnings.push("it looks cut off: its last node does not include all the earlier ones".into());
     }
-    let level = Level::from(table.0[last].level).max(1);
-    let id = if let Piece::Stored(id) = table.0[last].piece {
-        id
-    } else {
-        let mut leaf = [0; 32];
-        table.draw(last as u32, &mut leaf, 0, 0);
-        builder.leaf(&leaf)?
-    };
-    Square { id, level: level.max(LEAF_LEVEL), origin: root_origin(level) }.into_plane(builder)
+    table.root(builder)?.into_plane(builder)
 }
 
 /// Writes each distinct square once, and remembers its line's number.

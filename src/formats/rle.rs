@@ -128,18 +128,29 @@ impl<'a, 'b> Body<'a, 'b> {
     /// of at most one digit. Returns how many bytes it took.
     #[inline]
     fn short_runs(&mut self, bytes: &[u8]) -> Result<usize> {
-        let mut at = 0;
-        while let Some(&[first, second]) = bytes[at..].first_chunk() {
-            let counted = (b'1'..=b'9').contains(&first);
-            let (count, tag) = std::hint::select_unpredictable(counted, (first & 15, second), (1, first));
-            if (tag != b'o') & (tag != b'b') {
+        /// A digit's value, or 16 for a dead cell and 17 for a live one. 0 is anything else.
+        const MEANINGS: [u8; 256] = {
+            let (mut meanings, mut digit) = ([0; 256], 1);
+            while digit < 10 {
+                meanings[(b'0' + digit) as usize] = digit;
+                digit += 1;
+            }
+            (meanings[b'b' as usize], meanings[b'o' as usize]) = (16, 17);
+            meanings
+        };
+        // `count` is the digit just seen, or 0.
+        let (mut taken, mut count) = (0, 0u32);
+        for meaning in bytes.iter().map(|byte| u32::from(MEANINGS[usize::from(*byte)])) {
+            // After a digit, only a cell will do.
+            if meaning <= count.min(1) * 15 {
                 break;
             }
-            // `o` is odd and `b` is even.
-            self.rows.bits((u32::from(tag & 1) << count) - u32::from(tag & 1), count.into())?;
-            at += 1 + usize::from(counted);
+            let (is_cell, length) = (meaning >> 4, count.max(1));
+            let alive = meaning & is_cell;
+            self.rows.bits((alive << length) - alive, length * is_cell)?;
+            (taken, count) = (taken + 1, meaning * (1 - is_cell));
         }
-        Ok(at)
+        Ok(taken - usize::from(count > 0))
     }
 
     /// Returns whether a count was left without its run.
