@@ -43,6 +43,8 @@ enum Choice {
 #[derive(Default)]
 pub struct Files {
     choosing: Option<(Purpose, Receiver<Choice>)>,
+    /// How many saves are under way, and what waits for them.
+    saving: usize,
     pub after_save: Option<Next>,
     /// The file that the user has agreed to overwrite.
     pub agreed: Option<PathBuf>,
@@ -88,7 +90,9 @@ impl App {
     /// Goes on to `next`, after a question if that would lose edits.
     pub(super) fn leave(&mut self, next: Next) {
         self.take_news();
-        if self.snapshot.unsaved || self.editing {
+        if self.files.saving > 0 {
+            self.files.after_save = Some(next);
+        } else if self.snapshot.unsaved || self.editing {
             self.pause();
             self.dialogs.open(Dialog::Discard(next));
         } else {
@@ -138,14 +142,20 @@ impl App {
         let others = origin.dropped.into_iter().chain(format.losses(state, &origin.comments));
         let losses: Vec<String> = earlier.into_iter().chain(others.map(str::to_owned)).collect();
         if losses.is_empty() || self.files.agreed.as_ref() == Some(&path) {
-            self.worker.send(Request::Save(path));
+            self.save_to(path);
         } else {
             self.dialogs.open(Dialog::Overwrite(path, losses));
         }
     }
 
+    pub(super) fn save_to(&mut self, path: PathBuf) {
+        self.files.saving += 1;
+        self.worker.send(Request::Save(path, self.snapshot.document));
+    }
+
     pub(super) fn saved(&mut self, path: Option<PathBuf>) {
-        let next = self.files.after_save.take();
+        self.files.saving -= 1;
+        let next = self.files.after_save.take_if(|_| self.files.saving == 0 || path.is_none());
         let Some(path) = path else { return };
         self.settings.now.add_recent(path);
         next.into_iter().for_each(|next| self.proceed(next));
@@ -236,7 +246,7 @@ impl App {
             Purpose::Folder if self.settings.now.folders.contains(&full) => {}
             Purpose::Folder => self.settings.now.folders.push(full),
             _ if full.exists() && (added || !confirmed) => self.dialogs.open(Dialog::Replace(purpose, full)),
-            Purpose::Save => self.worker.send(Request::Save(full)),
+            Purpose::Save => self.save_to(full),
             Purpose::Picture(export) => self.worker.send(Request::Export(full, *export)),
             Purpose::Csv => self.worker.send(Request::ExportCsv(full)),
         }

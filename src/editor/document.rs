@@ -71,7 +71,8 @@ impl Document {
         builder.reserve(0)?;
         builder.shrink()?;
         let (nodes, leaves) = self.state().plane.count_distinct();
-        Ok(builder.usage().squares > nodes + leaves && builder.headroom() < 0.75)
+        let others = 1.0 - (nodes + leaves) as f32 / builder.usage().squares.max(1) as f32;
+        Ok(others * (1.0 - builder.headroom()) > 0.2)
     }
 
     /// The selected cells, or else the whole pattern.

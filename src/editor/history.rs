@@ -31,12 +31,14 @@ pub struct History {
     revisions: u64,
     /// The memory cap has pushed the first generation out.
     pub shortened: bool,
+    /// How often the cap has pushed out more than checkpoints.
+    pub losses: u32,
 }
 
 impl History {
     pub fn new(state: State) -> Self {
         let start = Moment { state, selection: None, revision: 0, edit: true, stop: true };
-        Self { moments: vec![start], cursor: 0, revisions: 0, shortened: false }
+        Self { moments: vec![start], cursor: 0, revisions: 0, shortened: false, losses: 0 }
     }
 
     pub fn now(&self) -> &Moment {
@@ -157,6 +159,7 @@ impl History {
         }
         let stops: Vec<usize> = (0..=self.cursor).filter(|&i| self.moments[i].stop).collect();
         if let Some(&oldest_kept) = stops.get(stops.len() / 2).filter(|_| stops.len() > 1) {
+            self.losses += 1;
             // The older half of undo. What the timeline needs of it stays.
             let standing = self.standing(oldest_kept);
             self.moments[..oldest_kept].iter_mut().for_each(|moment| moment.stop = false);
@@ -173,7 +176,7 @@ impl History {
             self.moments.insert(0, Moment { edit: true, stop: false, ..self.moments[start].clone() });
             self.cursor += 1;
             self.retain(|i, moment| i != start + 1 || moment.stop);
-            self.shortened = true;
+            (self.shortened, self.losses) = (true, self.losses + 1);
             return true;
         }
         self.moments.len() < before

@@ -71,18 +71,24 @@ impl Backup {
         }
     }
 
+    /// Returns where a reader will put the tree.
+    fn write_part(&self, index: usize, out: &mut dyn Write) -> Result<Point> {
+        let state = &self.states[index];
+        write_tree(
+            out,
+            &State { rule: state.rule.unbounded(), ..state.clone() },
+            if index == 0 { &self.comments } else { &[] },
+        )
+    }
+
     pub fn save(&self, path: &Path) -> Result<()> {
-        let (mut parts, mut text) = (Vec::new(), Vec::new());
-        for (i, state) in self.states.iter().enumerate() {
-            let start = text.len();
-            let offset = &state.plane.origin
-                - &write_tree(
-                    &mut text,
-                    &State { rule: state.rule.unbounded(), ..state.clone() },
-                    if i == 0 { &self.comments } else { &[] },
-                )?;
+        // The parts are written twice, the first time only to measure them, so that none is held in memory.
+        let mut parts = Vec::new();
+        for (index, state) in self.states.iter().enumerate() {
+            let mut length = Length(0);
+            let offset = &state.plane.origin - &self.write_part(index, &mut length)?;
             parts.push(Part {
-                bytes: (text.len() - start) as u64,
+                bytes: length.0,
                 offset: [offset.x.to_string(), offset.y.to_string()],
                 rule: state.rule.to_string(),
             });
@@ -90,8 +96,21 @@ impl Backup {
         let header = Header { version: VERSION, name: self.name.clone(), path: self.path.clone(), parts };
         Draft::new(path)?.finish(|out| {
             writeln!(out, "{}", serde_json::to_string(&header).map_err(damaged)?)?;
-            Ok(out.write_all(&text)?)
+            (0..self.states.len()).try_for_each(|index| self.write_part(index, out).map(drop))
         })
+    }
+}
+
+struct Length(u64);
+
+impl Write for Length {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0 += bytes.len() as u64;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
     }
 }
 

@@ -289,3 +289,12 @@ fn a_version_1_recovery_file_opens() {
     );
     assert_eq!(naive::cells(&document.state().plane), naive::moved(&naive::picture(naive::GLIDER), 101, -49));
 }
+
+#[test]
+fn a_command_that_can_never_fit_costs_no_history() {
+    let mut document = document(&Cells::new(), 1 << 20);
+    (0..20).for_each(|y| draw(&mut document, (0, y), (50, y), Pen::Begin));
+    apply(&mut document, Command::Select(Some(Rect::new(Point::default(), 4000u16, 4000u16))));
+    let outcome = document.apply(&Command::RandomFill { density: 0.5, seed: 1 }, &Control::new());
+    assert!(matches!(outcome, Err(Error::OutOfMemory)) && document.history.losses == 0);
+}

@@ -36,9 +36,7 @@ pub fn read(text: &mut Text, notes: &mut Notes, builder: &mut Builder) -> Result
         } else if !line.starts_with(|c: char| c.is_ascii_digit() || ".*-".contains(c)) && is_wrapper(&line) {
             return Ok(false);
         } else if data.is_empty() {
-        } else if let Some(row) =
-            data.bytes().filter(|byte| *byte != b' ').map(picture::cell).collect::<Option<Vec<_>>>()
-        {
+        } else if let Some(row) = data.bytes().map(picture::cell).collect::<Option<Vec<_>>>() {
             (left..).zip(row).filter(|(_, alive)| *alive).for_each(|(x, _)| cells.set(x, y));
             y += 1;
         } else {

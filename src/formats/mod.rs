@@ -40,6 +40,9 @@ const LARGEST_FILE: u64 = 2 << 30;
 /// Golly keeps positions in RLE and Life 1.06 files only up to this.
 const GOLLY_REACH: u32 = 1_000_000_000;
 
+/// Golly reads the rest of a line this long as a new one.
+const GOLLY_LINE: u32 = 20_000;
+
 /// A format that can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -226,6 +229,10 @@ pub fn write_within(
         notices.push(format!("this format does not keep {}; .rle and .mc do", losses.join(" or ")));
     }
     let bounds = state.plane.bounds();
+    if format == Format::Cells && bounds.as_ref().is_some_and(|bounds| bounds.width >= GOLLY_LINE.into()) {
+        notices
+            .push("Golly misreads rows of 20,000 cells or more in this format; .rle and .mc are safe".into());
+    }
     if matches!(format, Format::Rle | Format::Life106)
         && bounds.is_some_and(|bounds| bounds.reach() > GOLLY_REACH.into())
     {

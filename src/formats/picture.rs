@@ -56,6 +56,11 @@ pub fn read(text: &mut Text, empty_rows: u64, notes: &mut Notes, builder: &mut B
             for &byte in bytes {
                 match (byte, cell(byte)) {
                     (_, Some(alive)) => {
+                        if count == Some(0) {
+                            return Err(Error::Invalid(
+                                "a run has a count of 0; a live cell is the letter O".into(),
+                            ));
+                        }
                         spacing.cell(alive, line);
                         rows.run(alive, count.take().unwrap_or(1))?;
                     }

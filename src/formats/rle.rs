@@ -53,6 +53,12 @@ impl Header {
         })
     }
 
+    /// What follows `rule =` anywhere in a line.
+    pub fn rule_in(line: &str) -> Option<&str> {
+        let rest = line.match_indices(['r', 'R']).find_map(|(start, _)| after_key(&line[start..], "rule"))?;
+        Some(rest[..Self::rule_length(rest)].trim_end())
+    }
+
     /// A rule may have spaces in it, and the body may follow on the same line.
     fn rule_length(text: &str) -> usize {
         let is_body = |word: &str| {
@@ -70,11 +76,13 @@ pub struct Body<'a, 'b> {
     count: Option<u128>,
     /// A letter from `p` to `y`, which may begin a state's name or be a live cell.
     prefix: Option<u8>,
+    /// Whether `B` and `O` have been `b` and `o` in capitals, or letters have named states. A file can do only one.
+    shouted: Option<bool>,
 }
 
 impl<'a, 'b> Body<'a, 'b> {
     pub fn new(builder: &'a mut Builder<'b>) -> Self {
-        Self { rows: Rows::new(builder), count: None, prefix: None }
+        Self { rows: Rows::new(builder), count: None, prefix: None, shouted: None }
     }
 
     fn take_count(&mut self) -> Result<u128> {
@@ -105,8 +113,14 @@ impl<'a, 'b> Body<'a, 'b> {
                 b'0'..=b'9' => self.count = Some(scan::more_digits(self.count.unwrap_or(0), byte)?),
                 b'b' | b'.' => self.cells(false)?,
                 b'o' | b'*' => self.cells(true)?,
-                // `b` and `o` in capitals.
-                b'B' | b'O' if !notes.annotated && prefix.is_none() => self.cells(byte == b'O')?,
+                b'B' | b'O' if !notes.annotated && prefix.is_none() && *self.shouted.get_or_insert(true) => {
+                    self.cells(byte == b'O')?
+                }
+                b'A'..=b'X' if *self.shouted.get_or_insert(false) => {
+                    return Err(Error::Invalid(
+                        "it has cells in several states, which its rule does not have".into(),
+                    ));
+                }
                 b'A'..=b'X' => {
                     let state =
                         prefix.map_or(0, |prefix| 24 * u32::from(prefix - b'o')) + u32::from(byte - b'@');
@@ -187,6 +201,9 @@ pub fn read(
             [b'!', ..] => {
                 text.consume(1);
                 break true;
+            }
+            [b'#', ..] if notes.rule.is_none() => {
+                text.take_line(|line, number| notes.rle_line(line, number))?
             }
             [b'#', ..] => text.take_line(|line, _| notes.comment_line(line))?,
             // The quoting of a mail.

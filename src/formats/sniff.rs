@@ -75,7 +75,7 @@ fn guess(line: &str, next: &str, titled: bool) -> Option<Kind> {
 
 /// Reads up to where the format's own reader takes over.
 pub fn sniff(text: &mut Text, notes: &mut Notes) -> Result<Kind> {
-    let (mut doubts, mut first_title) = (0, None);
+    let (mut doubts, mut first_title) = (0, None::<(u64, String)>);
     let (mut plaintext, mut blanks) = (false, 0);
     loop {
         let number = text.line;
@@ -111,8 +111,17 @@ pub fn sniff(text: &mut Text, notes: &mut Notes) -> Result<Kind> {
             let kind = match () {
                 _ if !complete && later.any(|line| proof(line).is_some()) => None,
                 _ if block => picture::is_row(next).then_some(Kind::Life),
+                // A banner of hashes, over a picture that draws with something else.
+                _ if drawn && !next.trim().chars().all(|c| ".# ".contains(c)) => None,
                 _ => guess(line, next, first_title.is_some() || drawn),
             };
+            // Nothing proves that this is where the pattern begins.
+            if let (Some(_), Some((line, title))) = (&kind, &first_title) {
+                notes.warnings.push(format!(
+                    "line {line}, {}, was taken as a title and not as a part of the pattern",
+                    quoted(title)
+                ));
+            }
             match kind {
                 Some(Kind::Picture(_)) => {
                     // Plain indentation stays, for the picture's reader to compare between rows.
@@ -132,7 +141,13 @@ pub fn sniff(text: &mut Text, notes: &mut Notes) -> Result<Kind> {
                 None if plaintext && first_title.is_none() && picture::is_row(next) => {
                     return Ok(Kind::Picture(blanks));
                 }
-                None => first_title = first_title.or(Some((number, line.to_owned()))),
+                None => {
+                    // It may be a damaged header.
+                    if let Some(rule) = Header::rule_in(line) {
+                        notes.rule = Some((rule.into(), number));
+                    }
+                    first_title.get_or_insert((number, line.to_owned()));
+                }
             }
         }
         (plaintext, blanks) = (plaintext || line.starts_with('!'), 0);

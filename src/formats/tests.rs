@@ -91,6 +91,7 @@ fn rle_is_read_as_people_type_it() {
     for text in [
         "X=3,Y=3,RULE=b36/s23\nBO$2BO$3O!",
         "x = 99, y = 1, rule = B36 / S23\nb o $ 2\nbo$ 3o ! and 2o$ more",
+        "x = 3, y = 3\n#r 23/36\nbo$2bo$3o!",
         "Try this: x = 3, y = 3, rule = 23/36 bo$2bo$3o!",
         "#P -1 -1\n#r 23/36\nx = 3, y = 3\nbo$\n#C midway\n2bo$3o",
         "#C \u{fffd}\n2024\n***\nx = 0, y = 0, rule = HighLife\n.A$2.x$3o!",
@@ -104,6 +105,12 @@ fn rle_is_read_as_people_type_it() {
         assert_eq!(pattern.warnings, [""; 0]);
     }
     assert_eq!(cells("4o!").len(), 4);
+    assert_eq!(read("= 3, y = 3, rule = B36/S23\nbo$2bo$3o!").unwrap().state.rule.to_string(), "B36/S23");
+    assert_eq!(cells("#########\n.O.\n..O\nOOO"), naive::picture(naive::GLIDER));
+    assert!(
+        written(Format::Cells, &read("o20000bo!").unwrap().state, &[]).unwrap().1[0]
+            .contains("Golly misreads")
+    );
     assert_eq!(
         read(format!("{}o!", "9".repeat(30))).unwrap().state.plane.population(),
         (10u128.pow(30) - 1).into()
@@ -142,6 +149,10 @@ fn refusals_name_the_line_and_the_cause() {
         (b"x = 1, y = 1\n2C!", 2, "state 3"),
         (b"x = 1, y = 1\n1000000000000000000000000000000o!", 2, "30 digits"),
         (b"#C\nx = 1, y = 1, rule = WireWorld\nC!", 2, "WireWorld"),
+        (b".A$2.B$3A!", 1, "state 2"),
+        (b"B$A!", 1, "several states"),
+        (b".0.\n.0.\n", 1, "letter O"),
+        (b"#Life 1.05\n#P 0 0\n* *\n", 3, "not a row"),
         (b"#CXRLE Gen=-4\no!", 1, "negative"),
         (b"!\n.O\nO?\n", 3, "'?'"),
         (b" O\n  O\nOOO\n", 2, "spaces"),
@@ -164,6 +175,8 @@ fn refusals_name_the_line_and_the_cause() {
 fn doubtful_files_open_with_a_warning() {
     for (text, warning) in [
         ("x = 3, y = 3\nbo$2bo", "only 2 of its 3 rows"),
+        ("Gun: 24bo$22bobo$\n2o$2o!", "line 1, \"Gun: 24bo"),
+        (".O.   <- top\n..O\nOOO", "taken as a title"),
         ("[M2]\n*$\n4 1 0 0 0\n.*$\n", "cut off"),
         ("x = 1, y = 1, rule = LifeHistory\nA!", "two-state B3/S23"),
         ("x = 1, y = 1, rule = LifeSuper\nAF!", "state-6 walls"),

@@ -8,8 +8,9 @@ use num_bigint::BigUint;
 use super::simulation::Simulation;
 use super::{Drive, Event, Origin, Source};
 use crate::control::Control;
+use crate::count::brief;
 use crate::editor::{Clip, Document, random_fill, recovery};
-use crate::engine::{Engine, State};
+use crate::engine::{Engine, Options, State};
 use crate::error::{Error, Result, plain};
 use crate::formats::{self, Format, Pattern, Reader};
 use crate::geom::{Point, Rect};
@@ -29,6 +30,13 @@ fn explain(doing: &str, name: &str) -> impl Fn(Error) -> Error {
         Error::Cancelled => error,
         error => Error::Invalid(format!("Could not {doing} {name}: {error}")),
     }
+}
+
+/// A store with address space to spare, so that its cap can be raised later.
+pub(super) fn new_store(cap: usize) -> Result<Arc<Store>> {
+    let store = Store::new(cap.max(Options::default().memory * 2))?;
+    store.builder(&Control::new()).set_limit(cap)?;
+    Ok(store)
 }
 
 impl Source {
@@ -67,7 +75,7 @@ impl Simulation {
         if builder.usage().bytes > self.options.memory / 2 {
             builder.shrink()?;
         }
-        Store::new(self.options.memory)
+        new_store(self.options.memory)
     }
 
     fn read(&self, source: &Source, control: &Control) -> Result<Pattern> {
@@ -181,25 +189,37 @@ impl Simulation {
         Ok(())
     }
 
-    pub(super) fn save(&mut self, path: PathBuf, control: &Control) -> Result<()> {
+    pub(super) fn save(&mut self, path: PathBuf, document: u64, control: &Control) -> Result<()> {
         let (state, name) = (self.document.state(), file_name(&path));
-        let outcome =
-            formats::save(&path, (state, &self.origin.comments), control).map_err(explain("save", &name));
-        if let Ok(notices) = &outcome {
-            notices.iter().for_each(|notice| self.shared.emit(Event::Warning(format!("{name}: {notice}"))));
-            self.shared.emit(Event::Notice(format!("Saved {name}.")));
-            self.origin = Origin {
-                name,
-                path: Some(path.clone()),
-                generation: state.generation.clone(),
-                dropped: None,
-                ..self.origin.clone()
-            };
-            self.saved = Some(self.document.history.now().revision);
-            self.back_up();
-        }
-        self.shared.emit(Event::Saved(outcome.is_ok().then_some(path)));
-        outcome.map(drop)
+        let outcome = match () {
+            _ if document != self.documents => Err(Error::Invalid("another pattern has been opened".into())),
+            _ => formats::save(&path, (state, &self.origin.comments), control),
+        };
+        let notices = outcome.map_err(|error| {
+            self.shared.emit(Event::Saved(None));
+            Error::Invalid(format!("Could not save {name}: {error}"))
+        })?;
+        notices.iter().for_each(|notice| self.shared.emit(Event::Warning(format!("{name}: {notice}"))));
+        let timeline = self.document.history.timeline();
+        let later_edit =
+            timeline.iter().find(|moment| moment.edit && moment.state.generation > state.generation);
+        self.shared.emit(match later_edit.map(|moment| brief(&moment.state.generation)) {
+            Some(generation) => Event::Warning(format!(
+                "Saved {name}, but without the edits from generation {generation} on."
+            )),
+            None => Event::Notice(format!("Saved {name}.")),
+        });
+        self.shared.emit(Event::Saved(later_edit.is_none().then(|| path.clone())));
+        self.saved = later_edit.is_none().then_some(self.document.history.now().revision);
+        self.origin = Origin {
+            name,
+            path: Some(path),
+            generation: state.generation.clone(),
+            dropped: None,
+            ..self.origin.clone()
+        };
+        self.back_up();
+        Ok(())
     }
 
     pub(super) fn report_export(&self, path: &Path, outcome: Result<()>) -> Result<()> {

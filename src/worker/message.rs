@@ -36,7 +36,8 @@ pub enum Request {
     Stamp(Source),
     /// Takes up the system clipboard's text as the ghost, or what was last copied if that is the same.
     Paste(Option<String>),
-    Save(PathBuf),
+    /// Saves a document, by its number, unless another has been opened meanwhile.
+    Save(PathBuf, u64),
     Export(PathBuf, Export),
     ExportCsv(PathBuf),
     Identify,
@@ -51,7 +52,7 @@ impl Request {
             Self::Do(Command::GoTo { .. } | Command::Advance { .. } | Command::Back(_)) => "Stepping",
             Self::Do(_) => "Editing",
             Self::Open(..) | Self::Stamp(_) | Self::Paste(_) => "Reading",
-            Self::Save(_) | Self::Export(..) | Self::ExportCsv(_) => "Saving",
+            Self::Save(..) | Self::Export(..) | Self::ExportCsv(_) => "Saving",
             Self::Identify => "Identifying",
             Self::Explain(..) | Self::SetMemory(_) => "Working",
         }
@@ -76,7 +77,7 @@ impl Request {
 pub enum Event {
     /// Another document has been opened, from this file if any.
     Opened(Option<PathBuf>),
-    /// A request to save has ended, with the file written or not.
+    /// A request to save has ended. There is a path if the file now holds all the work.
     Saved(Option<PathBuf>),
     /// For the system clipboard.
     Copied(String),

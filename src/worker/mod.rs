@@ -161,7 +161,7 @@ impl Worker {
             if let Some(activity) = mailbox.activity.as_ref().filter(slow) {
                 activity.control.cancel();
                 if !activity.yields {
-                    mailbox.requests.retain(|request| matches!(request, Request::Save(_)));
+                    mailbox.requests.retain(|request| matches!(request, Request::Save(..)));
                 }
             }
             busy

@@ -16,7 +16,6 @@ use crate::engine::{Engine, Options, State};
 use crate::error::{Error, Result};
 use crate::formats::Draft;
 use crate::geom::{LIMIT_LOG2, log2};
-use crate::tree::Store;
 
 /// How many steps the plot of the engine's work goes back.
 const WORK_SHOWN: usize = 300;
@@ -47,7 +46,9 @@ pub struct Simulation {
     pub(super) saved: Option<u64>,
     /// The text that stands for the document's clipboard in the system's.
     pub(super) copied: Option<String>,
-    documents: u64,
+    pub(super) documents: u64,
+    /// How many of the history's losses the user has been told of.
+    losses_told: u32,
     requests: u64,
     watch: Watch,
     /// When the run's last step began. `None` before its first.
@@ -65,7 +66,7 @@ impl Simulation {
             shared,
             backups,
             document: Document::new(
-                State::empty(&Store::new(options.memory)?),
+                State::empty(&super::files::new_store(options.memory)?),
                 Engine::new(options.threads)?,
             ),
             options,
@@ -73,6 +74,7 @@ impl Simulation {
             saved: Some(0),
             copied: None,
             documents: 0,
+            losses_told: 0,
             requests: 0,
             watch: Watch::default(),
             last_step: None,
@@ -95,6 +97,16 @@ impl Simulation {
                     Ok(())
                 }
             };
+            if std::mem::replace(&mut self.losses_told, self.document.history.losses) < self.losses_told {
+                let what = if self.document.history.shortened {
+                    "the timeline now starts later"
+                } else {
+                    "undo now goes back less far"
+                };
+                self.shared.emit(Event::Warning(format!(
+                    "The memory cap has pushed out the oldest history: {what}."
+                )));
+            }
             let snapshot = self.snapshot(self.watch);
             let mut mailbox = self.shared.mailbox.lock();
             match outcome {
@@ -201,8 +213,7 @@ impl Simulation {
     /// Applies a command, and keeps the plots and the backup in line with it.
     pub(super) fn command(&mut self, command: &Command, control: &Control) -> Result<()> {
         let (began, counts, usage) = (Instant::now(), self.document.engine.counts(), self.usage());
-        let (revision, was_shortened) =
-            (self.document.history.now().revision, self.document.history.shortened);
+        let revision = self.document.history.now().revision;
         self.document.apply(command, control)?;
         self.extras = Extras::default();
         let now = self.document.history.now();
@@ -223,11 +234,6 @@ impl Simulation {
                 collected: after.collections > usage.collections,
             });
             self.work.drain(..self.work.len().saturating_sub(WORK_SHOWN));
-        }
-        if self.document.history.shortened && !was_shortened {
-            self.shared.emit(Event::Warning(
-                "The memory cap has pushed out the oldest history: the timeline now starts later.".into(),
-            ));
         }
         self.back_up();
         Ok(())
@@ -275,7 +281,7 @@ impl Simulation {
             Request::Open(source, goal) => self.open(&source, goal, control)?,
             Request::Stamp(source) => self.stamp(&source, control)?,
             Request::Paste(text) => self.paste(text, control)?,
-            Request::Save(path) => self.save(path, control)?,
+            Request::Save(path, document) => self.save(path, document, control)?,
             Request::Export(path, export) => {
                 let state = self.document.state().clone();
                 let outcome = export.save(&path, &mut self.document.engine, &state, Stage::whole(control));
@@ -311,6 +317,11 @@ impl Simulation {
             Request::SetMemory(bytes) => {
                 self.options.memory = bytes;
                 self.document.state().plane.store().builder(control).set_limit(bytes)?;
+                if self.usage().limit < bytes {
+                    self.shared.emit(Event::Notice(
+                        "So large a cap applies in full from the next pattern that is opened.".into(),
+                    ));
+                }
             }
         }
         Ok(())

@@ -135,3 +135,28 @@ fn a_running_copys_backup_is_not_abandoned_and_goes_when_it_closes() {
     copies[0].worker.close();
     assert_eq!(count("recovery"), 1);
 }
+
+#[test]
+fn a_save_never_writes_another_document_or_hides_a_later_edit() {
+    let (mut harness, folder) = (Harness::new(None), tempfile::tempdir().unwrap());
+    let (path, stale) = (folder.path().join("a.rle"), harness.snapshot.document);
+    harness.open("bo$2bo$3o!");
+    harness.ask(Request::Save(path.clone(), stale));
+    assert!(!path.exists() && matches!(harness.events.last(), Some(Event::Error(_))));
+
+    harness.ask(Request::Do(Command::Advance { count: 100u8.into(), continues: false }));
+    harness.draw_a_line();
+    harness.ask(Request::Do(Command::Reset));
+    harness.ask(Request::Save(path.clone(), harness.snapshot.document));
+    assert!(path.exists() && harness.snapshot.unsaved);
+}
+
+#[test]
+fn a_raised_cap_applies_to_the_open_document() {
+    let mut harness = Harness::new(None);
+    for cap in [1 << 20, 300 << 20] {
+        harness.ask(Request::SetMemory(cap));
+        assert_eq!(harness.snapshot.usage.limit, cap);
+        harness.open("o!");
+    }
+}

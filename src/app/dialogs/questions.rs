@@ -6,7 +6,7 @@ use super::Form;
 use crate::app::App;
 use crate::app::files::{Next, Purpose};
 use crate::error::plain;
-use crate::worker::{Abandoned, Request, Source};
+use crate::worker::{Abandoned, Source};
 
 fn name(path: &Path) -> String {
     plain(&path.file_name().unwrap_or_default().to_string_lossy())
@@ -37,7 +37,7 @@ impl App {
         match form.buttons(&["Overwrite", "Save as…"], true, Some("Cancel")) {
             Some(0) => {
                 self.files.agreed = Some(path.into());
-                self.worker.send(Request::Save(path.into()));
+                self.save_to(path.into());
             }
             Some(_) => self.choose_file(Purpose::Save),
             None => {}
