@@ -165,10 +165,10 @@ pub const MENUS: &[(&str, &[Group])] = &[
             entry(A::Transform(Symmetry::FlipY), "Flip top to bottom", &["Y"], "Mirror the selection, or what is being pasted"),
         ]),
         Group("Nudge", &[
-            entry(A::Nudge(-1, 0), "Left", &["Alt+Left"], "Move the selection by one cell"),
-            entry(A::Nudge(1, 0), "Right", &["Alt+Right"], "Move the selection by one cell"),
-            entry(A::Nudge(0, -1), "Up", &["Alt+Up"], "Move the selection by one cell"),
-            entry(A::Nudge(0, 1), "Down", &["Alt+Down"], "Move the selection by one cell"),
+            entry(A::Nudge(-1, 0), "Left", &["Alt+Left"], "Move the selection, or what is being pasted, by one cell"),
+            entry(A::Nudge(1, 0), "Right", &["Alt+Right"], "Move the selection, or what is being pasted, by one cell"),
+            entry(A::Nudge(0, -1), "Up", &["Alt+Up"], "Move the selection, or what is being pasted, by one cell"),
+            entry(A::Nudge(0, 1), "Down", &["Alt+Down"], "Move the selection, or what is being pasted, by one cell"),
         ]),
     ]),
     ("Time", &[

@@ -40,6 +40,9 @@ pub struct Canvas {
     gesture: Option<(Gesture, PointerButton)>,
     /// The pointer, while it is over the canvas.
     pub pointer: Option<Pos2>,
+    /// Where the pointer last was on the canvas, and how far keys have moved the ghost from there.
+    parked: Option<Pos2>,
+    pub nudge: Point,
     raster: Raster,
     painted: Option<Painted>,
 }
@@ -56,6 +59,10 @@ impl App {
                     && context.layer_id_at(*at).is_none_or(|layer| layer == ui.layer_id())
             };
             self.canvas.pointer = context.pointer_latest_pos().filter(exposed);
+            self.canvas.parked = self.canvas.pointer.or(self.canvas.parked);
+            if self.snapshot.ghost.is_none() {
+                self.canvas.nudge = Point::default();
+            }
             // The events themselves, and not egui's summary of them, so that no part of a quick stroke is lost.
             let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
             for event in events {
@@ -101,12 +108,15 @@ impl App {
         self.view.steer(|camera, _| camera.pan(pixels));
     }
 
-    /// The ghost, centred on the cell under a point.
-    fn ghost_at(&self, point: Pos2) -> Option<Clip> {
-        self.snapshot
-            .ghost
-            .as_ref()
-            .map(|ghost| ghost.moved(&(&self.view.cell(point) - &ghost.rect.centre())))
+    /// The ghost, in its place under the pointer.
+    fn ghost(&self) -> Option<Clip> {
+        let ghost = self.snapshot.ghost.as_ref()?;
+        let point = self
+            .canvas
+            .parked
+            .filter(|point| self.view.rect.contains(*point))
+            .unwrap_or(self.view.rect.center());
+        Some(ghost.moved(&(&(&self.view.cell(point) + &self.canvas.nudge) - &ghost.rect.centre())))
     }
 
     fn is_over_selection(&self, point: Pos2) -> bool {
@@ -133,7 +143,10 @@ impl App {
             _ if self.canvas.gesture.is_some() => return,
             _ if button != PointerButton::Primary => Gesture::Pan(point),
             _ if self.snapshot.ghost.is_some() => {
-                return self.command(Command::PlaceGhost { centre: cell, mode: self.paste_mode });
+                return self.command(Command::PlaceGhost {
+                    centre: &cell + &self.canvas.nudge,
+                    mode: self.paste_mode,
+                });
             }
             _ if self.would_move(point, modifiers) => Gesture::Move(cell, false),
             Tool::Pan => Gesture::Pan(point),
@@ -188,7 +201,11 @@ impl App {
     /// Ends the gesture of one button, or of any.
     fn release(&mut self, button: Option<PointerButton>) {
         match self.canvas.gesture.take_if(|(_, held)| button.is_none_or(|button| button == *held)) {
-            // A click that drags nowhere drops the selection.
+            // A click that drags nowhere draws one cell, or drops the selection.
+            Some((Gesture::Move(cell, false), _)) if self.tool_in_effect(Modifiers::NONE) == Tool::Draw => {
+                let alive = !self.snapshot.state.plane.is_alive(&cell);
+                self.command(Command::Draw { from: cell.clone(), to: cell, alive, pen: Pen::Begin });
+            }
             Some((Gesture::Select(_, false) | Gesture::Move(_, false), _)) => {
                 self.command(Command::Select(None))
             }
@@ -211,14 +228,13 @@ impl App {
             );
         };
         self.snapshot.selection.iter().for_each(|rect| mark(rect, look::GREEN, 0.14));
+        self.ghost().iter().for_each(|ghost| mark(&ghost.rect, look::AMBER, 0.05));
         if let Some(pointer) = self.canvas.pointer {
             let modifiers = ui.input(|input| input.modifiers);
-            let ghost = self.ghost_at(pointer);
-            ghost.iter().for_each(|ghost| mark(&ghost.rect, look::AMBER, 0.05));
             ui.ctx().set_cursor_icon(match (&self.canvas.gesture, self.tool_in_effect(modifiers)) {
                 (Some((Gesture::Pan(_), _)), _) => CursorIcon::Grabbing,
                 (Some((Gesture::Move(..), _)), _) => CursorIcon::Move,
-                _ if ghost.is_some() => CursorIcon::Default,
+                _ if self.snapshot.ghost.is_some() => CursorIcon::Default,
                 (None, _) if self.would_move(pointer, modifiers) => CursorIcon::Move,
                 (_, Tool::Pan) => CursorIcon::Grab,
                 (_, Tool::Inspect) => CursorIcon::PointingHand,
@@ -232,8 +248,7 @@ impl App {
     pub(super) fn paint_canvas(&mut self, pixels: &mut [[u8; 4]], buffer: Size, fresh: bool) {
         let (state, corner) = (&self.snapshot.state, self.view.corner());
         let size = [0, 1].map(|axis| self.view.size()[axis].min(buffer[axis].saturating_sub(corner[axis])));
-        let ghost =
-            self.canvas.pointer.and_then(|pointer| self.ghost_at(pointer)).map(|ghost| ghost.state.plane);
+        let ghost = self.ghost().map(|ghost| ghost.state.plane);
         let (camera, style) = (&self.view.camera, self.settings.now.style());
         let now = Painted {
             planes: [Some(state.plane.clone()), ghost],

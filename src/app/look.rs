@@ -56,6 +56,11 @@ pub fn apply(context: &Context, light: bool) {
     context.options_mut(|options| options.zoom_with_keyboard = false);
 }
 
+/// One of the colours above, dark enough to be read as text on the light theme.
+pub fn ink(context: &Context, colour: Color32) -> Color32 {
+    if context.style().visuals.dark_mode { colour } else { colour.lerp_to_gamma(Color32::BLACK, 0.35) }
+}
+
 /// The frame of something that floats over the canvas.
 pub fn card(ui: &Ui) -> Frame {
     Frame::popup(ui.style()).inner_margin(vec2(12.0, 7.0)).corner_radius(8).shadow(egui::Shadow::NONE)

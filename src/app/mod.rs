@@ -151,6 +151,8 @@ impl App {
                 std::thread::spawn(move || drop(old));
             } else if old.revision != self.snapshot.revision {
                 self.verdict = None;
+                let grid = self.snapshot.state.rule.grid();
+                self.view.opening |= grid.is_some() && grid != old.state.rule.grid();
             }
             self.editing &= !self.worker.is_current(&self.snapshot);
         }
@@ -175,9 +177,9 @@ impl App {
         self.take_chosen_file();
         self.bars(context);
         self.status_line(context);
-        self.plots_panel(context);
         self.library_panel(context);
         self.inspector_panel(context);
+        self.plots_panel(context);
         self.timeline_panel(context);
         self.canvas_panel(context, menu_was_open);
         self.cards(context);

@@ -21,10 +21,12 @@ impl App {
         match action {
             Undo => snapshot.can_undo,
             Redo => snapshot.can_redo,
-            Cut | Copy | Deselect | Shrink | ClearInside | ClearOutside | Fill | Nudge(..) | FitSelection => {
+            Cut | Copy | Deselect | Shrink | ClearInside | ClearOutside | Fill | FitSelection => {
                 snapshot.selection.is_some()
             }
-            AdvancePiece | Transform(_) => snapshot.selection.is_some() || snapshot.ghost.is_some(),
+            AdvancePiece | Transform(_) | Nudge(..) => {
+                snapshot.selection.is_some() || snapshot.ghost.is_some()
+            }
             BackOne | BackStep => snapshot.state.generation > snapshot.span.first,
             _ => true,
         }
@@ -46,6 +48,11 @@ impl App {
             Action::Inspector => self.inspector.open,
             _ => return None,
         })
+    }
+
+    /// Whether both side panels are open in a window that has room for only one.
+    fn is_cramped(&self) -> bool {
+        self.library.open && self.inspector.open && self.context.content_rect().width() < 1000.0
     }
 
     pub(super) fn pause(&self) {
@@ -113,6 +120,9 @@ impl App {
             Fill => self.dialogs.open(Dialog::Fill(self.dialogs.last_density.clone().unwrap_or("50".into()))),
             AdvancePiece => self.command(Command::AdvancePiece),
             Transform(symmetry) => self.command(Command::Transform(symmetry)),
+            Nudge(x, y) if self.snapshot.ghost.is_some() => {
+                self.canvas.nudge = &self.canvas.nudge + &Point::new(x, y)
+            }
             Nudge(x, y) => self.command(Command::MoveSelection { by: Point::new(x, y), continues: false }),
 
             Play | Generation if self.worker.drive().playing => self.pause(),
@@ -142,7 +152,8 @@ impl App {
                 self.command(Command::Reset);
                 if let (Some(step), Some(camera)) = (self.first_step.clone(), self.first_view.clone()) {
                     self.worker.steer(|drive| drive.set_step(step));
-                    (self.view.camera, self.view.tracking) = (camera, Tracking::Off);
+                    self.view.steer(|own, _| *own = camera);
+                    self.view.tracking = Tracking::Off;
                 }
             }
             Faster => self.worker.steer(Drive::faster),
@@ -186,11 +197,19 @@ impl App {
                 look::apply(&self.context, self.settings.now.light);
             }
 
-            Library => self.library.open ^= true,
+            Library => {
+                self.library.open ^= true;
+                if self.inspector.open && self.is_cramped() {
+                    self.perform(Inspector);
+                }
+            }
             Plots => self.plots.open ^= true,
             Inspector => {
                 self.inspector.open ^= true;
-                self.tool = if self.inspector.open { Tool::Inspect } else { Tool::Draw };
+                self.library.open &= !self.is_cramped();
+                if self.inspector.open || self.tool == Tool::Inspect {
+                    self.tool = if self.inspector.open { Tool::Inspect } else { Tool::Draw };
+                }
             }
             Identify => {
                 self.pause();

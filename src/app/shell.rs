@@ -71,7 +71,7 @@ impl Shell {
         let attributes = Window::default_attributes()
             .with_title("lightcone")
             .with_inner_size(LogicalSize::new(width, height))
-            .with_min_inner_size(LogicalSize::new(480, 320))
+            .with_min_inner_size(LogicalSize::new(640, 420))
             .with_window_icon(
                 icon.and_then(|icon| Icon::from_rgba(icon.to_vec(), icon.width(), icon.height()).ok()),
             );

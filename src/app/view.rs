@@ -26,8 +26,10 @@ pub struct View {
     pub rect: egui::Rect,
     /// Buffer pixels to a point.
     pub scale: f32,
-    /// A document has been opened, and is to be fitted once the canvas has a size.
+    /// The pattern is to be fitted once the canvas has a size.
     pub opening: bool,
+    /// What was last fitted, and to which size, until the user moves the view.
+    fitted: Option<(Rect, Size)>,
     /// The generation that was last tracked.
     generation: BigUint,
     /// Where following began, so that rounding does not add up.
@@ -36,13 +38,14 @@ pub struct View {
 
 impl Default for View {
     fn default() -> Self {
-        let (camera, generation, anchor) = Default::default();
+        let (camera, fitted, generation, anchor) = Default::default();
         Self {
             camera,
             tracking: Tracking::Off,
             rect: egui::Rect::ZERO,
             scale: 1.0,
             opening: true,
+            fitted,
             generation,
             anchor,
         }
@@ -88,7 +91,7 @@ impl View {
     pub fn steer(&mut self, change: impl FnOnce(&mut Camera, Size)) {
         let size = self.size();
         change(&mut self.camera, size);
-        self.anchor = None;
+        (self.anchor, self.fitted) = (None, None);
         if self.tracking == Tracking::Fit {
             self.tracking = Tracking::Off;
         }
@@ -101,6 +104,7 @@ impl View {
     pub fn fit(&mut self, rect: Option<Rect>) {
         let rect = rect.unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
         (self.camera, self.anchor) = (self.fitting(&rect), None);
+        self.fitted = Some((rect, self.size()));
     }
 
     fn fitting(&self, rect: &Rect) -> Camera {
@@ -110,6 +114,10 @@ impl View {
     pub fn track(&mut self, state: &State) {
         if std::mem::take(&mut self.opening) {
             self.fit(state.extent());
+        }
+        let (size, following) = (self.size(), matches!(self.tracking, Tracking::Follow(_)));
+        if let Some((rect, _)) = self.fitted.take_if(|(_, fitted)| *fitted != size).filter(|_| !following) {
+            self.fit(Some(rect));
         }
         let before = std::mem::replace(&mut self.generation, state.generation.clone());
         match &self.tracking {

@@ -181,8 +181,18 @@ impl Document {
                 else {
                     return Ok(());
                 };
-                let plane = self.build(control, |builder| ghost.pasted_on(builder, &now.plane, *mode))?;
-                self.commit(plane, None, false, control)?;
+                if *mode == PasteMode::Or {
+                    // It stays selected and loose, so that a near miss can be nudged into place.
+                    self.put_down(
+                        now.plane.clone(),
+                        Clip { state: State { plane: ghost.state.plane, ..now }, rect: ghost.rect },
+                        false,
+                        control,
+                    )?;
+                } else {
+                    let plane = self.build(control, |builder| ghost.pasted_on(builder, &now.plane, *mode))?;
+                    self.commit(plane, Some(ghost.rect), false, control)?;
+                }
                 self.ghost = None;
             }
             Command::DropGhost => self.ghost = None,

@@ -51,7 +51,7 @@ impl Palette {
     }
 }
 
-fn blend(from: Colour, to: Colour, along: f32) -> Colour {
+pub(super) fn blend(from: Colour, to: Colour, along: f32) -> Colour {
     std::array::from_fn(|i| {
         (f32::from(from[i]) + (f32::from(to[i]) - f32::from(from[i])) * along).round() as u8
     })

@@ -6,7 +6,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::camera::{Camera, Size};
-use super::palette::{Colour, Shading, Style};
+use super::palette::{Colour, Shading, Style, blend};
 use super::tiles::{SIDE, Tiles};
 use crate::rule::Grid;
 use crate::tree::{Plane, Tally};
@@ -88,7 +88,7 @@ impl Raster {
         }
     }
 
-    /// Draws a second pattern's live cells over the picture, in one colour.
+    /// Draws a second pattern's live cells over the picture, in a colour that it shows through.
     pub fn overlay(&mut self, target: &mut Target, plane: &Plane, camera: &Camera, colour: Colour) {
         self.tiles.gather(plane, camera, target.size, 0);
         self.blit(
@@ -98,7 +98,7 @@ impl Raster {
                 row.iter_mut()
                     .zip(dots)
                     .filter(|(_, dot)| line[**dot as usize] != 0)
-                    .for_each(|(pixel, _)| *pixel = colour);
+                    .for_each(|(pixel, _)| *pixel = blend(*pixel, colour, 0.62));
             },
             false,
         );

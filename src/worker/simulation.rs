@@ -10,12 +10,14 @@ use super::backups::Backups;
 use super::{Activity, Event, Origin, Request, Shared, Snapshot, Span, Watch};
 use crate::analysis::{self, Entry, Series, Walk, Work};
 use crate::control::{Control, Stage};
+use crate::count::brief;
 use crate::editor::recovery::Backup;
 use crate::editor::{Command, Document};
 use crate::engine::{Engine, Options, State};
 use crate::error::{Error, Result};
 use crate::formats::Draft;
 use crate::geom::{LIMIT_LOG2, log2};
+use crate::tree::{Builder, Plane, Usage};
 
 /// How many steps the plot of the engine's work goes back.
 const WORK_SHOWN: usize = 300;
@@ -247,6 +249,16 @@ impl Simulation {
             .for_each(|moment| self.series.record(&moment.state.generation, moment.state.plane.population()));
     }
 
+    /// The latest generation on the timeline that has an edit.
+    fn last_edit(&self) -> Option<BigUint> {
+        self.document
+            .history
+            .timeline()
+            .iter()
+            .rfind(|moment| moment.edit)
+            .map(|moment| moment.state.generation.clone())
+    }
+
     fn is_unsaved(&self) -> bool {
         self.saved != Some(self.document.history.now().revision)
     }
@@ -273,7 +285,20 @@ impl Simulation {
     fn serve(&mut self, request: Request, control: &Control) -> Result<()> {
         match request {
             Request::Do(command) => {
+                let (before, last_edit) = (self.document.state().clone(), self.last_edit());
                 self.command(&command, control)?;
+                let (was, is) = (before.plane.population(), self.document.state().plane.population());
+                if matches!(command, Command::SetRule(_)) && is < was {
+                    self.shared.emit(Event::Warning(format!(
+                        "{} cells outside the grid were removed. Undo brings them back.",
+                        brief(&(was - is))
+                    )));
+                }
+                if command.edits() && self.last_edit() < last_edit {
+                    self.shared.emit(Event::Warning(
+                        "This starts a new future, without the later edits. Undo brings them back.".into(),
+                    ));
+                }
                 if matches!(command, Command::Copy | Command::Cut) {
                     self.publish_clipboard(control)?;
                 }
@@ -304,7 +329,19 @@ impl Simulation {
             Request::Explain(plane, recursion)
                 if Arc::ptr_eq(plane.store(), self.document.state().plane.store()) =>
             {
-                let node = State { plane, ..self.document.state().clone() };
+                // A root gets a margin first, as it does in a step, so that its result holds the pattern.
+                let level = if plane.is_same_tree(&self.document.state().plane) {
+                    plane.level + 1
+                } else {
+                    plane.level
+                };
+                let padded = |builder: &mut Builder| {
+                    plane.square().padded(builder, level).map(|square| Plane::pinned(builder, square))
+                };
+                let node = State {
+                    plane: plane.store().builder(control).retrying(padded)?,
+                    ..self.document.state().clone()
+                };
                 self.shared.emit(Event::Explained(Walk::new(
                     &mut self.document.engine,
                     &node,
@@ -327,7 +364,7 @@ impl Simulation {
         Ok(())
     }
 
-    fn usage(&self) -> crate::tree::Usage {
+    fn usage(&self) -> Usage {
         self.document.state().plane.store().builder(&Control::new()).usage()
     }
 

@@ -169,7 +169,7 @@ fn an_edit_comes_back_after_a_kill() {
 fn it_survives_300_resizes_and_then_sleeps() {
     let desktop = started(GLIDER);
     let burst: Vec<String> = (0..300)
-        .map(|i| format!("windowsize WINDOW {} {}", 500 + i * 37 % 900, 340 + i * 53 % 600))
+        .map(|i| format!("windowsize WINDOW {} {}", 650 + i * 37 % 900, 430 + i * 53 % 600))
         .collect();
     desktop.xdotool(&burst.join(" "));
     desktop.keys("f space");

@@ -136,7 +136,11 @@ impl App {
                 .unwrap_or_default();
             let text = format!("Selection: {} by {}{cells}", brief(&rect.width), brief(&rect.height));
             let painter = context.layer_painter(egui::LayerId::background());
-            let galley = painter.layout_no_wrap(text, egui::FontId::proportional(12.5), look::GREEN);
+            let galley = painter.layout_no_wrap(
+                text,
+                egui::FontId::proportional(12.5),
+                look::ink(context, look::GREEN),
+            );
             let place = Align2::LEFT_BOTTOM
                 .anchor_size(self.view.rect.left_bottom() + vec2(14.0, -12.0), galley.size());
             painter.rect_filled(place.expand2(vec2(8.0, 5.0)), 6, context.style().visuals.window_fill);
@@ -161,9 +165,15 @@ impl App {
     fn paste_controls(&mut self, ui: &mut Ui) {
         ui.label("Click to place");
         ui.separator();
-        for mode in PasteMode::ALL {
+        let tips = [
+            "Add its live cells",
+            "Replace all that is under it",
+            "Invert the cells under its live ones",
+            "Keep only the cells that are alive in both",
+        ];
+        for (mode, tip) in PasteMode::ALL.into_iter().zip(tips) {
             ui.selectable_value(&mut self.paste_mode, mode, format!("{mode:?}"))
-                .on_hover_text(Action::NextPasteMode.tooltip());
+                .on_hover_text(format!("{tip}  (Shift+M for the next mode)"));
         }
         ui.separator();
         for (symmetry, text) in [

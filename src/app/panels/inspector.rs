@@ -263,8 +263,8 @@ impl App {
             }
             ui.horizontal(|ui| {
                 drop((
-                    ui.colored_label(look::GREEN, "■ found in the memo"),
-                    ui.colored_label(look::AMBER, "■ computed"),
+                    ui.colored_label(look::ink(ui.ctx(), look::GREEN), "■ found in the memo"),
+                    ui.colored_label(look::ink(ui.ctx(), look::AMBER), "■ computed"),
                 ))
             });
             ui.label(match (inspector.stage, walk.recursion) {

@@ -130,26 +130,20 @@ impl Library {
             }
         }
         let stamp = Align2::RIGHT_CENTER.align_size_within_rect(vec2(56.0, 24.0), rect.shrink(4.0));
-        let painter = ui.painter().with_clip_rect(rect.with_max_x(if hovered {
-            stamp.left() - 4.0
-        } else {
-            rect.right()
-        }));
         let at = picture.right_center() + vec2(8.0, if item.detail.is_empty() { 8.0 } else { 0.0 });
-        painter.text(
-            at,
-            Align2::LEFT_BOTTOM,
-            &item.name,
-            FontId::proportional(13.5),
-            ui.visuals().text_color(),
-        );
-        painter.text(
-            at + vec2(0.0, 2.0),
-            Align2::LEFT_TOP,
-            &item.detail,
-            FontId::proportional(11.0),
-            ui.visuals().weak_text_color(),
-        );
+        let width = if hovered { stamp.left() } else { rect.right() } - at.x - 4.0;
+        for (text, size, colour, anchor) in [
+            (&item.name, 13.5, ui.visuals().text_color(), Align2::LEFT_BOTTOM),
+            (&item.detail, 11.0, ui.visuals().weak_text_color(), Align2::LEFT_TOP),
+        ] {
+            let line = egui::WidgetText::from(text).into_galley(
+                ui,
+                Some(egui::TextWrapMode::Truncate),
+                width,
+                FontId::proportional(size),
+            );
+            ui.painter().galley(anchor.anchor_size(at, line.size()).min, line, colour);
+        }
         let button = Button::new("Stamp").fill(ui.visuals().selection.bg_fill);
         if hovered
             && ui
@@ -175,6 +169,16 @@ impl Library {
         if !items.is_empty() {
             self.shelf(ui, "Recent files", &items, false, &mut wish);
         }
+        // Few and well chosen, so they lead the results of a search.
+        let bundled = |this: &mut Self, ui: &mut Ui, wish: &mut _| {
+            this.bundled
+                .clone()
+                .into_iter()
+                .for_each(|(group, items)| drop(this.shelf(ui, group, &items, true, wish)))
+        };
+        if !self.search.is_empty() {
+            bundled(self, ui, &mut wish);
+        }
         let golly = catalogue::golly().map(|folder| ("Golly's collection".to_owned(), folder));
         let own = folders.iter().map(|folder| {
             (
@@ -193,8 +197,8 @@ impl Library {
                 });
             }
         }
-        for (group, items) in self.bundled.clone() {
-            self.shelf(ui, group, &items, true, &mut wish);
+        if self.search.is_empty() {
+            bundled(self, ui, &mut wish);
         }
         wish
     }

@@ -169,6 +169,11 @@ fn work_plots(ui: &mut Ui, work: &[Work]) {
                         work.iter()
                             .filter(|work| work.collected)
                             .for_each(|work| plot.vline(VLine::new("", work.number as f64).color(look::RED)));
+                        plot.points(
+                            Points::new("", points.last().copied().into_iter().collect::<Vec<_>>())
+                                .color(look::GREEN)
+                                .radius(2.5),
+                        );
                         plot.line(Line::new("", points).color(look::GREEN).width(1.5));
                     });
             }
