@@ -25,8 +25,11 @@ fn latency() -> f64 {
 /// Runs as Hyperspeed does, without its waits between quick steps. Returns the time, and the longest step's.
 fn hyperspeed(document: &mut Document, goal: &BigUint) -> (f64, f64) {
     let (mut pace, mut total, mut longest) = (Pace::new(0), 0.0, 0f64);
-    while document.state().generation < *goal {
-        let count = (goal - &document.state().generation).min(BigUint::from(1u8) << pace.log2);
+    // Whole steps only, as in the window, so it ends within a sixteenth of the goal.
+    let furthest = goal + goal / 16u8;
+    while document.state().generation < goal - goal / 16u8 {
+        let count = BigUint::from(1u8)
+            << ((&furthest - &document.state().generation).bits() - 1).min(pace.log2.into());
         let time = apply(document, Command::Advance { count, continues: total > 0.0 });
         pace.record(time / 1e3);
         (total, longest) = (total + time, longest.max(time));

@@ -14,6 +14,7 @@ pub enum Path {
 }
 
 const FIRST_SPELL: f64 = 0.0005;
+const LEAST_SPELL_STEPS: u32 = 10;
 const LONGEST_SPELL: f64 = 4.0;
 const TRIALS_PER_SPELL: f64 = 12.0;
 const DIRECT_HANDICAP: f64 = 1.3;
@@ -63,7 +64,10 @@ impl Chooser {
     /// The path for a step of `generations`.
     pub fn choose(&mut self, generations: usize) -> Path {
         let (time, last) = std::mem::replace(&mut self.open, (0.0, generations as f64));
-        if last > 0.0 {
+        if last != self.open.1 {
+            // Steps of different sizes cannot be compared, so a changing step, as in Hyperspeed, gets the memo.
+            *self = Self { open: self.open, forced: self.forced, ..Self::default() };
+        } else {
             self.steps += 1;
             self.spent += time;
             self.lost += self.to_beat.map_or(0.0, |to_beat| time - to_beat * last);
@@ -75,7 +79,7 @@ impl Chooser {
         let allowance = self.spell / TRIALS_PER_SPELL;
         match self.to_beat {
             _ if self.steps < WARM_UP + 2 => {}
-            None if self.spent >= self.spell => {
+            None if self.spent >= self.spell && self.steps >= LEAST_SPELL_STEPS => {
                 self.to_beat = Some(self.cost);
                 self.change_path();
             }
@@ -95,10 +99,10 @@ impl Chooser {
 
     /// The most tiles for which the direct path is worth setting up.
     pub fn most_tiles(&self) -> usize {
-        const TILES_A_SECOND: f64 = 2e6;
+        const TILES_A_SECOND: f64 = 1e6;
         match self.to_beat {
             Some(cost) => {
-                ((8.0 * cost * self.open.1 + self.spell / TRIALS_PER_SPELL) * TILES_A_SECOND) as usize
+                ((4.0 * cost * self.open.1 + self.spell / TRIALS_PER_SPELL) * TILES_A_SECOND) as usize
             }
             None => usize::MAX,
         }
@@ -146,5 +150,9 @@ mod tests {
         assert!(regret(&mut chooser, 400, 30) < 1.2);
         assert!(regret(&mut chooser, 200, 2000) < 2.2);
         assert!(regret(&mut chooser, 200, 2000) < 1.2);
+        assert!(
+            (0..100)
+                .all(|i| (chooser.charge(Duration::from_secs(1)), chooser.choose(2 + i % 2)).1 == Path::Memo)
+        );
     }
 }

@@ -12,6 +12,8 @@ const QUICK: f64 = 0.15;
 const SLOW: f64 = 1.0;
 /// How much more a doubled step must cover in a second to have paid.
 const GAIN: f64 = 1.15;
+/// If doubling raises a step's cost by less than this factor, the cost is mostly in walking the tree.
+const FLAT: f64 = 1.45;
 /// Steps of one size before a longer one is tried again.
 const PATIENCE: u32 = 6;
 
@@ -22,11 +24,13 @@ pub struct Pace {
     /// The size and the time of the last step.
     last: Option<(u32, f64)>,
     held: u32,
+    /// Doublings that slow steps have taken the time of.
+    owed: f64,
 }
 
 impl Pace {
     pub fn new(log2: u32) -> Self {
-        Self { log2, last: None, held: 0 }
+        Self { log2, last: None, held: 0, owed: 0.0 }
     }
 
     /// Takes note of how long the step took, and chooses the next.
@@ -34,14 +38,16 @@ impl Pace {
         let shorter = self.last.replace((self.log2, seconds)).filter(|(log2, _)| *log2 < self.log2);
         // The factor by which each doubling has just raised the cost.
         let dearer = shorter.map(|(log2, before)| (seconds / before).powf(1.0 / f64::from(self.log2 - log2)));
+        self.owed += seconds / DOUBLING_SECONDS;
         let change = match dearer {
-            // The cost is in walking the tree and not in the step, so make up for lost doublings.
-            Some(dearer) if dearer < 1.25 => (seconds / DOUBLING_SECONDS).clamp(1.0, 3.0) as i32,
+            // Short steps would only walk the tree again, so make up for lost doublings.
+            Some(dearer) if dearer < FLAT => self.owed.clamp(1.0, 3.0) as i32,
             _ if seconds < QUICK || self.log2 == 0 => 1,
             Some(dearer) if dearer < 2.0 / GAIN => 1,
             Some(_) if seconds > SLOW => -1,
             _ => i32::from(self.held >= PATIENCE),
         };
+        self.owed = (self.owed - f64::from(change.max(0))).clamp(0.0, 8.0);
         self.held = if change == 0 { self.held + 1 } else { 0 };
         self.log2 = self.log2.saturating_add_signed(change);
     }
