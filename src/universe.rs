@@ -45,7 +45,15 @@ impl Universe {
         read: impl FnOnce(Reader) -> Result<Pattern>,
     ) -> Result<Self> {
         let engine = Engine::new(options.threads)?;
-        Ok(Self { pattern: read(Reader { store: &Store::new(options.memory)?, rule, control })?, engine })
+        Ok(Self {
+            pattern: read(Reader {
+                store: &Store::new(options.memory)?,
+                rule,
+                threads: options.threads,
+                control,
+            })?,
+            engine,
+        })
     }
 
     /// What was doubtful about the file that was read, such as that it looks cut off.

@@ -151,7 +151,7 @@ fn thumbnail(source: &Source, style: &Style) -> Option<RgbaImage> {
         return None;
     }
     let pattern = source
-        .read(Reader { store: &Store::new(64 << 20).ok()?, rule: None, control: &Control::new() })
+        .read(Reader { store: &Store::new(64 << 20).ok()?, rule: None, threads: 1, control: &Control::new() })
         .ok()?;
     let camera = pattern.state.extent().map(|extent| Camera::fitting(&extent, [THUMBNAIL; 2], 3.6));
     Some(picture(&pattern.state, [THUMBNAIL; 2], camera.as_ref(), style))

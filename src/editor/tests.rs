@@ -250,7 +250,7 @@ fn restore(
 ) -> crate::error::Result<(recovery::Header, Document, Vec<crate::formats::Comment>)> {
     recovery::restore(
         path,
-        Reader { store: &Store::new(4 << 20).unwrap(), rule: None, control: &Control::new() },
+        Reader { store: &Store::new(4 << 20).unwrap(), rule: None, threads: 1, control: &Control::new() },
         Engine::new(1).unwrap(),
     )
 }

@@ -30,12 +30,11 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use arrayvec::ArrayVec;
 use parking_lot::Mutex;
 
+use super::crew::Counters;
 use crate::control::Stage;
 use crate::geom::Level;
 use crate::kernel::{Kernel, Leaf, MOST_GENERATIONS};
-use crate::tree::{
-    Advance, Builder, Full, Id, LEAF_LEVEL, MOST_AT_ONCE, Node, Quad, SharedId, Writer, each, quad_at,
-};
+use crate::tree::{Advance, Builder, Full, Id, LEAF_LEVEL, MOST_AT_ONCE, Node, Quad, Writer, each, quad_at};
 
 /// The most nodes in a batch.
 const BATCH: usize = 28;
@@ -82,16 +81,6 @@ impl From<Full> for Halt {
     fn from(full: Full) -> Self {
         Self::Full(full)
     }
-}
-
-/// One thread's count of results asked for and computed. Only that thread writes it.
-#[derive(Default)]
-#[repr(align(128))]
-pub struct Counters {
-    pub asked: AtomicU64,
-    pub computed: AtomicU64,
-    /// The last node computed at each of the lowest levels.
-    pub last: [SharedId; 4],
 }
 
 fn add(counter: &AtomicU64, amount: usize) {

@@ -8,7 +8,7 @@
 use ahash::{AHashMap, RandomState};
 use rayon::prelude::*;
 
-use super::leap::Crew;
+use super::crew::Crew;
 use crate::error::Result;
 use crate::geom::{Point, Rect};
 use crate::kernel::{Kernel, Leaf};

@@ -1,81 +1,19 @@
 //! Jumps through the memo: a power of two at a time, within the memory cap.
 
-use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 
 use num_bigint::BigUint;
-use parking_lot::Mutex;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::evolve::{Attempt, Counters, Halt, LOWEST_STEPPED, Step, Threads};
+use super::crew::Crew;
+use super::evolve::{Attempt, Halt, LOWEST_STEPPED, Step, Threads};
 use crate::control::Stage;
 use crate::error::{Error, Result};
-use crate::geom::{Level, Point, fraction, pow2};
+use crate::geom::{Point, fraction, pow2};
 use crate::kernel::Kernel;
-use crate::tree::{Builder, Full, Id, LEAF_LEVEL, Plane, Square};
+use crate::tree::{Builder, Full, Id, Plane, Square};
 
-/// A step begins on the calling thread, and wakes the others after this many results.
-const SOLO_RESULTS: u64 = 1500;
 /// How often a step that does not fit in memory is halved before it is given up.
 const MOST_SPLITS: u32 = 8;
-
-/// How many recent results are noted.
-const RECENT: usize = 12;
-
-/// A node whose result was computed, with its level and the step that it was for.
-pub type Computed = (Id, Level, Step);
-
-/// The threads, and their counts of the work done.
-pub struct Crew {
-    pool: OnceLock<Option<ThreadPool>>,
-    counters: Vec<Counters>,
-    pub solo_results: u64,
-    /// A sample of the latest work, for the inspector, and the count of collections that it is good for.
-    recent: Mutex<(u64, Vec<Computed>)>,
-}
-
-impl Crew {
-    pub fn new(threads: usize) -> Self {
-        let counters = (0..threads.max(1)).map(|_| Counters::default()).collect();
-        Self { pool: OnceLock::new(), counters, solo_results: SOLO_RESULTS, recent: Mutex::default() }
-    }
-
-    pub fn threads(&self) -> usize {
-        self.counters.len()
-    }
-
-    /// Starts the threads when first asked. `None` if one is all there is to be.
-    pub fn pool(&self) -> Option<&ThreadPool> {
-        let start = || ThreadPoolBuilder::new().num_threads(self.threads()).stack_size(16 << 20).build().ok();
-        self.pool.get_or_init(|| (self.threads() > 1).then(start).flatten()).as_ref()
-    }
-
-    /// Adds the last node of each low level that the attempt just ended has computed.
-    fn note_recent(&self, step: Step, collections: u64) {
-        let (valid_for, recent) = &mut *self.recent.lock();
-        if std::mem::replace(valid_for, collections) != collections {
-            recent.clear();
-        }
-        for (level, last) in self.counters.iter().flat_map(|counters| (LEAF_LEVEL + 1..).zip(&counters.last))
-        {
-            recent.extend(last.take().map(|id| (id, level, step)));
-        }
-        recent.drain(..recent.len().saturating_sub(RECENT));
-    }
-
-    /// Newest first.
-    pub fn recent(&self, collections: u64) -> Vec<Computed> {
-        let (valid_for, recent) = &*self.recent.lock();
-        recent.iter().rev().copied().filter(|_| *valid_for == collections).collect()
-    }
-
-    /// How many results have been asked for, and how many of those had to be computed.
-    pub fn counts(&self) -> (u64, u64) {
-        self.counters.iter().fold((0, 0), |(asked, computed), counters| {
-            (asked + counters.asked.load(Relaxed), computed + counters.computed.load(Relaxed))
-        })
-    }
-}
 
 pub struct Leaper<'a, 'b> {
     pub builder: &'a mut Builder<'b>,

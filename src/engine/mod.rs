@@ -2,6 +2,7 @@
 
 mod bounded;
 mod chooser;
+mod crew;
 mod evolve;
 mod field;
 mod flight;
@@ -26,8 +27,9 @@ use crate::kernel::{Isa, Kernel};
 use crate::rule::{Phases, Rule};
 use crate::tree::{Builder, Plane, Store};
 use chooser::{Chooser, Path};
+use crew::Crew;
 use flight::Landing;
-use leap::{Crew, Leaper};
+use leap::Leaper;
 
 /// How much of the machine a [`Universe`](crate::Universe) may use.
 #[derive(Clone, Debug)]
@@ -152,7 +154,7 @@ impl Engine {
     }
 
     /// Some nodes whose results were computed lately, in the one store that this engine has worked in.
-    pub fn recent(&self, builder: &Builder) -> Vec<leap::Computed> {
+    pub fn recent(&self, builder: &Builder) -> Vec<crew::Computed> {
         self.crew.recent(builder.usage().collections)
     }
 

@@ -116,6 +116,7 @@ pub struct Reader<'a> {
     pub store: &'a Arc<Store>,
     /// Replaces the file's rule.
     pub rule: Option<&'a Rule>,
+    pub threads: usize,
     pub control: &'a Control,
 }
 
@@ -134,7 +135,7 @@ impl Reader<'_> {
         notes.imposed = self.rule.cloned();
         let plane = match sniff::sniff(text, &mut notes)? {
             Kind::Rle(header) => rle::read(text, header, &mut notes, builder),
-            Kind::Macrocell => macrocell::read(text, &mut notes, builder),
+            Kind::Macrocell => macrocell::read(text, &mut notes, builder, self.threads > 1),
             Kind::Life => life::read(text, &mut notes, builder),
             Kind::MCell => mcell::read(text, &mut notes, builder),
             Kind::Picture(empty_rows) => picture::read(text, empty_rows, &mut notes, builder),

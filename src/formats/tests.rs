@@ -9,7 +9,7 @@ use crate::geom::{Point, pow2};
 use crate::naive::{self, Cells};
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Pattern> {
-    Reader { store: &Store::new(64 << 20).unwrap(), rule: None, control: &Control::new() }
+    Reader { store: &Store::new(64 << 20).unwrap(), rule: None, threads: 2, control: &Control::new() }
         .read(bytes.as_ref(), None)
 }
 

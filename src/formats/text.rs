@@ -245,8 +245,12 @@ impl<'a> Text<'a> {
 
     /// Puts the current line on an error that says only what is wrong.
     pub fn locate(&self, error: Error) -> Error {
-        if let Error::Invalid(cause) = error { self.error(cause) } else { error }
+        at_line(error, self.line)
     }
+}
+
+pub fn at_line(error: Error, line: u64) -> Error {
+    if let Error::Invalid(cause) = error { Error::Format { line, cause } } else { error }
 }
 
 /// The error for a character that has no place where it is. `rest` starts with it.

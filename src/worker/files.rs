@@ -79,7 +79,12 @@ impl Simulation {
     }
 
     fn read(&self, source: &Source, control: &Control) -> Result<Pattern> {
-        let pattern = source.read(Reader { store: &self.second_store(control)?, rule: None, control })?;
+        let pattern = source.read(Reader {
+            store: &self.second_store(control)?,
+            rule: None,
+            threads: self.options.threads,
+            control,
+        })?;
         for warning in &pattern.warnings {
             self.shared.emit(Event::Warning(format!("{}: {warning}", source.name())));
         }
@@ -95,7 +100,12 @@ impl Simulation {
             None
         };
         let (mut document, origin) = if let Source::Recovery(file) = source {
-            let reader = Reader { store: &self.second_store(control)?, rule: None, control };
+            let reader = Reader {
+                store: &self.second_store(control)?,
+                rule: None,
+                threads: self.options.threads,
+                control,
+            };
             let restored = recovery::restore(file, reader, engine)
                 .inspect_err(|error| super::backups::set_aside_if_damaged(file, error));
             let (header, document, comments) = restored.map_err(explain("open", &name))?;

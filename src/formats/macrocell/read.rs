@@ -1,22 +1,22 @@
-//! Golly's macrocell format: a quadtree, a node to a line, with 8×8 leaves.
+//! Reading macrocell.
 
-use std::io::Write;
-
-use ahash::AHashMap;
-use num_bigint::BigUint;
-
-use super::notes::{Comment, Notes, is_wrapper, tagged};
-use super::rle::write_comments;
-use super::text::{Text, stray};
-use crate::engine::State;
+use super::root_origin;
 use crate::error::{Error, Result};
-use crate::geom::{LIMIT_LOG2, Level, Point};
+use crate::formats::notes::{Notes, is_wrapper, tagged};
+use crate::formats::text::{Text, at_line, stray};
+use crate::geom::{LIMIT_LOG2, Level};
 use crate::kernel::Leaf;
-use crate::tree::{Arena, Builder, Id, LEAF_LEVEL, Plane, Quad, Square, each, with_stack};
+use crate::tree::{Builder, Id, LEAF_LEVEL, Plane, Square, each};
 
-/// A root's top-left cell. Golly's tree has y pointing up, which moves it down by one.
-fn root_origin(level: Level) -> Point {
-    &Point::new(0, 1) - &Point::diagonal(level - 1)
+/// How many lines are parsed before they are built.
+const BATCH: usize = 2048;
+
+#[derive(Clone, Copy)]
+enum Parsed {
+    /// Up to 8×8 cells, a byte to a row.
+    Cells(u64, Level),
+    /// A level and four children.
+    Node([u32; 5]),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -99,6 +99,12 @@ fn parse_node(line: &[u8]) -> Result<[u32; 5]> {
     }
 }
 
+/// Four squares as one of `level`, which is at most 3.
+fn joined([nw, ne, sw, se]: [u64; 4], level: Level) -> u64 {
+    let side = 1 << (level - 1);
+    nw | ne << side | (sw | se << side) << (8 * side)
+}
+
 impl Table {
     fn bytes(&self) -> usize {
         size_of::<Line>() * self.lines.capacity() + 8 * self.eights.capacity() + 32 * self.sixteens.capacity()
@@ -121,22 +127,21 @@ impl Table {
         bytemuck::cast::<[[u32; 16]; 2], _>([half(0), half(2)])
     }
 
-    fn add_node(
-        &mut self,
-        [level, numbers @ ..]: [u32; 5],
-        notes: &mut Notes,
-        builder: &mut Builder,
-    ) -> Result<()> {
+    fn add_all(&mut self, batch: &[(u64, Parsed)], builder: &mut Builder) -> Result<()> {
+        for &(line, parsed) in batch {
+            match parsed {
+                Parsed::Cells(cells, level) => self.add_eight(cells, level),
+                Parsed::Node(numbers) => {
+                    self.add_node(numbers, builder).map_err(|error| at_line(error, line))?
+                }
+            }
+        }
+        builder.reserve(self.bytes())
+    }
+
+    fn add_node(&mut self, [level, numbers @ ..]: [u32; 5], builder: &mut Builder) -> Result<()> {
         if level == 0 || level > LIMIT_LOG2 + 2 {
             return invalid(format!("level {level} is outside the limits, 1 to {}", LIMIT_LOG2 + 2));
-        }
-        let side = 1 << (level - 1).min(3);
-        let join =
-            |parts: [u64; 4]| parts[0] | parts[1] << side | (parts[2] | parts[3] << side) << (8 * side);
-        if level == 1 {
-            let [a, b, c, d] = numbers.map(|state| notes.is_alive(state).map(u64::from));
-            self.add_eight(join([a?, b?, c?, d?]), level);
-            return Ok(());
         }
         let (mut ids, mut slots) = ([Id::EMPTY; 4], [0; 4]);
         for (i, child) in numbers.into_iter().enumerate() {
@@ -156,7 +161,7 @@ impl Table {
         let mut line = Line { level: level as u16, ..Line::default() };
         match level {
             2 | 3 => {
-                self.add_eight(join(slots.map(|slot| self.eights[slot as usize])), level);
+                self.add_eight(joined(slots.map(|slot| self.eights[slot as usize]), level), level);
                 return Ok(());
             }
             4 => {
@@ -186,20 +191,27 @@ impl Table {
     }
 }
 
-/// Reads what follows the `[M2]` line.
-pub fn read(text: &mut Text, notes: &mut Notes, builder: &mut Builder) -> Result<Plane> {
-    let mut table = Table { lines: vec![Line::default()], eights: vec![0], sixteens: vec![[0; 16]] };
-    let mut frames = false;
-    text.each_line(|line, number| {
+/// Parses the lines, and hands them to `build` in batches, each with its number. Returns whether the file has a timeline.
+fn parse(
+    text: &mut Text,
+    notes: &mut Notes,
+    mut build: impl FnMut(Vec<(u64, Parsed)>) -> Result<()>,
+) -> Result<bool> {
+    let (mut batch, mut frames, mut has_states) = (Vec::new(), false, false);
+    let outcome = text.each_line(|line, number| {
         match line.first() {
             None => {}
-            Some(b'.' | b'*' | b'$') => table.add_eight(parse_leaf(line)?, 3),
-            Some(b'0'..=b'9') => {
-                if table.lines.len() == 1 {
-                    notes.parse_rule()?;
+            Some(b'.' | b'*' | b'$') => batch.push((number, Parsed::Cells(parse_leaf(line)?, 3))),
+            Some(b'0'..=b'9') => match parse_node(line)? {
+                [1, states @ ..] => {
+                    if !std::mem::replace(&mut has_states, true) {
+                        notes.parse_rule()?;
+                    }
+                    let [a, b, c, d] = states.map(|state| notes.is_alive(state).map(u64::from));
+                    batch.push((number, Parsed::Cells(joined([a?, b?, c?, d?], 1), 1)));
                 }
-                table.add_node(parse_node(line)?, notes, builder)?;
-            }
+                numbers => batch.push((number, Parsed::Node(numbers))),
+            },
             Some(first) => {
                 let text = String::from_utf8_lossy(line);
                 match tagged(&text) {
@@ -212,11 +224,30 @@ pub fn read(text: &mut Text, notes: &mut Notes, builder: &mut Builder) -> Result
                 }
             }
         }
-        if table.lines.len().is_multiple_of(4096) {
-            builder.reserve(table.bytes())?;
+        if batch.len() == BATCH {
+            build(std::mem::replace(&mut batch, Vec::with_capacity(BATCH)))?;
         }
         Ok(true)
-    })?;
+    });
+    // A fault in the lines still to be built comes earlier in the file.
+    build(batch).and(outcome).map(|()| frames)
+}
+
+/// Reads what follows the `[M2]` line. If `parallel`, a second thread builds while this one parses.
+pub fn read(text: &mut Text, notes: &mut Notes, builder: &mut Builder, parallel: bool) -> Result<Plane> {
+    let mut table = Table { lines: vec![Line::default()], eights: vec![0], sixteens: vec![[0; 16]] };
+    let frames = if parallel {
+        std::thread::scope(|scope| {
+            let (batches, queue) = std::sync::mpsc::sync_channel::<Vec<_>>(16);
+            let building =
+                scope.spawn(|| queue.into_iter().try_for_each(|batch| table.add_all(&batch, builder)));
+            // If the other thread has stopped, its own error is the one reported.
+            let parsed = parse(text, notes, move |batch| batches.send(batch).map_err(|_| Error::Cancelled));
+            building.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(parsed)
+        })
+    } else {
+        parse(text, notes, |batch| table.add_all(&batch, builder))
+    }?;
     notes.trailer(text)?;
     builder.reserve(0)?;
 
@@ -226,95 +257,4 @@ pub fn read(text: &mut Text, notes: &mut Notes, builder: &mut Builder) -> Result
         notes.warnings.push("it looks cut off: its last node does not include all the earlier ones".into());
     }
     table.root(builder)?.into_plane(builder)
-}
-
-/// Writes each distinct square once, and remembers its line's number.
-struct Lines<'a> {
-    out: &'a mut dyn Write,
-    arena: &'a Arena,
-    count: u32,
-    eights: AHashMap<u64, u32>,
-    sixteens: AHashMap<[u32; 4], u32>,
-    stored: AHashMap<Id, u32>,
-}
-
-impl Lines<'_> {
-    fn node(&mut self, level: Level, [a, b, c, d]: [u32; 4]) -> Result<u32> {
-        writeln!(self.out, "{level} {a} {b} {c} {d}")?;
-        self.count += 1;
-        Ok(self.count)
-    }
-
-    fn eight(&mut self, leaf: &Leaf, x: usize, y: usize) -> Result<u32> {
-        let rows: [u8; 8] = std::array::from_fn(|i| (leaf[y + i] >> x) as u8);
-        let cells = u64::from_le_bytes(rows);
-        if let Some(&number) = self.eights.get(&cells) {
-            return Ok(number);
-        }
-        let mut line = Vec::with_capacity(80);
-        for row in &rows[..8 - cells.leading_zeros() as usize / 8] {
-            line.extend((0..8 - row.leading_zeros()).map(|x| if row >> x & 1 == 1 { b'*' } else { b'.' }));
-            line.push(b'$');
-        }
-        line.push(b'\n');
-        self.out.write_all(&line)?;
-        self.count += 1;
-        self.eights.insert(cells, self.count);
-        Ok(self.count)
-    }
-
-    fn sixteen(&mut self, leaf: &Leaf, x: usize, y: usize) -> Result<u32> {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|i| self.eight(leaf, x + i % 2 * 8, y + i / 2 * 8));
-        let children = [a?, b?, c?, d?];
-        if let Some(&number) = self.sixteens.get(&children) {
-            return Ok(number);
-        }
-        let number = self.node(4, children)?;
-        self.sixteens.insert(children, number);
-        Ok(number)
-    }
-
-    fn square(&mut self, id: Id, level: Level) -> Result<u32> {
-        if let Some(&number) = self.stored.get(&id) {
-            return Ok(number);
-        }
-        let (arena, mut numbers) = (self.arena, [0; 4]);
-        for (i, number) in numbers.iter_mut().enumerate() {
-            *number = if level == LEAF_LEVEL {
-                self.sixteen(arena.leaf(id), i % 2 * 16, i / 2 * 16)?
-            } else {
-                let children: Quad = arena.children(id);
-                self.square(children[i], level - 1)?
-            };
-        }
-        let number = self.node(level, numbers)?;
-        self.stored.insert(id, number);
-        Ok(number)
-    }
-}
-
-/// Writes a tree just as it is cut up, and returns where a reader will put its top-left cell.
-/// This only reads the store.
-pub fn write_tree(out: &mut dyn Write, state: &State, comments: &[Comment]) -> Result<Point> {
-    writeln!(out, "[M2] (lightcone {})\n#R {}", env!("CARGO_PKG_VERSION"), state.rule)?;
-    if state.generation != BigUint::ZERO {
-        writeln!(out, "#G {}", state.generation)?;
-    }
-    write_comments(out, comments)?;
-    let plane = &state.plane;
-    let (eights, sixteens, stored) = ([(0, 0)].into(), [([0; 4], 0)].into(), [(Id::EMPTY, 0)].into());
-    let mut lines = Lines { out, arena: plane.arena(), count: 0, eights, sixteens, stored };
-    with_stack(plane.level, || lines.square(plane.id(), plane.level))?;
-    Ok(root_origin(plane.level))
-}
-
-pub fn write(out: &mut dyn Write, state: &State, comments: &[Comment], builder: &mut Builder) -> Result<()> {
-    // The format has no position: its root is always centred on the origin.
-    let reach = state.plane.bounds().map(|bounds| bounds.reach()).unwrap_or_default();
-    let level = (reach.bits() as Level + 1).max(LEAF_LEVEL + 1);
-    let plane = builder.retrying(|builder| {
-        let square = state.plane.cut(builder, &root_origin(level), level)?;
-        Ok(Plane::pinned(builder, square))
-    })?;
-    write_tree(out, &State { plane, ..state.clone() }, comments).map(drop)
 }
