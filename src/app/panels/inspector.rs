@@ -13,7 +13,7 @@ use crate::app::{App, look};
 use crate::count::{brief, brief_size};
 use crate::geom::{Point, pow2};
 use crate::render::{Style, square_picture};
-use crate::tree::{Advance, Id, LEAF_LEVEL, Plane, UNIT};
+use crate::tree::{Advance, Id, LEAF_LEVEL, Plane, Square, UNIT};
 use crate::worker::Request;
 
 const STAGES: [&str; 6] = [
@@ -34,6 +34,8 @@ pub struct Inspector {
     pub coarser: i32,
     /// The node under the pointer, and how often it is in view.
     hovered: Option<(Plane, usize)>,
+    /// The node on the canvas that the walk began from.
+    pub(super) picked: Option<Square>,
     recursion: Recursion,
     walk: Option<Walk>,
     /// The nodes that the user has come down through.
@@ -151,6 +153,7 @@ impl App {
             self.node_at(cell, self.overlay_level().max(self.inspector.recursion.lowest() + 1))
         {
             self.inspector.path.clear();
+            self.inspector.picked = Some(square.clone());
             self.explain(self.snapshot.state.plane.part(square));
         }
     }
@@ -304,6 +307,9 @@ impl App {
                 }
             });
         }
-        chosen.into_iter().for_each(|node| self.explain(node));
+        if let Some(node) = chosen {
+            (self.inspector.path, self.inspector.picked) = Default::default();
+            self.explain(node);
+        }
     }
 }

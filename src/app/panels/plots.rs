@@ -164,6 +164,7 @@ fn work_plots(ui: &mut Ui, work: &[Work]) {
                     .show_axes([false, true])
                     .include_y(0.0)
                     .y_grid_spacer(marks(2.0))
+                    .y_axis_formatter(|mark, _| tick(mark.value, 0.0))
                     .show_grid([false, true])
                     .show(ui, |plot| {
                         work.iter()

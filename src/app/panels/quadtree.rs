@@ -65,6 +65,11 @@ impl App {
                 uses += 1;
             }
         }
+        let stands = |picked: &&Square| self.node_at(&picked.origin, picked.level).as_ref() == Some(*picked);
+        if let Some(picked) = self.inspector.picked.as_ref().filter(stands) {
+            let line = Stroke::new(2.0, look::ink(&self.context, look::GREEN));
+            painter.rect_stroke(self.view.screen_rect(&picked.rect()), 0, line, StrokeKind::Outside);
+        }
         self.inspector
             .hover(hovered.map(|square| (self.snapshot.state.plane.part(square), uses)), &self.context);
     }
