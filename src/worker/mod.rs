@@ -94,10 +94,13 @@ impl Worker {
             recovery_folder.map(|folder| Backups::start(folder, Arc::clone(&shared))).transpose()?;
         let mut simulation = Simulation::new(options, Arc::clone(&shared), backups.clone())?;
         let snapshot = simulation.snapshot(Watch::default());
-        std::thread::Builder::new()
-            .name("simulation".into())
-            .stack_size(16 << 20)
-            .spawn(move || simulation.run())?;
+        std::thread::Builder::new().name("simulation".into()).stack_size(16 << 20).spawn(move || {
+            // With every core stepping, drawing should come first. Only Linux keeps a niceness for
+            // each thread, which the engine's threads then inherit.
+            #[cfg(target_os = "linux")]
+            let _ = rustix::process::nice(5);
+            simulation.run();
+        })?;
         Ok((Self { shared, backups }, snapshot))
     }
 
