@@ -20,7 +20,9 @@ pub struct Plots {
 
 /// A plot that always shows all of its data.
 fn fixed(id: &str) -> Plot<'_> {
+    // A background of its own would take a run's time, wherever the processor does the drawing.
     let plot = Plot::new(id)
+        .show_background(false)
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)
@@ -57,7 +59,7 @@ fn tick(value: f64, power: f64) -> String {
     let exponent = value.abs().log10().floor();
     match exponent + power {
         _ if value == 0.0 => "0".into(),
-        total if total < 5.0 => format!("{}", (value * 1000.0).round() / 1000.0),
+        total if total < 5.0 => format!("{}", (value * 10f64.powf(power + 3.0)).round() / 1000.0),
         total => format!("{}e{total}", (value / 10f64.powf(exponent) * 100.0).round() / 100.0),
     }
 }
@@ -100,7 +102,7 @@ impl App {
         let label = |axis: usize| {
             move |mark: GridMark, _: &_| match mark.value {
                 value if linear => tick(value, unit[axis]),
-                value if value < 4.0 => tick(10f64.powf(value).round(), 0.0),
+                value if value < 5.0 => tick(10f64.powf(value).round(), 0.0),
                 value if (value - value.round()).abs() < 1e-6 => format!("1e{value:.0}"),
                 value => tick(10f64.powf(value.fract()), value.floor()),
             }
@@ -180,4 +182,18 @@ fn work_plots(ui: &mut Ui, work: &[Work]) {
             }
         }
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::tick;
+
+    #[test]
+    fn a_tick_keeps_its_power_of_ten() {
+        let ticks = [(0.0, 20.0), (2.5, 0.0), (3.162, 4.0), (3.162, 5.0), (250_000.0, 0.0), (1.5, 3000.0)];
+        assert_eq!(
+            ticks.map(|(value, power)| tick(value, power)),
+            ["0", "2.5", "31620", "3.16e5", "2.5e5", "1.5e3000"]
+        );
+    }
 }
