@@ -31,7 +31,7 @@ enum Gesture {
 /// All that decides the picture, so that an unchanged one is not drawn again.
 struct Painted {
     planes: [Option<Plane>; 2],
-    rest: (Camera, Style, [Size; 2], crate::rule::Rule),
+    rest: (Camera, Style, crate::rule::Rule),
 }
 
 #[derive(Default)]
@@ -45,6 +45,8 @@ pub struct Canvas {
     pub nudge: Point,
     raster: Raster,
     painted: Option<Painted>,
+    /// The backdrop, and the corner and size of the cells within it, as last painted.
+    layout: Option<([u8; 4], [Size; 2])>,
 }
 
 impl App {
@@ -244,7 +246,8 @@ impl App {
         self.draw_quadtree(&painter);
     }
 
-    /// Draws the cells into the window's buffer. `fresh` says that the last picture is gone from it.
+    /// Draws the cells, and the panels' backdrop around them, into the window's buffer. `fresh` says
+    /// that the last picture is gone from it.
     pub(super) fn paint_canvas(&mut self, pixels: &mut [[u8; 4]], buffer: Size, fresh: bool) {
         let (state, corner) = (&self.snapshot.state, self.view.corner());
         let size = [0, 1].map(|axis| self.view.size()[axis].min(buffer[axis].saturating_sub(corner[axis])));
@@ -252,8 +255,13 @@ impl App {
         let (camera, style) = (&self.view.camera, self.settings.now.style());
         let now = Painted {
             planes: [Some(state.plane.clone()), ghost],
-            rest: (camera.clone(), style, [corner, size], state.rule.clone()),
+            rest: (camera.clone(), style, state.rule.clone()),
         };
+        let layout = (look::backdrop(&self.context).to_array(), [corner, size]);
+        if self.canvas.layout.replace(layout) != Some(layout) || fresh {
+            pixels.fill(layout.0);
+            self.canvas.painted = None;
+        }
         let same_plane = |pair: (&Option<Plane>, &Option<Plane>)| match pair {
             (Some(a), Some(b)) => a.is_same_tree(b),
             (a, b) => a.is_none() && b.is_none(),
@@ -262,7 +270,7 @@ impl App {
             self.canvas.painted.as_ref().is_some_and(|old| {
                 old.rest == now.rest && old.planes.iter().zip(&now.planes).all(same_plane)
             });
-        if size.contains(&0) || same && !fresh {
+        if size.contains(&0) || same {
             return;
         }
         let target =

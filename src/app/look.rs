@@ -19,7 +19,7 @@ pub fn apply(context: &Context, light: bool) {
         let [r, g, b] = if light { pale } else { dark };
         Color32::from_rgb(r, g, b)
     };
-    visuals.panel_fill = pick([23, 27, 36], [240, 241, 244]);
+    visuals.panel_fill = Color32::TRANSPARENT;
     visuals.window_fill = pick([29, 34, 45], [250, 250, 252]);
     visuals.extreme_bg_color = pick([13, 16, 23], [255, 255, 255]);
     visuals.window_stroke = Stroke::new(1.0, pick([52, 60, 78], [204, 208, 216]));
@@ -29,7 +29,7 @@ pub fn apply(context: &Context, light: bool) {
     let widgets = &mut visuals.widgets;
     widgets.noninteractive.bg_stroke.color = pick([40, 46, 60], [214, 217, 224]);
     for (widget, fill) in [
-        (&mut widgets.noninteractive, visuals.panel_fill),
+        (&mut widgets.noninteractive, pick([23, 27, 36], [240, 241, 244])),
         (&mut widgets.inactive, pick([39, 45, 59], [224, 227, 233])),
         (&mut widgets.hovered, pick([54, 63, 82], [208, 214, 224])),
         (&mut widgets.active, pick([66, 78, 102], [192, 200, 214])),
@@ -54,6 +54,12 @@ pub fn apply(context: &Context, light: bool) {
         }
     });
     context.options_mut(|options| options.zoom_with_keyboard = false);
+}
+
+/// The colour behind the panels. It is painted into the canvas's buffer and not by egui, because
+/// with software graphics every pixel that is drawn twice takes time from a run.
+pub fn backdrop(context: &Context) -> Color32 {
+    context.style().visuals.widgets.noninteractive.bg_fill
 }
 
 /// One of the colours above, dark enough to be read as text on the light theme.

@@ -43,8 +43,9 @@ fn connect(window: &Arc<Window>) -> Result<(Pixels<'static>, Renderer), pixels::
             builder().texture_format(TextureFormat::Rgba8Unorm).surface_texture_format(format).build()?;
     }
     pixels.set_scaling_mode(ScalingMode::Fill);
-    let renderer =
-        Renderer::new(pixels.device(), pixels.surface_texture_format(), RendererOptions::default());
+    // Flat panels gain nothing from dithering, and software graphics pay for it on every pixel.
+    let options = RendererOptions { dithering: false, ..RendererOptions::default() };
+    let renderer = Renderer::new(pixels.device(), pixels.surface_texture_format(), options);
     Ok((pixels, renderer))
 }
 
