@@ -1,8 +1,8 @@
 //! The canvas: what the pointer does on it, and what is drawn in it.
 
 use egui::{
-    CentralPanel, Context, CursorIcon, Event, Frame, Modifiers, MouseWheelUnit, PointerButton, Pos2, Stroke,
-    StrokeKind, Ui,
+    CentralPanel, Color32, Context, CursorIcon, Event, Frame, Modifiers, MouseWheelUnit, PointerButton, Pos2,
+    Stroke, StrokeKind, Ui,
 };
 
 use super::actions::Tool;
@@ -30,6 +30,8 @@ enum Gesture {
 
 /// All that decides the picture, so that an unchanged one is not drawn again.
 struct Painted {
+    /// The backdrop, and the corner and size of the cells within it.
+    layout: (Color32, [Size; 2]),
     planes: [Option<Plane>; 2],
     rest: (Camera, Style, crate::rule::Rule),
 }
@@ -45,8 +47,6 @@ pub struct Canvas {
     pub nudge: Point,
     raster: Raster,
     painted: Option<Painted>,
-    /// The backdrop, and the corner and size of the cells within it, as last painted.
-    layout: Option<([u8; 4], [Size; 2])>,
 }
 
 impl App {
@@ -253,14 +253,15 @@ impl App {
         let size = [0, 1].map(|axis| self.view.size()[axis].min(buffer[axis].saturating_sub(corner[axis])));
         let ghost = self.ghost().map(|ghost| ghost.state.plane);
         let (camera, style) = (&self.view.camera, self.settings.now.style());
+        let backdrop = look::backdrop(&self.context);
         let now = Painted {
+            layout: (backdrop, [corner, size]),
             planes: [Some(state.plane.clone()), ghost],
             rest: (camera.clone(), style, state.rule.clone()),
         };
-        let layout = (look::backdrop(&self.context).to_array(), [corner, size]);
-        if self.canvas.layout.replace(layout) != Some(layout) || fresh {
-            pixels.fill(layout.0);
-            self.canvas.painted = None;
+        self.canvas.painted.take_if(|old| fresh || old.layout != now.layout);
+        if self.canvas.painted.is_none() {
+            pixels.fill(backdrop.to_array());
         }
         let same_plane = |pair: (&Option<Plane>, &Option<Plane>)| match pair {
             (Some(a), Some(b)) => a.is_same_tree(b),
