@@ -1,24 +1,36 @@
 //! The AVX2 back end: four rows to a vector.
 
 use std::arch::x86_64::*;
+use std::ops::Range;
 
-use super::block::{Backend, Rows, two_stages};
-use super::circuit::{Diagram, Summed};
+use super::backend::Backend;
+use super::block::Block;
+use super::counting::CountingRule;
+use super::diagram::{ByteTable, Diagram};
+use super::entry_points::{EntryPoints, compile_entry_points};
 use super::lanes::Lanes;
-use super::{EntryPoints, Leaf};
+use super::leaf::Leaf;
+use super::sweep;
 
+/// A diagram's time grows with its gates, and past this many [`look_up`] is quicker.
+const MOST_GATES: usize = 24;
+
+/// The entry points, if this processor can run them.
 pub fn detect() -> Option<&'static EntryPoints> {
-    is_x86_feature_detected!("avx2").then_some(&entry_points!(
+    if !is_x86_feature_detected!("avx2") {
+        return None;
+    }
+    Some(&compile_entry_points!(
         #[target_feature(enable = "avx2")]
         Avx2
     ))
 }
 
-/// Runs intrinsics.
+/// Runs code whose only need is that the processor has AVX2.
 macro_rules! simd {
     ($code:expr) => {
-        // SAFETY: this module's types are private, and are used only by the entry points that
-        // `detect` hands out once it has found AVX2.
+        // SAFETY: this is used only in the methods of `Avx2` and `Vector`. Those types are private,
+        // and are reached only from the entry points that `detect` hands out once it has found AVX2.
         unsafe { $code }
     };
 }
@@ -29,59 +41,91 @@ impl Backend for Avx2 {
     type Vector = Vector;
 
     #[inline(always)]
-    fn many<S: Summed>(rows: &Rows, rule: [&S; 2], generations: usize) -> Leaf {
-        two_stages::<Vector, S, 16, 12>(rows, rule, generations)
+    fn advance_counting<R: CountingRule>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf {
+        sweep::advance::<Vector, R, 16, 12>(rules, block, generations)
     }
 
     #[inline(always)]
-    fn general(rule: &Diagram, from: &Rows, to: &mut Rows, first: usize, end: usize) {
-        if rule.gate_count() > 24 {
-            simd!(look_up(&rule.bytes, from, to, first, end));
+    fn step_diagram(rule: &Diagram, from: &Block, to: &mut Block, rows: Range<usize>) {
+        if rule.gate_count() > MOST_GATES {
+            simd!(look_up(&rule.byte_table, from, to, rows));
         } else {
-            rule.step::<Vector>(from, to, first, end);
+            rule.step::<Vector>(from, to, rows);
         }
     }
 }
 
-/// Steps half a row at a time, with a byte for each cell and the table in four byte shuffles.
+/// Half a row with a byte for each cell, in the forms that [`look_up`] needs.
+#[derive(Clone, Copy)]
+struct ByteRow {
+    /// `west + 2 * centre + 4 * east`, for when this is the row above or below.
+    three_cells: __m256i,
+    /// 8 where the cell to the west is alive.
+    west_times_8: __m256i,
+    /// All ones where the cell is alive.
+    centre: __m256i,
+    /// All ones where the cell to the east is alive.
+    east: __m256i,
+}
+
+/// Computes these rows of the next generation, half a row at a time, with a byte for each cell.
+///
+/// A shuffle looks up only 16 bytes, so the table is cut into quarters. The row above and the
+/// cell to the west pick a byte from each quarter, the centre and the cell to the east pick the
+/// quarter, and the row below picks a bit of that byte.
+///
+/// Closures are harmless here, because they inherit this function's `target_feature`.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn look_up(table: &[u8; 64], from: &Rows, to: &mut Rows, first: usize, end: usize) {
+fn look_up(table: &ByteTable, from: &Block, to: &mut Block, rows: Range<usize>) {
     let bytes = |each: fn(usize) -> u8| -> __m256i { bytemuck::cast(std::array::from_fn::<u8, 32, _>(each)) };
-    let [a, b, c, d]: [__m128i; 4] = bytemuck::cast(*table);
-    let quarter = |part| _mm256_broadcastsi128_si256(part);
-    let (a, b, c, d) = (quarter(a), quarter(b), quarter(c), quarter(d));
-    let (byte_of_cell, one_bit) = (bytes(|x| x as u8 / 8), bytes(|x| 1 << (x % 8)));
-    let alive = |cells: u64| {
-        let spread = _mm256_shuffle_epi8(_mm256_set1_epi32(cells as i32), byte_of_cell);
-        _mm256_cmpeq_epi8(_mm256_and_si256(spread, one_bit), one_bit)
+    // The quarters are named for which of the centre and the cell to the east are alive.
+    let quarters: [__m128i; 4] = bytemuck::cast(*table);
+    let if_neither = _mm256_broadcastsi128_si256(quarters[0]);
+    let if_centre = _mm256_broadcastsi128_si256(quarters[1]);
+    let if_east = _mm256_broadcastsi128_si256(quarters[2]);
+    let if_both = _mm256_broadcastsi128_si256(quarters[3]);
+    let byte_of_cell = bytes(|x| x as u8 / 8);
+    let bit_masks = bytes(|x| 1 << (x % 8));
+
+    // Widens each of the low 32 bits to a byte.
+    let widen = |cells: u64| {
+        let holding_cell = _mm256_shuffle_epi8(_mm256_set1_epi32(cells as i32), byte_of_cell);
+        _mm256_cmpeq_epi8(_mm256_and_si256(holding_cell, bit_masks), bit_masks)
     };
-    let weighted = |alive, weight| _mm256_and_si256(alive, _mm256_set1_epi8(weight));
-    let end = end.min(63);
-    to.0[first..end].fill(0);
-    for half in [0, 32] {
-        // The three cells around each byte: as a number, the west one times 8, and the other two.
-        let spread = |y: usize| {
-            let cells = from.0[y];
-            let (west, centre, east) =
-                (alive(cells << 1 >> half), alive(cells >> half), alive(cells >> 1 >> half));
-            let three =
-                _mm256_or_si256(_mm256_or_si256(weighted(west, 1), weighted(centre, 2)), weighted(east, 4));
-            (three, weighted(west, 8), centre, east)
+    let times = |alive, weight| _mm256_and_si256(alive, _mm256_set1_epi8(weight));
+
+    let first = rows.start;
+    // The block's last row has none below it.
+    let end = rows.end.min(63);
+    to.rows[first..end].fill(0);
+    for left in [0, 32] {
+        let byte_row = |y: usize| {
+            let cells = from.rows[y];
+            let west = widen((cells << 1) >> left);
+            let centre = widen(cells >> left);
+            let east = widen((cells >> 1) >> left);
+            let two_cells = _mm256_or_si256(times(west, 1), times(centre, 2));
+            let three_cells = _mm256_or_si256(two_cells, times(east, 4));
+            ByteRow { three_cells, west_times_8: times(west, 8), centre, east }
         };
-        let (mut above, mut row) = (spread(first - 1).0, spread(first));
+        let mut above = byte_row(first - 1).three_cells;
+        let mut row = byte_row(first);
         for y in first..end {
-            let below = spread(y + 1);
-            let (three, west, centre, east) = row;
-            let index = _mm256_or_si256(above, west);
-            let by_centre = |dead, live| {
-                _mm256_blendv_epi8(_mm256_shuffle_epi8(dead, index), _mm256_shuffle_epi8(live, index), centre)
+            let below = byte_row(y + 1);
+            let index = _mm256_or_si256(above, row.west_times_8);
+            let by_centre = |if_dead, if_alive| {
+                let if_dead = _mm256_shuffle_epi8(if_dead, index);
+                let if_alive = _mm256_shuffle_epi8(if_alive, index);
+                _mm256_blendv_epi8(if_dead, if_alive, row.centre)
             };
-            let entry = _mm256_blendv_epi8(by_centre(a, b), by_centre(c, d), east);
-            let wanted = _mm256_shuffle_epi8(one_bit, below.0);
-            let lives = _mm256_cmpeq_epi8(_mm256_and_si256(entry, wanted), wanted);
-            to.0[y] |= u64::from(_mm256_movemask_epi8(lives) as u32) << half;
-            (above, row) = (three, below);
+            let table_byte =
+                _mm256_blendv_epi8(by_centre(if_neither, if_centre), by_centre(if_east, if_both), row.east);
+            let wanted_bit = _mm256_shuffle_epi8(bit_masks, below.three_cells);
+            let lives = _mm256_cmpeq_epi8(_mm256_and_si256(table_byte, wanted_bit), wanted_bit);
+            to.rows[y] |= u64::from(_mm256_movemask_epi8(lives) as u32) << left;
+            above = row.three_cells;
+            row = below;
         }
     }
 }
@@ -89,6 +133,18 @@ fn look_up(table: &[u8; 64], from: &Rows, to: &mut Rows, first: usize, end: usiz
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 struct Vector(__m256i);
+
+impl Vector {
+    /// The upper two lanes of `first`, and then the lower two of `second`.
+    ///
+    /// `alignr` shifts each 128-bit half of a vector by itself, so this has to supply the bytes
+    /// that cross from one half to the next.
+    #[inline(always)]
+    fn straddling(first: Self, second: Self) -> __m256i {
+        const UPPER_OF_FIRST_THEN_LOWER_OF_SECOND: i32 = 0x21;
+        simd!(_mm256_permute2x128_si256::<UPPER_OF_FIRST_THEN_LOWER_OF_SECOND>(first.0, second.0))
+    }
+}
 
 impl Lanes for Vector {
     const LANES: usize = 4;
@@ -119,18 +175,18 @@ impl Lanes for Vector {
     }
     #[inline(always)]
     fn previous_lane(self, before: Self) -> Self {
-        Self(simd!(_mm256_alignr_epi8::<8>(self.0, _mm256_permute2x128_si256::<0x21>(before.0, self.0))))
+        Self(simd!(_mm256_alignr_epi8::<8>(self.0, Self::straddling(before, self))))
     }
     #[inline(always)]
     fn next_lane(self, after: Self) -> Self {
-        Self(simd!(_mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(self.0, after.0), self.0)))
+        Self(simd!(_mm256_alignr_epi8::<8>(Self::straddling(self, after), self.0)))
     }
     #[inline(always)]
     fn previous_half(self, before: Self) -> Self {
-        Self(simd!(_mm256_alignr_epi8::<12>(self.0, _mm256_permute2x128_si256::<0x21>(before.0, self.0))))
+        Self(simd!(_mm256_alignr_epi8::<12>(self.0, Self::straddling(before, self))))
     }
     #[inline(always)]
     fn next_half(self, after: Self) -> Self {
-        Self(simd!(_mm256_alignr_epi8::<4>(_mm256_permute2x128_si256::<0x21>(self.0, after.0), self.0)))
+        Self(simd!(_mm256_alignr_epi8::<4>(Self::straddling(self, after), self.0)))
     }
 }

@@ -1,77 +1,122 @@
 //! The AVX-512 back end: eight rows to a vector, and any function of three inputs in one instruction.
 
 use std::arch::x86_64::*;
+use std::ops::Range;
 
-use super::block::{Backend, Rows, two_stages};
-use super::circuit::{Diagram, Summed};
-use super::lanes::{Lanes, Row, deal_singly};
-use super::{EntryPoints, Leaf};
+use super::backend::Backend;
+use super::block::Block;
+use super::counting::CountingRule;
+use super::diagram::{ByteTable, Diagram};
+use super::entry_points::{EntryPoints, compile_entry_points};
+use super::lanes::{Lanes, Row, Sum, load_transposed_row_by_row};
+use super::leaf::Leaf;
+use super::sweep;
 
+/// A diagram's time grows with its gates, and past this many [`look_up`] is quicker.
+const MOST_GATES: usize = 10;
+
+/// The entry points, if this processor can run them.
 pub fn detect() -> Option<&'static EntryPoints> {
-    let basic = is_x86_feature_detected!("avx512f")
+    let has_basics = is_x86_feature_detected!("avx512f")
         && is_x86_feature_detected!("avx512bw")
         && is_x86_feature_detected!("avx512vl");
-    let bytewise = is_x86_feature_detected!("avx512vbmi") && is_x86_feature_detected!("avx512vpopcntdq");
-    basic.then_some(if bytewise {
-        &entry_points!(
+    if !has_basics {
+        return None;
+    }
+    // The first processors with AVX-512 can neither permute bytes nor count bits in a vector.
+    if is_x86_feature_detected!("avx512vbmi") && is_x86_feature_detected!("avx512vpopcntdq") {
+        Some(&compile_entry_points!(
             #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vpopcntdq")]
             Avx512<true>
-        )
+        ))
     } else {
-        &entry_points!(
+        Some(&compile_entry_points!(
             #[target_feature(enable = "avx512f,avx512bw,avx512vl")]
             Avx512<false>
-        )
-    })
+        ))
+    }
 }
 
-/// Runs intrinsics.
+/// Runs code whose only need is that the processor has AVX-512F.
 macro_rules! simd {
     ($code:expr) => {
-        // SAFETY: this module's types are private, and are used only by the entry points that
-        // `detect` hands out once it has found their instructions.
+        // SAFETY: this is used only in the methods of `Vector`. That type is private, and is reached
+        // only from the entry points that `detect` hands out once it has found AVX-512F.
         unsafe { $code }
     };
 }
 
+/// `VBMI` says whether the processor has the byte permutes that [`look_up`] needs.
 struct Avx512<const VBMI: bool>;
 
 impl<const VBMI: bool> Backend for Avx512<VBMI> {
     type Vector = Vector;
 
     #[inline(always)]
-    fn many<S: Summed>(rows: &Rows, rule: [&S; 2], generations: usize) -> Leaf {
-        two_stages::<Vector, S, 8, 6>(rows, rule, generations)
+    fn advance_counting<R: CountingRule>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf {
+        sweep::advance::<Vector, R, 8, 6>(rules, block, generations)
     }
 
     #[inline(always)]
-    fn general(rule: &Diagram, from: &Rows, to: &mut Rows, first: usize, end: usize) {
-        if VBMI && rule.gate_count() > 10 {
-            simd!(look_up(&rule.bytes, from, to, first, end));
+    fn step_diagram(rule: &Diagram, from: &Block, to: &mut Block, rows: Range<usize>) {
+        if VBMI && rule.gate_count() > MOST_GATES {
+            // SAFETY: `Avx512<true>` is private, and is reached only from the entry points that
+            // `detect` hands out once it has found AVX-512F, BW and VBMI.
+            unsafe { look_up(&rule.byte_table, from, to, rows) };
         } else {
-            rule.step::<Vector>(from, to, first, end);
+            rule.step::<Vector>(from, to, rows);
         }
     }
 }
 
-/// Steps a row at a time, with a byte for each cell. The whole table fits in one register.
+/// Computes these rows of the next generation, a row at a time, with a byte for each cell.
+///
+/// The whole table fits in one register. The row above and the middle row pick a byte of it, and
+/// the row below picks a bit of that byte.
+///
+/// Closures are harmless here, because they inherit this function's `target_feature`.
 #[inline]
 #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
-fn look_up(table: &[u8; 64], from: &Rows, to: &mut Rows, first: usize, end: usize) {
+fn look_up(table: &ByteTable, from: &Block, to: &mut Block, rows: Range<usize>) {
     let bytes = |each: fn(usize) -> u8| -> __m512i { bytemuck::cast(std::array::from_fn::<u8, 64, _>(each)) };
     let table: __m512i = bytemuck::cast(*table);
     let west_of_cell = bytes(|x| (x as u8).wrapping_sub(1));
-    let one_bit = bytes(|i| 1 << (i % 8));
-    // Byte x starts with the cells x - 1, x and x + 1.
-    let spread = |y: usize| _mm512_multishift_epi64_epi8(west_of_cell, _mm512_set1_epi64(from.0[y] as i64));
-    let (mut above, mut row) = (spread(first - 1), spread(first));
-    for y in first..end.min(63) {
-        let below = spread(y + 1);
-        let upper = Vector(_mm512_set1_epi8(7)).select(Vector(above), Vector(_mm512_slli_epi16::<3>(row)));
-        let entry = _mm512_permutexvar_epi8(upper.0, table);
-        to.0[y] = _mm512_test_epi8_mask(entry, _mm512_permutexvar_epi8(below, one_bit));
-        (above, row) = (row, below);
+    let bit_masks = bytes(|i| 1 << (i % 8));
+    let low_three_bits = Vector(_mm512_set1_epi8(0b111));
+    // Byte x gets the eight cells from x - 1 on. Only the low three matter: a permute ignores all
+    // but six bits of an index, and `bit_masks` repeats every eight bytes.
+    let byte_row =
+        |y: usize| _mm512_multishift_epi64_epi8(west_of_cell, _mm512_set1_epi64(from.rows[y] as i64));
+
+    let mut above = byte_row(rows.start - 1);
+    let mut row = byte_row(rows.start);
+    // The block's last row has none below it.
+    for y in rows.start..rows.end.min(63) {
+        let below = byte_row(y + 1);
+        let row_times_8 = Vector(_mm512_slli_epi16::<3>(row));
+        let index = low_three_bits.select(Vector(above), row_times_8);
+        let table_byte = _mm512_permutexvar_epi8(index.0, table);
+        let wanted_bit = _mm512_permutexvar_epi8(below, bit_masks);
+        to.rows[y] = _mm512_test_epi8_mask(table_byte, wanted_bit);
+        above = row;
+        row = below;
     }
+}
+
+/// Truth tables for [`Vector::logic`], in which bit `4a + 2b + c` is the result for those inputs.
+/// The table of a formula is that same formula, applied to the tables of the inputs.
+mod truth {
+    const A: i32 = 0b1111_0000;
+    const B: i32 = 0b1100_1100;
+    const C: i32 = 0b1010_1010;
+    const NONE: i32 = 0b0000_0001;
+
+    pub const ODD: i32 = A ^ B ^ C;
+    pub const MAJORITY: i32 = (A & B) | (A & C) | (B & C);
+    pub const EXACTLY_ONE: i32 = ODD & !MAJORITY;
+    pub const IF_A_THEN_B_ELSE_C: i32 = (A & B) | (!A & C);
+    pub const NONE_OR_C_WITH_ONE_OTHER: i32 = NONE | (C & (A ^ B));
+    pub const C_WITH_ANY_OTHER: i32 = C & (A | B);
 }
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -79,7 +124,7 @@ fn look_up(table: &[u8; 64], from: &Rows, to: &mut Rows, first: usize, end: usiz
 struct Vector(__m512i);
 
 impl Vector {
-    /// Bit `4a + 2b + c` of `TABLE`.
+    /// Applies one of the [`truth`] tables to each bit.
     #[inline(always)]
     fn logic<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         Self(simd!(_mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0)))
@@ -130,42 +175,46 @@ impl Lanes for Vector {
         Self(simd!(_mm512_alignr_epi32::<1>(after.0, self.0)))
     }
     #[inline(always)]
-    fn deal<const COUNT: usize>(rows: &[u64]) -> [Self; COUNT] {
-        if COUNT != 8 {
-            return deal_singly(rows);
+    fn load_transposed<const COUNT: usize>(rows: &[u64]) -> [Self; COUNT] {
+        if COUNT != Self::LANES {
+            return load_transposed_row_by_row(rows);
         }
-        // Parting the even rows from the odd ones, three times over, transposes 8 by 8.
-        let evens = Self::load(&[0, 2, 4, 6, 8, 10, 12, 14]);
-        let odds = evens.or(Self::splat(1));
+        // A row's place is six bits: three for its vector and three for its lane. Moving the rows
+        // in even places ahead of those in odd places rotates the bits by one, so three rounds
+        // exchange vector and lane.
+        let even_places = Self::load(&[0, 2, 4, 6, 8, 10, 12, 14]);
+        let odd_places = even_places.or(Self::splat(1));
         let mut vectors: [Self; COUNT] =
-            bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..8 * COUNT]));
+            bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..Self::LANES * COUNT]));
         for _ in 0..3 {
             let before = vectors;
             for i in 0..COUNT / 2 {
-                let (a, b) = (before[2 * i].0, before[2 * i + 1].0);
-                vectors[i] = Self(simd!(_mm512_permutex2var_epi64(a, evens.0, b)));
-                vectors[i + COUNT / 2] = Self(simd!(_mm512_permutex2var_epi64(a, odds.0, b)));
+                let first = before[2 * i].0;
+                let second = before[2 * i + 1].0;
+                vectors[i] = Self(simd!(_mm512_permutex2var_epi64(first, even_places.0, second)));
+                vectors[i + COUNT / 2] = Self(simd!(_mm512_permutex2var_epi64(first, odd_places.0, second)));
             }
         }
         vectors
     }
     #[inline(always)]
-    fn add3(a: Self, b: Self, c: Self) -> (Self, Self) {
-        (Self::logic::<0x96>(a, b, c), Self::logic::<0xe8>(a, b, c))
+    fn add3(a: Self, b: Self, c: Self) -> Sum<Self> {
+        Sum { low: Self::logic::<{ truth::ODD }>(a, b, c), high: Self::logic::<{ truth::MAJORITY }>(a, b, c) }
     }
     #[inline(always)]
     fn select(self, one: Self, zero: Self) -> Self {
-        Self::logic::<0xca>(self, one, zero)
+        Self::logic::<{ truth::IF_A_THEN_B_ELSE_C }>(self, one, zero)
     }
 
     #[inline(always)]
-    fn life(above: &Row<Self>, row: &Row<Self>, below: &Row<Self>) -> Self {
-        let (ones, carry) = Self::add3(above.ones, row.ones, below.ones);
-        let (twos, fours) = Self::add3(above.twos, row.twos, below.twos);
-        // An exhaustive search over three gates gave these tables. The last keeps a sum of 3, or
-        // a sum of 4 with a live centre.
-        let one_of_three = Self::logic::<0x16>(ones, carry, fours);
-        let three_or_four = Self::logic::<0x29>(twos, fours, one_of_three);
-        Self::logic::<0xa8>(ones, row.cells, three_or_four)
+    fn life(above: Sum<Self>, row: &Row<Self>, below: Sum<Self>) -> Self {
+        let Sum { low: ones, high: carry } = Self::add3(above.low, row.sum.low, below.low);
+        let Sum { low: twos, high: fours } = Self::add3(above.high, row.sum.high, below.high);
+        // The total of all nine cells is ones + 2 * (carry + twos) + 4 * fours. An exhaustive
+        // search found these three gates, so the first has no meaning of its own.
+        let partial = Self::logic::<{ truth::EXACTLY_ONE }>(ones, carry, fours);
+        let total_is_0_3_or_4 = Self::logic::<{ truth::NONE_OR_C_WITH_ONE_OTHER }>(twos, fours, partial);
+        // Of those totals, 3 is the odd one, and only 3 and 4 can have a live centre.
+        Self::logic::<{ truth::C_WITH_ANY_OTHER }>(ones, row.cells, total_is_0_3_or_4)
     }
 }

@@ -1,6 +1,7 @@
-//! The vector operations that the kernel is written in, and their portable form.
-
-use wide::u64x2;
+//! The vector operations that the kernel is written in.
+//!
+//! A cell is one bit, so arithmetic is done as in a circuit: a number for each cell is held in
+//! several vectors, one for each binary digit, and is added with `and`, `or` and `xor`.
 
 const _: () = assert!(cfg!(target_endian = "little"), "a lane is read as two rows of a leaf");
 
@@ -9,12 +10,11 @@ pub const MOST_LANES: usize = 8;
 
 /// A vector of 64-bit lanes. Each lane holds one row of 64 cells, with the leftmost in bit 0.
 ///
-/// Everything written over this trait is `#[inline(always)]` and free of closures. That is what
-/// puts it inside a back end's `#[target_feature]` function, where the operations become single
-/// instructions.
+/// A back end replaces those of the provided methods for which it has better instructions.
 pub trait Lanes: bytemuck::Pod {
     const LANES: usize;
 
+    /// The same row in every lane.
     fn splat(row: u64) -> Self;
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
@@ -36,10 +36,22 @@ pub trait Lanes: bytemuck::Pod {
         bytemuck::cast_slice_mut(&mut rows[..Self::LANES]).copy_from_slice(bytemuck::bytes_of(&self));
     }
 
-    /// Puts row `l * COUNT + i` in lane `l` of vector `i`.
+    /// Gives each lane a run of `COUNT` rows: row `l * COUNT + i` goes to lane `l` of vector `i`.
     #[inline(always)]
-    fn deal<const COUNT: usize>(rows: &[u64]) -> [Self; COUNT] {
-        deal_singly(rows)
+    fn load_transposed<const COUNT: usize>(rows: &[u64]) -> [Self; COUNT] {
+        load_transposed_row_by_row(rows)
+    }
+
+    /// The reverse of [`load_transposed`](Self::load_transposed).
+    #[inline(always)]
+    fn store_transposed<const COUNT: usize>(vectors: &[Self; COUNT], rows: &mut [u64]) {
+        let mut lanes = [0; MOST_LANES];
+        for i in 0..COUNT {
+            vectors[i].store(&mut lanes);
+            for lane in 0..Self::LANES {
+                rows[lane * COUNT + i] = lanes[lane];
+            }
+        }
     }
 
     /// Each cell's neighbour to the west.
@@ -54,7 +66,7 @@ pub trait Lanes: bytemuck::Pod {
         self.shift_right(1)
     }
 
-    /// Loads rows of a leaf as they are stored, two to a lane.
+    /// Loads rows of a leaf as they are stored, one to each half of a lane.
     #[inline(always)]
     fn load_halves(rows: &[u32]) -> Self {
         bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..2 * Self::LANES]))
@@ -72,11 +84,11 @@ pub trait Lanes: bytemuck::Pod {
         self.shift_right(32).or(self.next_lane(after).shift_left(32))
     }
 
-    /// The low and high bits of `a + b + c`.
+    /// `a + b + c`, for each cell.
     #[inline(always)]
-    fn add3(a: Self, b: Self, c: Self) -> (Self, Self) {
-        let half = a.xor(b);
-        (half.xor(c), a.and(b).or(half.and(c)))
+    fn add3(a: Self, b: Self, c: Self) -> Sum<Self> {
+        let a_xor_b = a.xor(b);
+        Sum { low: a_xor_b.xor(c), high: a.and(b).or(a_xor_b.and(c)) }
     }
 
     /// `one` where `self` is set, and `zero` elsewhere.
@@ -85,22 +97,28 @@ pub trait Lanes: bytemuck::Pod {
         zero.xor(self.and(one.xor(zero)))
     }
 
-    /// The next state under B3/S23.
+    /// The next state of `row` under B3/S23.
     #[inline(always)]
-    fn life(above: &Row<Self>, row: &Row<Self>, below: &Row<Self>) -> Self {
-        // The middle row counts two neighbours. These two values are a part of its full sum already.
-        let (west, east) = row.sides;
-        let (ones, carry) = Self::add3(above.ones, below.ones, west.xor(east));
-        let (a, b, c, d) = (above.twos, below.twos, west.and(east), carry);
-        let exactly_one_two = a.xor(b).xor(c.xor(d)).and(a.or(b).xor(c.or(d)));
-        exactly_one_two.and(ones.or(row.cells))
+    fn life(above: Sum<Self>, row: &Row<Self>, below: Sum<Self>) -> Self {
+        // This counts the eight neighbours, without the centre. Adding the two beside it is free,
+        // because `add3` has worked out both of these on its way to `row.sum`.
+        let beside = Sum { low: row.west.xor(row.east), high: row.west.and(row.east) };
+        let Sum { low: odd, high: carry } = Self::add3(above.low, below.low, beside.low);
+
+        // The count is `odd` plus two for each of these four, so it is 2 or 3 if just one is set.
+        let [a, b, c, d] = [above.high, below.high, beside.high, carry];
+        let one_or_three_set = a.xor(b).xor(c.xor(d));
+        let set_in_just_one_pair = a.or(b).xor(c.or(d));
+        let two_or_three = one_or_three_set.and(set_in_just_one_pair);
+        two_or_three.and(odd.or(row.cells))
     }
 }
 
-/// [`Lanes::deal`], a row at a time.
+/// [`Lanes::load_transposed`], for when there is no quicker way.
 #[inline(always)]
-pub fn deal_singly<V: Lanes, const COUNT: usize>(rows: &[u64]) -> [V; COUNT] {
-    let (mut vectors, mut lanes) = ([V::splat(0); COUNT], [0; MOST_LANES]);
+pub fn load_transposed_row_by_row<V: Lanes, const COUNT: usize>(rows: &[u64]) -> [V; COUNT] {
+    let mut vectors = [V::splat(0); COUNT];
+    let mut lanes = [0; MOST_LANES];
     for i in 0..COUNT {
         for lane in 0..V::LANES {
             lanes[lane] = rows[lane * COUNT + i];
@@ -110,68 +128,54 @@ pub fn deal_singly<V: Lanes, const COUNT: usize>(rows: &[u64]) -> [V; COUNT] {
     vectors
 }
 
-/// Rows, with the sum of each cell and its neighbours to the west and east.
+/// A number from 0 to 3 for each cell: `low + 2 * high`.
+#[derive(Clone, Copy)]
+pub struct Sum<V> {
+    pub low: V,
+    pub high: V,
+}
+
+/// The moves of [`Lanes`], made on both digits.
+impl<V: Lanes> Sum<V> {
+    #[inline(always)]
+    pub fn previous_lane(self, before: Self) -> Self {
+        Self { low: self.low.previous_lane(before.low), high: self.high.previous_lane(before.high) }
+    }
+
+    #[inline(always)]
+    pub fn next_lane(self, after: Self) -> Self {
+        Self { low: self.low.next_lane(after.low), high: self.high.next_lane(after.high) }
+    }
+
+    #[inline(always)]
+    pub fn previous_half(self, before: Self) -> Self {
+        Self { low: self.low.previous_half(before.low), high: self.high.previous_half(before.high) }
+    }
+
+    #[inline(always)]
+    pub fn next_half(self, after: Self) -> Self {
+        Self { low: self.low.next_half(after.low), high: self.high.next_half(after.high) }
+    }
+}
+
+/// A row of cells in each lane, lined up with their neighbours to the west and east.
 #[derive(Clone, Copy)]
 pub struct Row<V> {
+    pub west: V,
     pub cells: V,
-    pub sides: (V, V),
-    pub ones: V,
-    pub twos: V,
+    pub east: V,
+    /// `west + cells + east`. It is worked out once, and serves the rows above and below as well.
+    pub sum: Sum<V>,
 }
 
 impl<V: Lanes> Row<V> {
     #[inline(always)]
-    pub fn of(cells: V) -> Self {
+    pub fn new(cells: V) -> Self {
         Self::between(cells.west(), cells, cells.east())
     }
 
     #[inline(always)]
     pub fn between(west: V, cells: V, east: V) -> Self {
-        let (ones, twos) = V::add3(west, east, cells);
-        Self { cells, sides: (west, east), ones, twos }
-    }
-
-    /// These rows with other sums. Of the rows above and below, only the sums are looked at.
-    #[inline(always)]
-    pub fn with_sums(&self, ones: V, twos: V) -> Self {
-        Self { ones, twos, ..*self }
-    }
-}
-
-/// SSE2 on x86-64 and NEON on ARM, neither of which needs detecting.
-impl Lanes for u64x2 {
-    const LANES: usize = 2;
-
-    #[inline(always)]
-    fn splat(row: u64) -> Self {
-        Self::from_array([row; 2])
-    }
-    #[inline(always)]
-    fn and(self, other: Self) -> Self {
-        self & other
-    }
-    #[inline(always)]
-    fn or(self, other: Self) -> Self {
-        self | other
-    }
-    #[inline(always)]
-    fn xor(self, other: Self) -> Self {
-        self ^ other
-    }
-    #[inline(always)]
-    fn shift_left(self, bits: u32) -> Self {
-        self << bits
-    }
-    #[inline(always)]
-    fn shift_right(self, bits: u32) -> Self {
-        self >> bits
-    }
-    #[inline(always)]
-    fn previous_lane(self, before: Self) -> Self {
-        before.next_lane(self)
-    }
-    #[inline(always)]
-    fn next_lane(self, after: Self) -> Self {
-        Self::from_array([self.to_array()[1], after.to_array()[0]])
+        Self { west, cells, east, sum: V::add3(west, east, cells) }
     }
 }

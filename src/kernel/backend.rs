@@ -1,0 +1,96 @@
+//! The kernel proper, written once for every instruction set and every kind of rule.
+
+use std::ops::Range;
+
+use super::block::{Block, MARGIN, MOST_GENERATIONS, centre};
+use super::counting::CountingRule;
+use super::diagram::Diagram;
+use super::lanes::Lanes;
+use super::leaf::Leaf;
+use super::sweep;
+
+/// What an instruction set supplies.
+pub trait Backend {
+    type Vector: Lanes;
+
+    /// Calls [`sweep::advance`] with the numbers of vectors that hold 64 and 48 rows. Stable Rust
+    /// cannot work those out from a generic `Vector`.
+    fn advance_counting<R: CountingRule>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf;
+
+    /// Computes at least these rows of the next generation.
+    #[inline(always)]
+    fn step_diagram(rule: &Diagram, from: &Block, to: &mut Block, rows: Range<usize>) {
+        rule.step::<Self::Vector>(from, to, rows);
+    }
+}
+
+/// What a kind of rule supplies.
+pub trait Logic {
+    /// The centre of a block, up to 16 generations on. `rules` take turns, starting with the first.
+    fn advance<B: Backend>(rules: [&Self; 2], block: &mut Block, generations: usize) -> Leaf;
+
+    /// One generation of the middle leaf, if there is a quicker way to it than through a block.
+    fn advance_once<V: Lanes>(&self, around: &[&Leaf; 9]) -> Option<Leaf>;
+}
+
+impl<R: CountingRule> Logic for R {
+    #[inline(always)]
+    fn advance<B: Backend>(rules: [&Self; 2], block: &mut Block, generations: usize) -> Leaf {
+        B::advance_counting(rules, block, generations)
+    }
+
+    #[inline(always)]
+    fn advance_once<V: Lanes>(&self, around: &[&Leaf; 9]) -> Option<Leaf> {
+        Some(sweep::advance_once::<V, R>(self, around))
+    }
+}
+
+impl Logic for Diagram {
+    #[inline(always)]
+    fn advance<B: Backend>(rules: [&Self; 2], block: &mut Block, generations: usize) -> Leaf {
+        let mut scratch = Block::EMPTY;
+        let mut from = block;
+        let mut to = &mut scratch;
+        for done in 0..generations {
+            // A row matters only if there are enough generations left for it to affect the centre.
+            let to_go = generations - 1 - done;
+            B::step_diagram(rules[done % 2], from, to, MARGIN - to_go..MARGIN + 32 + to_go);
+            std::mem::swap(&mut from, &mut to);
+        }
+        centre(&from.rows[MARGIN..])
+    }
+
+    #[inline(always)]
+    fn advance_once<V: Lanes>(&self, _: &[&Leaf; 9]) -> Option<Leaf> {
+        None
+    }
+}
+
+/// The centre of 2×2 leaves, 16 generations on from an even one. `phases` has the logic that steps
+/// from an even generation, and then the logic that steps from an odd one.
+#[inline(always)]
+pub fn quad<B: Backend, L: Logic>(phases: &[L; 2], leaves: [&Leaf; 4]) -> Leaf {
+    let mut block = Block::EMPTY;
+    block.fill_from_four(leaves);
+    L::advance::<B>([&phases[0], &phases[1]], &mut block, MOST_GENERATIONS)
+}
+
+/// The middle one of 3×3 leaves, 1 to 16 generations on from one that may be `odd`.
+#[inline(always)]
+pub fn tile<B: Backend, L: Logic>(
+    phases: &[L; 2],
+    around: &[&Leaf; 9],
+    generations: usize,
+    odd: bool,
+) -> Leaf {
+    let first = &phases[usize::from(odd)];
+    let second = &phases[usize::from(!odd)];
+    if generations == 1
+        && let Some(leaf) = first.advance_once::<B::Vector>(around)
+    {
+        return leaf;
+    }
+    let mut block = Block::EMPTY;
+    block.fill_from_nine(around);
+    L::advance::<B>([first, second], &mut block, generations)
+}

@@ -1,0 +1,70 @@
+//! The safe way into the kernel: each call goes to the entry point for its rule and instruction set.
+
+use super::counting::{CountTable, Life};
+use super::diagram::Diagram;
+use super::entry_points::EntryPoints;
+use super::isa::Isa;
+use super::leaf::{Change, Leaf};
+use crate::rule::{Phases, Table};
+
+/// The cheapest logic that computes a rule. A pair steps from an even and from an odd generation.
+enum Circuit {
+    Life,
+    Counting(Box<[CountTable; 2]>),
+    Diagram(Box<[Diagram; 2]>),
+}
+
+impl Circuit {
+    fn new(Phases([even, odd]): &Phases) -> Self {
+        let life = Table::life();
+        if *even == life && *odd == life {
+            return Self::Life;
+        }
+        match (CountTable::new(even), CountTable::new(odd)) {
+            (Some(even), Some(odd)) => Self::Counting(Box::new([even, odd])),
+            _ => Self::Diagram(Box::new([Diagram::new(even), Diagram::new(odd)])),
+        }
+    }
+}
+
+/// A rule, ready to run on one instruction set.
+pub struct Kernel {
+    /// These come from an [`Isa`], so the processor has their instructions.
+    entry_points: &'static EntryPoints,
+    circuit: Circuit,
+}
+
+impl Kernel {
+    pub fn new(isa: Isa, phases: &Phases) -> Self {
+        Self { entry_points: isa.entry_points(), circuit: Circuit::new(phases) }
+    }
+
+    /// Writes the centre of 2×2 leaves, which are in reading order, 16 generations on from an even one.
+    #[inline]
+    pub fn quad(&self, leaves: &[&Leaf; 4], out: &mut Leaf) {
+        let EntryPoints { life, counting, diagram } = self.entry_points;
+        // SAFETY: the entry points come from an `Isa`, so the processor has their instructions.
+        unsafe {
+            match &self.circuit {
+                Circuit::Life => (life.quad)(&[Life, Life], leaves, out),
+                Circuit::Counting(phases) => (counting.quad)(phases, leaves, out),
+                Circuit::Diagram(phases) => (diagram.quad)(phases, leaves, out),
+            }
+        }
+    }
+
+    /// Overwrites `leaf` with the middle one of 3×3, 1 to 16 generations on, and says how that
+    /// differs from what it held. `odd` is the parity of the generation that the nine are at.
+    #[inline]
+    pub fn tile(&self, around: &[&Leaf; 9], generations: usize, odd: bool, leaf: &mut Leaf) -> Change {
+        let EntryPoints { life, counting, diagram } = self.entry_points;
+        // SAFETY: the entry points come from an `Isa`, so the processor has their instructions.
+        unsafe {
+            match &self.circuit {
+                Circuit::Life => (life.tile)(&[Life, Life], around, generations, odd, leaf),
+                Circuit::Counting(phases) => (counting.tile)(phases, around, generations, odd, leaf),
+                Circuit::Diagram(phases) => (diagram.tile)(phases, around, generations, odd, leaf),
+            }
+        }
+    }
+}

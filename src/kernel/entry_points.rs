@@ -1,0 +1,61 @@
+//! The kernel proper, compiled for one instruction set and reached through function pointers.
+
+use super::counting::{CountTable, Life};
+use super::diagram::Diagram;
+use super::leaf::{Change, Leaf};
+
+/// Each kind of rule has functions of its own, so that Life does not pay for the others' stack.
+pub struct EntryPoints {
+    pub life: Functions<Life>,
+    pub counting: Functions<CountTable>,
+    pub diagram: Functions<Diagram>,
+}
+
+/// # Safety
+///
+/// These may be called only on a processor that has the instructions they were compiled with.
+pub struct Functions<L> {
+    pub quad: QuadFn<L>,
+    pub tile: TileFn<L>,
+}
+
+type QuadFn<L> = unsafe fn(phases: &[L; 2], leaves: &[&Leaf; 4], out: &mut Leaf);
+type TileFn<L> =
+    unsafe fn(phases: &[L; 2], around: &[&Leaf; 9], generations: usize, odd: bool, leaf: &mut Leaf) -> Change;
+
+/// Makes a back end's [`EntryPoints`], each compiled with the given attributes. It is a macro
+/// because a function cannot be generic over `#[target_feature]`.
+macro_rules! compile_entry_points {
+    ($(#[$attribute:meta])* $backend:ty) => {{
+        use $crate::kernel::backend::{self, Logic};
+        use $crate::kernel::entry_points::{EntryPoints, Functions};
+        use $crate::kernel::leaf::{Change, Leaf};
+
+        $(#[$attribute])*
+        fn quad<L: Logic>(phases: &[L; 2], leaves: &[&Leaf; 4], out: &mut Leaf) {
+            *out = backend::quad::<$backend, L>(phases, *leaves);
+        }
+
+        $(#[$attribute])*
+        fn tile<L: Logic>(
+            phases: &[L; 2],
+            around: &[&Leaf; 9],
+            generations: usize,
+            odd: bool,
+            leaf: &mut Leaf,
+        ) -> Change {
+            let new = backend::tile::<$backend, L>(phases, around, generations, odd);
+            let change = Change::between(leaf, &new);
+            *leaf = new;
+            change
+        }
+
+        EntryPoints {
+            life: Functions { quad, tile },
+            counting: Functions { quad, tile },
+            diagram: Functions { quad, tile },
+        }
+    }};
+}
+
+pub(super) use compile_entry_points;

@@ -1,0 +1,63 @@
+//! The portable back end: two rows to a vector.
+//!
+//! It becomes SSE2 on x86-64 and NEON on ARM, neither of which needs detecting.
+
+use wide::u64x2;
+
+use super::backend::Backend;
+use super::block::Block;
+use super::counting::CountingRule;
+use super::entry_points::{EntryPoints, compile_entry_points};
+use super::lanes::Lanes;
+use super::leaf::Leaf;
+use super::sweep;
+
+pub const ENTRY_POINTS: &EntryPoints = &compile_entry_points!(Portable);
+
+struct Portable;
+
+impl Backend for Portable {
+    type Vector = u64x2;
+
+    #[inline(always)]
+    fn advance_counting<R: CountingRule>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf {
+        sweep::advance::<u64x2, R, 32, 24>(rules, block, generations)
+    }
+}
+
+impl Lanes for u64x2 {
+    const LANES: usize = 2;
+
+    #[inline(always)]
+    fn splat(row: u64) -> Self {
+        Self::from_array([row; 2])
+    }
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        self & other
+    }
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        self | other
+    }
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        self ^ other
+    }
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        self << bits
+    }
+    #[inline(always)]
+    fn shift_right(self, bits: u32) -> Self {
+        self >> bits
+    }
+    #[inline(always)]
+    fn previous_lane(self, before: Self) -> Self {
+        before.next_lane(self)
+    }
+    #[inline(always)]
+    fn next_lane(self, after: Self) -> Self {
+        Self::from_array([self.to_array()[1], after.to_array()[0]])
+    }
+}
