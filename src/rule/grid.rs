@@ -2,6 +2,22 @@
 //!
 //! Positions here count from the grid's top-left cell. A generation on a bounded grid fills a
 //! one-cell ring round it with copies of edge cells, steps as on the plane, and clears the outside.
+//!
+//! These are the rings of three 3×3 grids, without their corners:
+//!
+//! ```text
+//!     g h i            i h g            a d g
+//!   +-------+        +-------+        +-------+
+//! c | a b c | a    c | a b c | a    a | a b c | g
+//! f | d e f | d    f | d e f | d    b | d e f | h
+//! i | g h i | g    i | g h i | g    c | g h i | i
+//!   +-------+        +-------+        +-------+
+//!     a b c            c b a            c f i
+//!
+//!  torus, T3,3     Klein, K3*,3     sphere, S3
+//! ```
+//!
+//! A cross-surface reverses both pairs of edges as this Klein bottle does its top and bottom.
 
 use std::fmt;
 
@@ -9,7 +25,8 @@ use num_bigint::BigInt;
 
 use crate::geom::{Point, Rect};
 
-const LARGEST: i64 = 2_000_000_000;
+/// As in Golly.
+const LARGEST_SIZE: i64 = 2_000_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Shape {
@@ -20,27 +37,34 @@ enum Shape {
     Sphere,
 }
 
-/// One dimension of a grid, with the join of the two edges that run along it.
+/// One dimension of a grid, with the join of the two edges that run along it. So the width has the
+/// join of the top and bottom edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 struct Side {
     /// 0 is infinite.
     size: i64,
+    /// One edge is reversed before the two are joined.
     twisted: bool,
+    /// One edge is slid along by this many cells before the two are joined.
     shift: i64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Grid {
     shape: Shape,
-    sides: [Side; 2],
+    width: Side,
+    height: Side,
 }
 
 impl Side {
+    /// Parses a size and perhaps a signed shift. A star after either marks a twist.
     fn parse(text: &str) -> Result<Self, String> {
         let (size, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
         let twisted = size.ends_with('*') || shift.ends_with('*');
-        let size = size.strip_suffix('*').unwrap_or(size).parse().ok().filter(|size| *size <= LARGEST);
-        let size = size.ok_or("needs grid sizes from 0 to 2,000,000,000, as in :T30,20")?;
+        let size = match size.strip_suffix('*').unwrap_or(size).parse() {
+            Ok(size) if size <= LARGEST_SIZE => size,
+            _ => return Err("needs grid sizes from 0 to 2,000,000,000, as in :T30,20".into()),
+        };
         let shift = match shift.strip_suffix('*').unwrap_or(shift) {
             "" => 0,
             shift => shift.parse().map_err(|_| "has a grid shift that is not a number")?,
@@ -48,22 +72,52 @@ impl Side {
         Ok(Self { size, twisted, shift })
     }
 
-    fn wrap(&self, position: i64) -> i64 {
-        if self.size == 0 { position } else { position.rem_euclid(self.size) }
+    fn is_infinite(&self) -> bool {
+        self.size == 0
     }
 
-    /// Where `position` along this side lands after crossing an edge in direction `crossed`.
-    fn across(&self, position: i64, crossed: i64) -> i64 {
-        match (crossed, self.twisted) {
-            (0, _) => position,
-            (_, true) => self.size - 1 - self.shift - position,
-            (_, false) => position + crossed * self.shift,
+    /// Brings the shift to its canonical form.
+    fn reduce_shift(&mut self, shape: Shape) -> Result<(), String> {
+        if self.shift == 0 {
+            return Ok(());
         }
+        self.shift %= self.size;
+        if shape == Shape::Klein {
+            if !self.twisted {
+                return Err("shifts the side of a Klein bottle that has no star".into());
+            }
+            // As in Golly, a twisted side shifts only if its size is even, and then only by 1.
+            self.shift = if self.shift != 0 && self.size % 2 == 0 { 1 } else { 0 };
+        }
+        Ok(())
+    }
+
+    fn wrap(&self, position: i64) -> i64 {
+        if self.is_infinite() { position } else { position.rem_euclid(self.size) }
+    }
+
+    /// Where `position` along this side lands after crossing its join, forward (1), backward (-1)
+    /// or not at all (0).
+    fn after_crossing(&self, position: i64, direction: i64) -> i64 {
+        let landing = if direction == 0 {
+            position
+        } else if self.twisted {
+            self.size - 1 - self.shift - position
+        } else {
+            position + direction * self.shift
+        };
+        self.wrap(landing)
     }
 
     /// -1 before the grid, 1 past it, and 0 inside.
-    fn beyond(&self, position: i64) -> i64 {
-        if self.size == 0 { 0 } else { i64::from(position >= self.size) - i64::from(position < 0) }
+    fn overshoot(&self, position: i64) -> i64 {
+        if self.is_infinite() || (0..self.size).contains(&position) {
+            0
+        } else if position < 0 {
+            -1
+        } else {
+            1
+        }
     }
 }
 
@@ -78,44 +132,52 @@ impl Grid {
             Some('S') => Shape::Sphere,
             _ => return Err("has an unknown grid; the grids are P, T, K, C and S".into()),
         };
-        let mut sides = match text[1..].split_once(',') {
-            Some((width, height)) => [Side::parse(width)?, Side::parse(height)?],
+        let sides = &text[1..];
+        let mut grid = match sides.split_once(',') {
+            Some((width, height)) => Self { shape, width: Side::parse(width)?, height: Side::parse(height)? },
+            // One number is a square. Its twist or shift belongs to the width alone.
             None => {
-                Side::parse(&text[1..]).map(|side| [side, Side { size: side.size, ..Side::default() }])?
+                let width = Side::parse(sides)?;
+                Self { shape, width, height: Side { size: width.size, ..Side::default() } }
             }
         };
-        let count = |test: fn(&Side) -> bool| sides.iter().filter(|side| test(side)).count();
-        let infinite = count(|side| side.size == 0);
-        let twists = count(|side| side.twisted);
-        let shifts = count(|side| side.shift != 0);
-        if infinite > 0 && (shifts > 0 || !matches!(shape, Shape::Plane | Shape::Torus)) {
+        grid.check_sides()?;
+        if shape == Shape::Klein && !grid.width.twisted {
+            grid.height.twisted = true;
+        }
+        grid.width.reduce_shift(shape)?;
+        grid.height.reduce_shift(shape)?;
+        let unbounded = grid.width.is_infinite() && grid.height.is_infinite();
+        Ok(if unbounded { None } else { Some(grid) })
+    }
+
+    /// Refuses sides that this shape cannot have.
+    fn check_sides(&self) -> Result<(), String> {
+        let Self { shape, width, height } = *self;
+        let twists = usize::from(width.twisted) + usize::from(height.twisted);
+        let shifts = usize::from(width.shift != 0) + usize::from(height.shift != 0);
+        let may_be_infinite = matches!(shape, Shape::Plane | Shape::Torus) && shifts == 0;
+        let most_twists = if shape == Shape::Klein { 1 } else { 0 };
+        let most_shifts = if matches!(shape, Shape::Torus | Shape::Klein) { 1 } else { 0 };
+
+        if (width.is_infinite() || height.is_infinite()) && !may_be_infinite {
             return Err("has an infinite side, which only a plane or an unshifted torus can have".into());
         }
-        if twists > usize::from(shape == Shape::Klein) {
+        if twists > most_twists {
             return Err("has a star too many: only a Klein bottle has one, on one side".into());
         }
-        if shifts > usize::from(matches!(shape, Shape::Torus | Shape::Klein)) {
+        if shifts > most_shifts {
             return Err("has a shift too many: only a torus or a Klein bottle has one, on one side".into());
         }
-        if shape == Shape::Sphere && sides[0].size != sides[1].size {
+        if shape == Shape::Sphere && width.size != height.size {
             return Err("has a sphere that is not square".into());
         }
-        sides[1].twisted |= shape == Shape::Klein && twists == 0;
-        for side in sides.iter_mut().filter(|side| side.shift != 0) {
-            side.shift %= side.size;
-            if shape == Shape::Klein {
-                if !side.twisted {
-                    return Err("shifts the side of a Klein bottle that has no star".into());
-                }
-                side.shift = i64::from(side.shift != 0 && side.size % 2 == 0);
-            }
-        }
-        Ok((infinite < 2).then_some(Self { shape, sides }))
+        Ok(())
     }
 
     /// Width and height; 0 is infinite.
     pub fn size(&self) -> [i64; 2] {
-        self.sides.map(|side| side.size)
+        [self.width.size, self.height.size]
     }
 
     /// The top-left cell, with 0 for an infinite side.
@@ -126,13 +188,15 @@ impl Grid {
 
     /// The grid, with an infinite side cut down to that of `area`.
     pub fn rect_around(&self, area: &Rect) -> Rect {
-        let (corner, mut rect) = (self.corner(), area.clone());
-        let [width, height] = self.size().map(i64::unsigned_abs);
-        if width > 0 {
-            (rect.x, rect.width) = (corner.x, width.into());
+        let corner = self.corner();
+        let mut rect = area.clone();
+        if !self.width.is_infinite() {
+            rect.x = corner.x;
+            rect.width = self.width.size.unsigned_abs().into();
         }
-        if height > 0 {
-            (rect.y, rect.height) = (corner.y, height.into());
+        if !self.height.is_infinite() {
+            rect.y = corner.y;
+            rect.height = self.height.size.unsigned_abs().into();
         }
         rect
     }
@@ -140,68 +204,97 @@ impl Grid {
     /// How many cells lie between `area` and the nearest edge. Negative if it sticks out.
     pub fn margin(&self, area: &Rect) -> BigInt {
         let grid = self.rect_around(area);
-        let (before, after) = (&area.first() - &grid.first(), &grid.last() - &area.last());
-        let gaps = [before.x.min(after.x), before.y.min(after.y)];
-        let finite = gaps.into_iter().zip(self.size()).filter(|(_, size)| *size > 0);
-        finite.map(|(gap, _)| gap).min().unwrap_or_default()
+        let before = &area.first() - &grid.first();
+        let after = &grid.last() - &area.last();
+        let horizontal = before.x.min(after.x);
+        let vertical = before.y.min(after.y);
+        if self.width.is_infinite() {
+            vertical
+        } else if self.height.is_infinite() {
+            horizontal
+        } else {
+            horizontal.min(vertical)
+        }
     }
 
-    /// The cell that a cell just outside the grid stands for.
+    /// The cell that a cell of the ring is a copy of.
     pub fn source(&self, x: i64, y: i64) -> Option<(i64, i64)> {
-        let [across, down] = &self.sides;
-        let (w, h) = (across.size, down.size);
-        let (out_x, out_y) = (across.beyond(x), down.beyond(y));
-        match self.shape {
-            _ if out_x == 0 && out_y == 0 => None,
+        let Self { shape, width, height } = self;
+        let over_x = width.overshoot(x);
+        let over_y = height.overshoot(y);
+        if over_x == 0 && over_y == 0 {
+            return None;
+        }
+        let nearest_x = x - over_x;
+        let nearest_y = y - over_y;
+        let is_corner = over_x != 0 && over_y != 0;
+        match shape {
             Shape::Plane => None,
             Shape::Torus | Shape::Klein => {
-                Some((across.wrap(across.across(x, out_y)), down.wrap(down.across(y, out_x))))
+                Some((width.after_crossing(x, over_y), height.after_crossing(y, over_x)))
             }
-            _ if out_x != 0 && out_y != 0 => Some((x - out_x, y - out_y)),
-            Shape::CrossSurface if out_y != 0 => Some((w - 1 - x, down.wrap(y))),
-            Shape::CrossSurface => Some((across.wrap(x), h - 1 - y)),
-            Shape::Sphere => Some((y - out_y, x - out_x)),
+            // On these two, a corner cell is its own diagonal neighbour.
+            Shape::CrossSurface | Shape::Sphere if is_corner => Some((nearest_x, nearest_y)),
+            Shape::CrossSurface if over_y != 0 => Some((width.size - 1 - x, height.wrap(y))),
+            Shape::CrossSurface => Some((width.wrap(x), height.size - 1 - y)),
+            // The top edge is joined to the left one, and the bottom edge to the right one.
+            Shape::Sphere => Some((nearest_y, nearest_x)),
         }
     }
 
     /// Calls `visit` with each ring cell that copies the cell (`x`, `y`).
     pub fn copies(&self, x: i64, y: i64, mut visit: impl FnMut(i64, i64)) {
-        // Joins are mutual: if the step from a cell over an edge leads to another, then one of
-        // that other cell's steps over an edge leads back.
-        let [across, down] = &self.sides;
-        let (w, h) = (across.size, down.size);
-        let mut offer = |ring_x, ring_y| {
+        // Joins are mutual: if a step over an edge leads from this cell to a far one, then the
+        // step back from the far one lands on a copy of this one.
+        let mut step_over_edge = |dx: i64, dy: i64| {
+            let Some((far_x, far_y)) = self.source(x + dx, y + dy) else { return };
+            let (back_x, back_y) = if self.shape == Shape::Sphere { (dy, dx) } else { (-dx, -dy) };
+            let ring_x = far_x + back_x;
+            let ring_y = far_y + back_y;
             if self.source(ring_x, ring_y) == Some((x, y)) {
                 visit(ring_x, ring_y);
             }
         };
-        let edges = [(x == 0, -1, 0), (x == w - 1, 1, 0), (y == 0, 0, -1), (y == h - 1, 0, 1)];
-        for (_, dx, dy) in edges.into_iter().filter(|(on_edge, ..)| *on_edge) {
-            if let Some((far_x, far_y)) = self.source(x + dx, y + dy) {
-                let (back_x, back_y) = if self.shape == Shape::Sphere { (dy, dx) } else { (-dx, -dy) };
-                offer(far_x + back_x, far_y + back_y);
-            }
+        if x == 0 {
+            step_over_edge(-1, 0);
+        }
+        if x == self.width.size - 1 {
+            step_over_edge(1, 0);
+        }
+        if y == 0 {
+            step_over_edge(0, -1);
+        }
+        if y == self.height.size - 1 {
+            step_over_edge(0, 1);
         }
     }
 
-    /// The four corners of the ring, which [`copies`](Self::copies) leaves out.
+    /// The four corners of the ring, which [`copies`](Self::copies) leaves out. A grid with an
+    /// infinite side has none.
     pub fn ring_corners(&self) -> impl Iterator<Item = (i64, i64)> {
-        let [w, h] = self.size();
-        [(-1, -1), (w, -1), (-1, h), (w, h)].into_iter().filter(move |_| w > 0 && h > 0)
+        let [width, height] = self.size();
+        let has_corners = !self.width.is_infinite() && !self.height.is_infinite();
+        [(-1, -1), (width, -1), (-1, height), (width, height)].into_iter().filter(move |_| has_corners)
     }
 }
 
 impl fmt::Display for Side {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}", self.size, if self.twisted { "*" } else { "" })?;
-        if self.shift != 0 { write!(f, "{:+}", self.shift) } else { Ok(()) }
+        write!(f, "{}", self.size)?;
+        if self.twisted {
+            f.write_str("*")?;
+        }
+        if self.shift != 0 {
+            write!(f, "{:+}", self.shift)?;
+        }
+        Ok(())
     }
 }
 
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let [width, height] = &self.sides;
-        match self.shape {
+        let Self { shape, width, height } = self;
+        match shape {
             Shape::Plane => write!(f, "P{width},{height}"),
             Shape::Torus => write!(f, "T{width},{height}"),
             Shape::Klein => write!(f, "K{width},{height}"),

@@ -1,8 +1,17 @@
 //! Birth/survival notation: plain counts, Hensel's letters, and the `H` and `V` neighbourhoods.
+//!
+//! A letter after a count stands for one arrangement of that many neighbours, however it is
+//! turned or mirrored. `2ai` is those two arrangements, and `2-ai` is all the others.
 
-use super::table::{Table, bit};
+use super::table::{Parsed, Table, bit};
 
-/// One arrangement of the neighbours for each letter of the counts 1 to 4. An octal digit is a row.
+/// One arrangement of the neighbours for each letter of the counts 1 to 4. An octal digit is a row:
+///
+/// ```text
+///                 . . #   1
+/// 3k is 0o142     # . .   4
+///                 . # .   2
+/// ```
 const LETTERS: [&[(char, usize)]; 5] = [
     &[],
     &[('c', 0o001), ('e', 0o002)],
@@ -36,120 +45,158 @@ const LETTERS: [&[(char, usize)]; 5] = [
     ],
 ];
 
-/// For each count of neighbours, a bit for each of its letters. A count without letters has one bit.
-type Conditions = [u16; 9];
+/// Some of one count's letters: bit `i` is its `i`th. The counts 0 and 8 have no letters, and use
+/// bit 0 for their only arrangement.
+type LetterSet = u16;
+
+/// One half of a rule, birth or survival: for each count of neighbours, the letters that qualify.
+type Conditions = [LetterSet; 9];
+
+/// The text of a rule's two halves, without the `b` and the `s`.
+struct Halves<'a> {
+    birth: &'a str,
+    survival: &'a str,
+}
 
 /// Counts above 4 borrow the letters of their complement.
 fn letters(count: usize) -> &'static [(char, usize)] {
     LETTERS[count.min(8 - count)]
 }
 
-fn every_letter(count: usize) -> u16 {
-    (1 << letters(count).len().max(1)) - 1
+fn every_letter(count: usize) -> LetterSet {
+    let arrangements = letters(count).len().max(1);
+    (1 << arrangements) - 1
 }
 
 /// Parses lower-case text with no spaces.
-pub fn parse(text: &str) -> Result<(Table, String), String> {
-    let (text, suffix, neighbours) = if let Some(text) = text.strip_suffix('h') {
-        (text, "H", bit::NEIGHBOURS ^ bit::NE ^ bit::SW)
-    } else if let Some(text) = text.strip_suffix('v') {
-        (text, "V", bit::N | bit::W | bit::E | bit::S)
-    } else {
-        (text, "", bit::NEIGHBOURS)
+pub fn parse(text: &str) -> Result<Parsed, String> {
+    let (suffix, neighbours) = match text.chars().last() {
+        Some('h') => ("H", bit::NEIGHBOURS & !(bit::NE | bit::SW)),
+        Some('v') => ("V", bit::N | bit::W | bit::E | bit::S),
+        _ => ("", bit::NEIGHBOURS),
     };
-    let most = neighbours.count_ones() as usize;
-    let (birth, survival) = halves(text).ok_or("is not a known two-state rule; write one as B3/S23")?;
-    let (birth, survival) = (conditions(birth, most)?, conditions(survival, most)?);
+    let text = &text[..text.len() - suffix.len()];
+    let most_neighbours = neighbours.count_ones() as usize;
+    let halves = split_halves(text).ok_or("is not a known two-state rule; write one as B3/S23")?;
+    let birth = parse_conditions(halves.birth, most_neighbours)?;
+    let survival = parse_conditions(halves.survival, most_neighbours)?;
 
-    let letter_of = letter_numbers();
+    let letter_of = letter_of_each_arrangement();
     let table = Table::from_fn(|cells| {
-        let half = if cells & bit::C == 0 { &birth } else { &survival };
-        let around = cells & neighbours;
-        half[around.count_ones() as usize] >> letter_of[around] & 1 == 1
+        let conditions = if cells & bit::C == 0 { &birth } else { &survival };
+        let arrangement = cells & neighbours;
+        let qualifying = conditions[arrangement.count_ones() as usize];
+        qualifying & (1 << letter_of[arrangement]) != 0
     });
-    Ok((table, format!("B{}/S{}{suffix}", spell(&birth), spell(&survival))))
+    Ok(Parsed { table, canonical: format!("B{}/S{}{suffix}", spell(&birth), spell(&survival)) })
 }
 
-/// Splits a rule into its birth and survival conditions.
-fn halves(text: &str) -> Option<(&str, &str)> {
+fn split_halves(text: &str) -> Option<Halves<'_>> {
     let (first, second) = match text.split_once(['/', '_']) {
         Some(halves) => halves,
         None if text.starts_with('b') => text.split_at(text.find('s').unwrap_or(text.len())),
         None if text.starts_with('s') => text.split_at(text.find('b').unwrap_or(text.len())),
         None => return None,
     };
-    // Without letters, survival comes first.
+    // With neither a `b` nor an `s`, as in 23/3, survival comes first.
     let birth_first = first.starts_with('b') || second.starts_with('s');
     let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
     let birth = birth.strip_prefix('b').unwrap_or(birth);
     let survival = survival.strip_prefix('s').unwrap_or(survival);
-    let sound = |half: &str| half.chars().next().is_none_or(|c| c.is_ascii_digit());
-    (sound(birth) && sound(survival)).then_some((birth, survival))
+    let well_formed = |half: &str| half.is_empty() || half.starts_with(|c: char| c.is_ascii_digit());
+    (well_formed(birth) && well_formed(survival)).then_some(Halves { birth, survival })
 }
 
 /// Parses one half, which is empty or starts with a digit.
-fn conditions(text: &str, most: usize) -> Result<Conditions, String> {
+fn parse_conditions(text: &str, most_neighbours: usize) -> Result<Conditions, String> {
     let mut conditions = [0; 9];
     let mut rest = text;
     while let Some(digit) = rest.bytes().next() {
         let count = usize::from(digit - b'0');
-        if count > most {
-            return Err(format!("counts {count} neighbours, but a cell has only {most}"));
+        if count > most_neighbours {
+            return Err(format!("counts {count} neighbours, but a cell has only {most_neighbours}"));
         }
-        let end = rest[1..].find(|c: char| c.is_ascii_digit()).map_or(rest.len(), |i| i + 1);
-        let named = &rest[1..end];
-        rest = &rest[end..];
-        let mut chosen = 0;
-        for letter in named.strip_prefix('-').filter(|rest| !rest.is_empty()).unwrap_or(named).chars() {
-            let number = letters(count).iter().position(|(known, _)| *known == letter);
-            let number = number.filter(|_| most == 8).ok_or_else(|| {
-                format!("has {letter:?} after {count}, which names no arrangement of that many neighbours")
-            })?;
-            chosen |= 1 << number;
-        }
-        let excluded = named.is_empty() || named.starts_with('-');
-        conditions[count] |= if excluded { every_letter(count) ^ chosen } else { chosen };
+        rest = &rest[1..];
+        let next_digit = rest.find(|c: char| c.is_ascii_digit()).unwrap_or(rest.len());
+        conditions[count] |= parse_letters(&rest[..next_digit], count, most_neighbours)?;
+        rest = &rest[next_digit..];
     }
     Ok(conditions)
 }
 
-/// For each arrangement of neighbours, which of its count's letters it is.
-fn letter_numbers() -> [u8; 512] {
-    let moved = |cells: usize, to: fn(usize, usize) -> usize| {
-        (0..9).fold(0, |moved, i| moved | (cells >> i & 1) << to(i / 3, i % 3))
+/// Parses what follows a count: nothing, the letters to keep, or a minus and those to leave out.
+fn parse_letters(text: &str, count: usize, most_neighbours: usize) -> Result<LetterSet, String> {
+    // The hexagonal and von Neumann neighbourhoods have no letters.
+    let known = if most_neighbours == 8 { letters(count) } else { &[] };
+    let set_of = |listed: &str| -> Result<LetterSet, String> {
+        let mut set = 0;
+        for letter in listed.chars() {
+            let index = known.iter().position(|(known, _)| *known == letter).ok_or_else(|| {
+                format!("has {letter:?} after {count}, which names no arrangement of that many neighbours")
+            })?;
+            set |= 1 << index;
+        }
+        Ok(set)
     };
-    let mut numbers = [0; 512];
+    if text.is_empty() {
+        return Ok(every_letter(count));
+    }
+    match text.strip_prefix('-') {
+        Some(left_out) if !left_out.is_empty() => Ok(every_letter(count) & !set_of(left_out)?),
+        // A minus by itself is refused here, as an unknown letter.
+        _ => set_of(text),
+    }
+}
+
+/// For each arrangement of neighbours, the index of its letter among those of its count.
+fn letter_of_each_arrangement() -> [u8; 512] {
+    let mut letter_of = [0; 512];
     for count in 1..8 {
-        for (number, &(_, shape)) in letters(count).iter().enumerate() {
-            let mut cells = if count > 4 { shape ^ bit::NEIGHBOURS } else { shape };
+        for (index, &(_, example)) in letters(count).iter().enumerate() {
+            let mut cells = if count > 4 { example ^ bit::NEIGHBOURS } else { example };
             // A mirror and a transpose, in turn, pass through all eight symmetries.
             for _ in 0..4 {
-                cells = moved(cells, |row, column| row * 3 + 2 - column);
-                numbers[cells] = number as u8;
-                cells = moved(cells, |row, column| column * 3 + row);
-                numbers[cells] = number as u8;
+                cells = rearranged(cells, |row, column| (row, 2 - column));
+                letter_of[cells] = index as u8;
+                cells = rearranged(cells, |row, column| (column, row));
+                letter_of[cells] = index as u8;
             }
         }
     }
-    numbers
+    letter_of
+}
+
+/// A neighbourhood with each cell moved to the row and column that `destination` gives for its own.
+fn rearranged(cells: usize, destination: fn(usize, usize) -> (usize, usize)) -> usize {
+    let mut moved = 0;
+    for i in (0..9).filter(|i| cells & (1 << i) != 0) {
+        let (row, column) = destination(i / 3, i % 3);
+        moved |= 1 << (row * 3 + column);
+    }
+    moved
 }
 
 /// The shorter spelling of each count; on a tie, the one without a minus.
 fn spell(conditions: &Conditions) -> String {
     let mut text = String::new();
-    for (count, &chosen) in conditions.iter().enumerate().filter(|(_, chosen)| **chosen != 0) {
-        let named = |set: u16| -> String {
-            let numbered = letters(count).iter().enumerate();
-            numbered.filter(|(i, _)| set >> i & 1 == 1).map(|(_, (letter, _))| letter).collect()
-        };
-        let (with, without) = (named(chosen), named(!chosen));
-        text += &if without.is_empty() {
-            count.to_string()
-        } else if with.len() <= without.len() + 1 {
-            format!("{count}{with}")
-        } else {
-            format!("{count}-{without}")
-        };
+    for (count, &set) in conditions.iter().enumerate() {
+        if set == 0 {
+            continue;
+        }
+        text += &count.to_string();
+        if set == every_letter(count) {
+            continue;
+        }
+        let mut kept = String::new();
+        let mut left_out = String::from("-");
+        for (index, &(letter, _)) in letters(count).iter().enumerate() {
+            if set & (1 << index) != 0 {
+                kept.push(letter);
+            } else {
+                left_out.push(letter);
+            }
+        }
+        text += if kept.len() <= left_out.len() { &kept } else { &left_out };
     }
     text
 }

@@ -3,14 +3,17 @@
 use base64::Engine;
 use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
 
-use super::table::{Table, bit::*};
+use super::table::{Parsed, Table, bit::*};
 
+/// No table is a whole number of characters long, and the last one's spare bits may be anything.
 const BASE64: GeneralPurpose =
     GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 
 /// Parses what follows `MAP`.
-pub fn parse(text: &str) -> Result<(Table, String), String> {
+pub fn parse(text: &str) -> Result<Parsed, String> {
     let text = text.trim_end_matches('=');
+    // The length tells the neighbourhood: 512 bits for Moore, 128 for hexagonal and 32 for von
+    // Neumann. Its cells, in this order, are the binary digits of a position in the table.
     let order: &[usize] = match text.len() {
         86 => &[NW, N, NE, W, C, E, SW, S, SE],
         // Not reading order: Golly builds its hexagonal table upside down, and files follow it.
@@ -20,8 +23,12 @@ pub fn parse(text: &str) -> Result<(Table, String), String> {
     };
     let bytes = BASE64.decode(text).map_err(|_| "has a character that is not base64")?;
     let table = Table::from_fn(|cells| {
-        let entry = order.iter().fold(0, |entry, cell| entry * 2 + usize::from(cells & cell != 0));
-        bytes[entry / 8] & (0x80 >> (entry % 8)) != 0
+        let mut position = 0;
+        for cell in order {
+            position = 2 * position + usize::from(cells & cell != 0);
+        }
+        // Each byte has its highest bit first.
+        bytes[position / 8] & (0x80 >> (position % 8)) != 0
     });
-    Ok((table, format!("MAP{}", BASE64.encode(bytes))))
+    Ok(Parsed { table, canonical: format!("MAP{}", BASE64.encode(bytes)) })
 }

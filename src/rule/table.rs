@@ -1,6 +1,12 @@
 //! What every notation comes down to: the next state of each 3×3 neighbourhood.
 
-/// Each cell's bit in the number of a neighbourhood.
+/// Each cell's bit in the number of a neighbourhood. In octal, each digit of that number is a row.
+///
+/// ```text
+/// NW  N  NE      256 128  64
+///  W  C  E        32  16   8
+/// SW  S  SE        4   2   1
+/// ```
 pub mod bit {
     pub const NW: usize = 256;
     pub const N: usize = 128;
@@ -29,12 +35,23 @@ impl Table {
     }
 
     pub fn life() -> Self {
-        Self::from_fn(|cells| cells.count_ones() == 3 || cells.count_ones() == 4 && cells & bit::C != 0)
+        Self::from_fn(|cells| {
+            let alive = cells & bit::C != 0;
+            let neighbours = (cells & bit::NEIGHBOURS).count_ones();
+            neighbours == 3 || (alive && neighbours == 2)
+        })
     }
 
     pub fn lives(&self, cells: usize) -> bool {
-        self.0[cells / 64] >> (cells % 64) & 1 == 1
+        self.0[cells / 64] & (1 << (cells % 64)) != 0
     }
+}
+
+/// What reading a rule in any notation gives.
+pub struct Parsed {
+    pub table: Table,
+    /// The rule's canonical spelling in that notation.
+    pub canonical: String,
 }
 
 /// The tables that step from an even and from an odd generation.
@@ -46,16 +63,19 @@ pub struct Phases(pub [Table; 2]);
 
 impl Phases {
     pub fn of(table: &Table) -> Self {
-        Self(match (table.lives(0), table.lives(bit::ALL)) {
-            (false, _) => [*table; 2],
-            // The background stays alive, and the stored cells are holes in it.
-            (true, true) => [Table::from_fn(|cells| !table.lives(cells ^ bit::ALL)); 2],
-            // The background blinks.
-            (true, false) => [
-                Table::from_fn(|cells| !table.lives(cells)),
-                Table::from_fn(|cells| table.lives(cells ^ bit::ALL)),
-            ],
-        })
+        let background_is_born = table.lives(0);
+        let background_survives = table.lives(bit::ALL);
+        if !background_is_born {
+            Self([*table; 2])
+        } else if background_survives {
+            // The stored cells are always holes in the background, so both sides are inverted.
+            Self([Table::from_fn(|holes| !table.lives(holes ^ bit::ALL)); 2])
+        } else {
+            // The background blinks, so the stored cells are holes at odd generations only.
+            let from_even = Table::from_fn(|cells| !table.lives(cells));
+            let from_odd = Table::from_fn(|holes| table.lives(holes ^ bit::ALL));
+            Self([from_even, from_odd])
+        }
     }
 
     /// Whether a step depends on the parity of the generation.

@@ -4,6 +4,10 @@ fn canonical(text: &str) -> String {
     text.parse::<Rule>().unwrap().to_string()
 }
 
+fn even_table(rule: &Rule) -> Table {
+    rule.phases.0[0]
+}
+
 #[test]
 fn every_spelling_has_one_canonical_form() {
     for (texts, expected) in [
@@ -59,18 +63,23 @@ fn refusals_name_the_rule_and_the_cause() {
 #[test]
 fn hensel_letters_share_out_every_arrangement() {
     for count in 1..8 {
-        let mut owners = [0; 512];
+        let mut letters_claiming = [0; 512];
         for letter in "aceijknqrtwyz".chars() {
+            // Only the count 4 has all of these letters.
             let Ok(rule) = format!("B{count}{letter}/S").parse::<Rule>() else { continue };
-            let born: Vec<usize> = (0..512).filter(|&cells| rule.phases.0[0].lives(cells)).collect();
-            assert!([1, 2, 4, 8].contains(&born.len()), "{rule:?}");
-            born.into_iter().for_each(|cells| owners[cells] += 1);
+            let arrangements: Vec<usize> = (0..512).filter(|&cells| even_table(&rule).lives(cells)).collect();
+            // The square's eight symmetries can turn one arrangement into only this many.
+            assert!([1, 2, 4, 8].contains(&arrangements.len()), "{rule:?}");
+            for cells in arrangements {
+                letters_claiming[cells] += 1;
+            }
         }
-        for (cells, owners) in owners.into_iter().enumerate() {
-            assert_eq!(owners, i32::from(cells & bit::C == 0 && cells.count_ones() == count));
+        for (cells, letters) in letters_claiming.into_iter().enumerate() {
+            let is_birth_with_count = cells & bit::C == 0 && cells.count_ones() == count;
+            assert_eq!(letters, if is_birth_with_count { 1 } else { 0 });
         }
     }
-    let opposite_sides = "B2i/S".parse::<Rule>().unwrap().phases.0[0];
+    let opposite_sides = even_table(&"B2i/S".parse().unwrap());
     assert!(opposite_sides.lives(bit::N | bit::S) && !opposite_sides.lives(bit::NW | bit::SE));
 }
 
