@@ -1,4 +1,4 @@
-//! The line between a long job and whoever waits for it.
+//! Cancelling a long job, and following its progress, from another thread.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
@@ -7,12 +7,13 @@ use crate::error::{Error, Result};
 
 /// Cancels a job, and reports its progress, from any thread. Clones control the same job.
 #[derive(Clone, Debug, Default)]
-pub struct Control(Arc<Flags>);
+pub struct Control(Arc<Shared>);
 
 #[derive(Debug, Default)]
-struct Flags {
+struct Shared {
     cancelled: AtomicBool,
-    /// The bits of an `f32`. For numbers that are not negative they sort as the numbers do.
+    /// The bits of an `f32`. For numbers that are not negative they sort as the numbers do, so
+    /// `fetch_max` works on them.
     progress: AtomicU32,
 }
 
@@ -36,11 +37,13 @@ impl Control {
         self.0.cancelled.load(Relaxed)
     }
 
+    /// Fails if the job has been cancelled.
     pub(crate) fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     pub(crate) fn report(&self, progress: f32) {
+        // The bits of a negative number or of NaN would sort above every real progress.
         if progress > 0.0 {
             self.0.progress.fetch_max(progress.min(1.0).to_bits(), Relaxed);
         }
@@ -51,7 +54,9 @@ impl Control {
 #[derive(Clone, Copy)]
 pub struct Stage<'a> {
     pub control: &'a Control,
+    /// The job's progress when this stage begins.
     start: f32,
+    /// How much this stage adds to it.
     span: f32,
 }
 
@@ -65,10 +70,12 @@ impl<'a> Stage<'a> {
         Self { control, start: 0.0, span: 0.0 }
     }
 
+    /// The stage that runs between these two fractions of this one.
     pub fn part(self, from: f32, to: f32) -> Self {
         Self { start: self.start + self.span * from, span: self.span * (to - from), ..self }
     }
 
+    /// Says what fraction of this stage is done.
     pub fn report(self, done: f32) {
         self.control.report(self.start + self.span * done.min(1.0));
     }

@@ -5,73 +5,108 @@ use num_integer::Integer;
 use num_traits::Zero;
 
 use crate::error::{Error, Result, quoted};
-use crate::geom::{LIMIT_LOG2, check_limit, log2};
+use crate::geom::{LIMIT_LOG2, log2, within_limit};
 
 /// 2^10000 has 3011 digits.
 const MOST_DIGITS: usize = 3011;
 
+/// A power above two to this is refused without being computed. It is well past the limit, so that
+/// rounding in the estimate never decides a close case.
+const MOST_POWER_LOG2: u32 = 2 * LIMIT_LOG2;
+
+const KIB: usize = 1 << 10;
+const MIB: usize = 1 << 20;
+
+/// Why a text was refused as a count.
+enum BadCount {
+    Malformed,
+    Fractional,
+    TooLarge,
+}
+
 /// Reads `1000000`, `1,000,000`, `1_000_000`, `1e6`, `1.5e9`, `10^6` or `2^64`, exactly.
 pub fn parse_count(text: &str) -> Result<BigUint> {
-    let typed = text.trim();
-    let invalid = |why: &str| Error::Invalid(format!("{} {why}", quoted(typed)));
-    let no_count = || invalid("is not a count; write one as 1000, 1,000, 1e6, 1.5e9, 10^6 or 2^64");
-    let too_large = || Error::Limit(format!("{} is past the limit of 2^{LIMIT_LOG2}", quoted(typed)));
-    let number = |part: &str| -> Result<BigUint> {
-        let digits = ungrouped(part.trim()).ok_or_else(no_count)?;
-        if digits.trim_start_matches('0').len() > MOST_DIGITS {
-            return Err(too_large());
+    let text = text.trim();
+    evaluate(text).map_err(|why| {
+        let text = quoted(text);
+        match why {
+            BadCount::Malformed => Error::Invalid(format!(
+                "{text} is not a count; write one as 1000, 1,000, 1e6, 1.5e9, 10^6 or 2^64"
+            )),
+            BadCount::Fractional => Error::Invalid(format!("{text} is not a whole number")),
+            BadCount::TooLarge => Error::Limit(format!("{text} is past the limit of 2^{LIMIT_LOG2}")),
         }
-        digits.parse().map_err(|_| no_count())
-    };
-    let power = |base: BigUint, exponent: &str| -> Result<BigUint> {
-        let exponent = number(exponent.strip_prefix('+').unwrap_or(exponent))?;
-        let exponent = u32::try_from(exponent).map_err(|_| too_large())?;
-        if log2(&base) * f64::from(exponent) > f64::from(2 * LIMIT_LOG2) {
-            return Err(too_large());
-        }
-        Ok(base.pow(exponent))
-    };
+    })
+}
 
-    // The second spelling is how the window shows large numbers.
-    let text = typed.replace(" × 10^", "e");
+fn evaluate(text: &str) -> Result<BigUint, BadCount> {
+    // This is how `brief` shows large numbers, which people may paste back.
+    let text = text.replace(" × 10^", "e");
     let text = text.strip_prefix('+').unwrap_or(&text);
     let value = if let Some((base, exponent)) = text.split_once('^') {
-        power(number(base)?, exponent)?
+        power(parse_integer(base)?, parse_exponent(exponent)?)?
     } else if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
-        let (whole, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-        let scaled = number(&format!("{whole}{decimals}"))? * power(10u8.into(), exponent)?;
-        let (value, rest) = scaled.div_rem(&power(10u8.into(), &decimals.len().to_string())?);
-        if !rest.is_zero() {
-            return Err(invalid("is not a whole number"));
-        }
-        value
+        parse_scientific(mantissa, exponent)?
     } else {
-        number(text)?
+        parse_integer(text)?
     };
-    check_limit(&value, "").map_err(|_| too_large())?;
-    Ok(value)
+    if within_limit(&value) { Ok(value) } else { Err(BadCount::TooLarge) }
+}
+
+/// Stays in whole numbers: 1.5e9 is 15 × 10^9 ÷ 10^1.
+fn parse_scientific(mantissa: &str, exponent: &str) -> Result<BigUint, BadCount> {
+    let (whole, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = parse_integer(&format!("{whole}{decimals}"))?;
+    let multiplier = power(10u8.into(), parse_exponent(exponent)?)?;
+    let decimal_places = u32::try_from(decimals.len()).map_err(|_| BadCount::TooLarge)?;
+    let divisor = power(10u8.into(), decimal_places)?;
+    let (value, remainder) = (digits * multiplier).div_rem(&divisor);
+    if remainder.is_zero() { Ok(value) } else { Err(BadCount::Fractional) }
+}
+
+fn power(base: BigUint, exponent: u32) -> Result<BigUint, BadCount> {
+    if log2(&base) * f64::from(exponent) > f64::from(MOST_POWER_LOG2) {
+        return Err(BadCount::TooLarge);
+    }
+    Ok(base.pow(exponent))
+}
+
+fn parse_exponent(text: &str) -> Result<u32, BadCount> {
+    let exponent = parse_integer(text.strip_prefix('+').unwrap_or(text))?;
+    u32::try_from(exponent).map_err(|_| BadCount::TooLarge)
+}
+
+fn parse_integer(text: &str) -> Result<BigUint, BadCount> {
+    let digits = ungrouped(text.trim()).ok_or(BadCount::Malformed)?;
+    if digits.trim_start_matches('0').len() > MOST_DIGITS {
+        return Err(BadCount::TooLarge);
+    }
+    digits.parse().map_err(|_| BadCount::Malformed)
 }
 
 /// The digits of a number. Commas and spaces must make groups of three, since `1,5` may mean 1.5.
 fn ungrouped(text: &str) -> Option<String> {
+    const NO_BREAK_SPACE: char = '\u{a0}';
+    const NARROW_NO_BREAK_SPACE: char = '\u{202f}';
     let text = text.replace('_', "");
-    let groups: Vec<&str> = text.split([',', ' ', '\u{a0}', '\u{202f}']).collect();
+    let groups: Vec<&str> = text.split([',', ' ', NO_BREAK_SPACE, NARROW_NO_BREAK_SPACE]).collect();
+    let well_grouped = !groups[0].is_empty() && groups[1..].iter().all(|group| group.len() == 3);
     let digits = groups.concat();
-    let regular = !groups[0].is_empty() && groups[1..].iter().all(|group| group.len() == 3);
-    (regular && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(digits)
+    let only_digits = digits.bytes().all(|byte| byte.is_ascii_digit());
+    (well_grouped && only_digits).then_some(digits)
 }
 
 /// Reads a size such as `512M`, `4G` or `1.5GiB`, in bytes.
 pub fn parse_size(text: &str) -> Result<usize> {
+    const UNITS: [(char, u64); 4] = [('K', 1 << 10), ('M', 1 << 20), ('G', 1 << 30), ('T', 1 << 40)];
     let upper = text.trim().to_ascii_uppercase();
-    let bare = upper.trim_end_matches("IB").trim_end_matches('B');
-    let units = [('K', 10), ('M', 20), ('G', 30), ('T', 40)];
-    let bytes = units.into_iter().find_map(|(unit, shift)| {
-        let amount: f64 = bare.strip_suffix(unit)?.trim().parse().ok()?;
-        Some(amount * (1u64 << shift) as f64)
+    let amount_and_letter = upper.trim_end_matches("IB").trim_end_matches('B');
+    let bytes = UNITS.into_iter().find_map(|(letter, unit_bytes)| {
+        let amount: f64 = amount_and_letter.strip_suffix(letter)?.trim().parse().ok()?;
+        Some(amount * unit_bytes as f64)
     });
     match bytes {
-        Some(bytes) if bytes >= f64::from(1 << 20) && bytes.is_finite() => Ok(bytes as usize),
+        Some(bytes) if bytes >= MIB as f64 && bytes.is_finite() => Ok(bytes as usize),
         _ => Err(Error::Invalid(format!(
             "{} is not a size of 1M or more; write one as 512M or 4G",
             quoted(text)
@@ -94,8 +129,10 @@ pub fn grouped(value: &BigUint) -> String {
 
 /// Every digit of a small number, and `1.15 × 10^18` for a large one.
 pub fn brief(value: &BigUint) -> String {
+    /// Up to the billions, which can still be read at a glance.
+    const MOST_DIGITS_IN_FULL: usize = 10;
     let digits = value.to_string();
-    if digits.len() <= 10 {
+    if digits.len() <= MOST_DIGITS_IN_FULL {
         return grouped(value);
     }
     format!("{}.{} × 10^{}", &digits[..1], &digits[1..3], digits.len() - 1)
@@ -109,16 +146,27 @@ pub fn brief_signed(value: &BigInt) -> String {
 
 /// A step, with a large power of two as such.
 pub fn brief_step(step: &BigUint) -> String {
-    if step.count_ones() == 1 && step.bits() > 13 { format!("2^{}", step.bits() - 1) } else { brief(step) }
+    /// Powers of two up to this one are familiar as digits.
+    const LARGEST_IN_FULL: u32 = 4096;
+    let is_power_of_two = step.count_ones() == 1;
+    if is_power_of_two && *step > LARGEST_IN_FULL.into() {
+        format!("2^{}", step.bits() - 1)
+    } else {
+        brief(step)
+    }
 }
 
 /// A size in KiB, MiB or GiB.
 pub fn brief_size(bytes: usize) -> String {
-    match bytes as f64 / f64::from(1 << 20) {
-        mib if mib < 1.0 => format!("{} KiB", bytes.div_ceil(1024)),
-        mib if mib < 10.0 => format!("{mib:.1} MiB"),
-        mib if mib < 1024.0 => format!("{mib:.0} MiB"),
-        mib => format!("{:.1} GiB", mib / 1024.0),
+    let mib = bytes as f64 / MIB as f64;
+    if mib < 1.0 {
+        format!("{} KiB", bytes.div_ceil(KIB))
+    } else if mib < 10.0 {
+        format!("{mib:.1} MiB")
+    } else if mib < 1024.0 {
+        format!("{mib:.0} MiB")
+    } else {
+        format!("{:.1} GiB", mib / 1024.0)
     }
 }
 
@@ -151,7 +199,7 @@ mod tests {
     #[test]
     fn sizes_need_a_unit() {
         assert_eq!(parse_size("512M").unwrap(), 512 << 20);
-        assert_eq!(parse_size("1.5 GiB").unwrap(), 3 << 29);
+        assert_eq!(parse_size("1.5 GiB").unwrap(), 1536 << 20);
         for text in ["512", "0M", "-4G", "nanG", "G"] {
             assert!(parse_size(text).is_err(), "{text}");
         }

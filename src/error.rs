@@ -36,15 +36,19 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Makes a user's text safe for a terminal or for one line of a file.
 pub fn plain(text: &str) -> String {
-    let breaks_out =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.replace(breaks_out, " ")
+    text.replace(disturbs_layout, " ")
+}
+
+fn disturbs_layout(c: char) -> bool {
+    let separates_lines = matches!(c, '\u{2028}' | '\u{2029}');
+    let changes_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    c.is_control() || separates_lines || changes_direction
 }
 
 /// The start of a user's text, in quotes, for a message.
 pub fn quoted(text: &str) -> String {
-    const SHOWN: usize = 48;
-    match text.char_indices().nth(SHOWN) {
+    const MOST_CHARACTERS: usize = 48;
+    match text.char_indices().nth(MOST_CHARACTERS) {
         Some((end, _)) => format!("\"{}…\"", plain(&text[..end])),
         None => format!("\"{}\"", plain(text)),
     }

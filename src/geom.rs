@@ -1,5 +1,6 @@
 //! Levels, points and rectangles of any size. x grows to the right and y grows downward.
 
+use std::cmp::{max, min};
 use std::ops::{Add, Sub};
 
 use num_bigint::{BigInt, BigUint};
@@ -18,6 +19,7 @@ pub fn pow2<T: From<BigUint>>(exponent: u32) -> T {
     (BigUint::one() << exponent).into()
 }
 
+/// Whether `value` is at most 2^[`LIMIT_LOG2`].
 pub fn within_limit(value: &BigUint) -> bool {
     value.bits() <= u64::from(LIMIT_LOG2) || *value == pow2(LIMIT_LOG2)
 }
@@ -32,17 +34,22 @@ pub fn check_limit(value: &BigUint, what: &str) -> Result<()> {
 
 /// The base-2 logarithm of a number that may be too large for an `f64`.
 pub fn log2(value: &BigUint) -> f64 {
-    let dropped = value.bits().saturating_sub(64);
-    (value >> dropped).to_f64().map_or(0.0, f64::log2) + dropped as f64
+    // The top 64 bits are more than an `f64` keeps, and each bit below them adds 1.
+    let low_bits = value.bits().saturating_sub(64);
+    let top = value >> low_bits;
+    top.to_f64().map_or(0.0, f64::log2) + low_bits as f64
 }
 
 /// The integer nearest to 2^`exponent`, to an `f64`'s precision.
 pub fn exp2(exponent: f64) -> BigUint {
-    let dropped = (exponent.floor() - 52.0).max(0.0);
-    BigUint::from((exponent - dropped).exp2().round() as u64) << dropped as u64
+    // An `f64` gives the leading 1 and this many bits after it. Any bits below those are zero.
+    const FRACTION_BITS: f64 = (f64::MANTISSA_DIGITS - 1) as f64;
+    let low_bits = (exponent.floor() - FRACTION_BITS).max(0.0);
+    let top = (exponent - low_bits).exp2().round() as u64;
+    BigUint::from(top) << low_bits as u64
 }
 
-/// `part` divided by `whole`.
+/// `part` divided by `whole`. It goes by logarithms, since either may be too large for a float.
 pub fn fraction(part: &BigUint, whole: &BigUint) -> f32 {
     (log2(part) - log2(whole)).exp2() as f32
 }
@@ -104,9 +111,9 @@ impl Rect {
 
     /// The smallest rectangle that holds both cells.
     pub(crate) fn spanning(a: &Point, b: &Point) -> Self {
-        let corner = Point::new((&a.x).min(&b.x).clone(), (&a.y).min(&b.y).clone());
-        let size = a - b;
-        Self::new(corner, size.x.magnitude() + 1u8, size.y.magnitude() + 1u8)
+        let corner = Point::new(min(&a.x, &b.x).clone(), min(&a.y, &b.y).clone());
+        let apart = a - b;
+        Self::new(corner, apart.x.magnitude() + 1u8, apart.y.magnitude() + 1u8)
     }
 
     /// The top-left cell.
@@ -116,7 +123,8 @@ impl Rect {
 
     /// The bottom-right cell.
     pub(crate) fn last(&self) -> Point {
-        &(&self.first() + &self.size()) - &Point::new(1, 1)
+        let just_outside = &self.first() + &self.size();
+        &just_outside - &Point::new(1, 1)
     }
 
     pub(crate) fn size(&self) -> Point {
@@ -129,7 +137,7 @@ impl Rect {
     }
 
     pub(crate) fn longer_side(&self) -> &BigUint {
-        (&self.width).max(&self.height)
+        max(&self.width, &self.height)
     }
 
     pub(crate) fn contains(&self, cell: &Point) -> bool {
@@ -141,10 +149,13 @@ impl Rect {
         Self::new(&self.first() + by, self.width.clone(), self.height.clone())
     }
 
+    /// The smallest rectangle that holds both.
     pub(crate) fn union(&self, other: &Self) -> Self {
-        let (a, b) = (self.last(), other.last());
-        let first = Point::new((&self.x).min(&other.x).clone(), (&self.y).min(&other.y).clone());
-        Self::spanning(&first, &Point::new(a.x.max(b.x), a.y.max(b.y)))
+        let own_last = self.last();
+        let other_last = other.last();
+        let first = Point::new(min(&self.x, &other.x).clone(), min(&self.y, &other.y).clone());
+        let last = Point::new(max(own_last.x, other_last.x), max(own_last.y, other_last.y));
+        Self::spanning(&first, &last)
     }
 
     /// The largest distance of any edge from the axes.

@@ -1,15 +1,24 @@
 //! The patterns that are built into the program.
 
 pub struct Bundled {
+    /// The heading that it is listed under.
     pub group: &'static str,
     /// Its file in `patterns/`, without the extension.
     pub stem: &'static str,
+    /// The whole of that file.
     pub text: &'static str,
 }
 
+/// Turns lines of `"group": "stem" "stem";` into a slice of [`Bundled`], with the files compiled in.
 macro_rules! bundle {
     ($($group:literal: $($stem:literal)*;)*) => {
-        &[$($(Bundled { group: $group, stem: $stem, text: include_str!(concat!("../patterns/", $stem, ".rle")) },)*)*]
+        &[$($(
+            Bundled {
+                group: $group,
+                stem: $stem,
+                text: include_str!(concat!("../patterns/", $stem, ".rle")),
+            },
+        )*)*]
     };
 }
 
@@ -33,7 +42,7 @@ impl Bundled {
         BUNDLED.iter().find(|pattern| pattern.stem == stem).expect("the pattern is bundled")
     }
 
-    /// Each file starts with its `#N` line.
+    /// The name to show, from the `#N` line that each file starts with.
     pub fn name(&self) -> &'static str {
         self.text.lines().next().and_then(|line| line.strip_prefix("#N ")).unwrap_or(self.stem)
     }
