@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use lightcone::{Control, Format, Options, Rule, Universe};
 
+/// A sound file in each format, to be damaged.
 const FILES: &[&str] = &[
     "#CXRLE Pos=-3,4 Gen=7\n#N Glider\nx = 3, y = 3, rule = B3/S23:T30+2,20\nbo$2bo$3o!\ntext",
     "[code]x = 6, y = 2, rule = B36/S23Super\n2.AIK$pA2LFQ![/code]",
@@ -19,6 +20,7 @@ const FILES: &[&str] = &[
     "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#BOARD 30x20\n#WRAP 1\n#L .A$3.A$AA..3A\n",
     "A title\nxp46_330279cx1aad3y833zx4e93x855bc\n",
 ];
+/// A sound rule in each notation and on each grid.
 const RULES: &[&str] = &[
     "B3/S23",
     "23/36:K30*+1,20",
@@ -29,6 +31,7 @@ const RULES: &[&str] = &[
     "LifeHistory:T3,4-1",
     "MAPeYaDSrNCnmFQhCJTXjDcWA",
 ];
+/// Text that means something to a reader, and numbers at the edges of the integer types.
 const PIECES: &[&str] = &[
     "\n",
     "\r",
@@ -55,57 +58,76 @@ const PIECES: &[&str] = &[
     "170141183460469231731687303715884105727",
 ];
 
-fn mutated(random: &mut Rng, seeds: &[&str]) -> Vec<u8> {
-    let mut bytes = seeds[random.usize(..seeds.len())].as_bytes().to_vec();
+fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {
+    choices[random.usize(..choices.len())]
+}
+
+/// One of `originals`, with a few pieces inserted or written over it.
+fn mutated(random: &mut Rng, originals: &[&str]) -> Vec<u8> {
+    let mut bytes = pick(random, originals).as_bytes().to_vec();
     for _ in 0..random.usize(1..5) {
         let start = random.usize(..=bytes.len());
         let end = bytes.len().min(start + random.usize(..8));
-        let other = [seeds, RULES][random.usize(..2)];
-        let other = other[random.usize(..other.len())].as_bytes();
+        let donors = pick(random, &[originals, RULES]);
+        let donor = pick(random, donors).as_bytes();
         let piece = match random.u8(..6) {
             0 => vec![random.u8(..)],
             1 => vec![random.alphanumeric() as u8],
             2 => bytes[start..end].repeat(random.usize(..40)),
-            3 => other[random.usize(..other.len())..].to_vec(),
-            _ => PIECES[random.usize(..PIECES.len())].into(),
+            3 => donor[random.usize(..donor.len())..].to_vec(),
+            _ => pick(random, PIECES).into(),
         };
-        bytes.splice(start..if random.bool() { start } else { end }, piece);
+        let only_insert = random.bool();
+        let replaced = if only_insert { start..start } else { start..end };
+        bytes.splice(replaced, piece);
     }
     bytes
 }
 
-/// Runs `case`, which says whether its input was accepted, and checks that both outcomes are common.
-fn explore(least: u64, mut case: impl FnMut(&mut Rng) -> bool) {
+/// Runs `case` with one seed after another. It says whether its input was accepted.
+fn run_cases(fewest_cases: u64, mut case: impl FnMut(&mut Rng) -> bool) {
     let seconds = std::env::var("MUTATION_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
-    let (start, mut cases, mut accepted) = (Instant::now(), 0, 0);
-    while cases < least || start.elapsed() < Duration::from_secs(seconds) {
-        accepted += u64::from(case(&mut Rng::with_seed(cases)));
+    let start = Instant::now();
+    let mut cases = 0;
+    let mut accepted = 0;
+    while cases < fewest_cases || start.elapsed() < Duration::from_secs(seconds) {
+        if case(&mut Rng::with_seed(cases)) {
+            accepted += 1;
+        }
         cases += 1;
     }
     println!("{accepted} of {cases} cases were accepted");
-    assert!(accepted > cases / 50 && accepted < cases * 9 / 10);
+    assert!(accepted > cases / 50, "the damage is too heavy to test what follows parsing");
+    assert!(accepted < cases * 9 / 10, "the damage is too light to test refusals");
 }
 
+/// A file that is accepted must also survive being saved and read again.
 #[test]
 fn readers() {
-    let (mut options, control) = (Options::default(), Control::new());
-    (options.memory, options.threads) = (16 << 20, 1);
-    explore(20_000, |random| {
+    let control = Control::new();
+    let mut options = Options::default();
+    options.memory = 16 << 20;
+    options.threads = 1;
+    run_cases(20_000, |random| {
         let bytes = mutated(random, FILES);
         let Ok(universe) = Universe::read(&bytes[..], &options, &control) else { return false };
         let mut saved = Vec::new();
         universe.write(&mut saved, Format::Macrocell, &control).unwrap();
         let again = Universe::read(&saved[..], &options, &control).unwrap();
-        let facts = |universe: &Universe| (universe.population(), universe.bounds(), universe.rule().clone());
-        assert_eq!(facts(&again), facts(&universe), "{:?}", String::from_utf8_lossy(&bytes));
+        let text = String::from_utf8_lossy(&bytes);
+        assert_eq!(again.population(), universe.population(), "{text:?}");
+        assert_eq!(again.bounds(), universe.bounds(), "{text:?}");
+        assert_eq!(again.rule(), universe.rule(), "{text:?}");
         true
     });
 }
 
+/// A rule that is accepted must also parse from its canonical form.
 #[test]
 fn rules() {
-    explore(50_000, |random| {
-        let Ok(rule) = String::from_utf8_lossy(&mutated(random, RULES)).parse::<Rule>() else { return false };
+    run_cases(50_000, |random| {
+        let bytes = mutated(random, RULES);
+        let Ok(rule) = String::from_utf8_lossy(&bytes).parse::<Rule>() else { return false };
         assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
         true
     });

@@ -5,75 +5,89 @@ use std::process::Command;
 use lightcone::internal::BUNDLED;
 use lightcone::{BigUint, Control, Options, Universe};
 
-/// Each pattern's verdict: its kind, and then whichever it has of period, dx, dy, growth and since.
+/// Each pattern's file, and its verdict as [`identify`] writes it.
 const VERDICTS: &[(&str, &str)] = &[
     // It settles only after millions of generations.
     ("row-of-2-20", "unknown"),
     ("max", "unknown"),
     ("wedge", "unknown"),
-    ("block", "still-life 1 0 0 0"),
-    ("beehive", "still-life 1 0 0 0"),
-    ("loaf", "still-life 1 0 0 0"),
-    ("eater", "still-life 1 0 0 0"),
-    ("blinker", "oscillator 2 0 0 0"),
-    ("toad", "oscillator 2 0 0 0"),
-    ("beacon", "oscillator 2 0 0 0"),
-    ("pulsar", "oscillator 3 0 0 0"),
-    ("figure-eight", "oscillator 8 0 0 0"),
-    ("koks-galaxy", "oscillator 8 0 0 0"),
-    ("tumbler", "oscillator 14 0 0 0"),
-    ("pentadecathlon", "oscillator 15 0 0 0"),
-    ("queen-bee-shuttle", "oscillator 30 0 0 0"),
-    ("twin-bees-shuttle", "oscillator 46 0 0 0"),
-    ("snark-loop", "oscillator 232 0 0 0"),
-    ("glider", "spaceship 4 1 1 0"),
-    ("lightweight-spaceship", "spaceship 4 -2 0 0"),
-    ("middleweight-spaceship", "spaceship 4 -2 0 0"),
-    ("heavyweight-spaceship", "spaceship 4 -2 0 0"),
-    ("schick-engine", "spaceship 12 -6 0 0"),
-    ("weekender", "spaceship 7 0 -2 0"),
-    ("loafer", "spaceship 7 -1 0 0"),
-    ("copperhead", "spaceship 10 0 -1 0"),
-    ("sir-robin", "spaceship 6 -1 -2 0"),
-    ("gosper-glider-gun", "grows 30 5 0"),
-    ("simkin-glider-gun", "grows 120 5 0"),
-    ("r-pentomino", "settles 1 1103"),
-    ("b-heptomino", "settles 1 148"),
-    ("diehard", "dies 130"),
-    ("acorn", "settles 1 5206"),
-    ("rabbits", "settles 1 17331"),
+    ("block", "still-life period=1 dx=0 dy=0 since=0"),
+    ("beehive", "still-life period=1 dx=0 dy=0 since=0"),
+    ("loaf", "still-life period=1 dx=0 dy=0 since=0"),
+    ("eater", "still-life period=1 dx=0 dy=0 since=0"),
+    ("blinker", "oscillator period=2 dx=0 dy=0 since=0"),
+    ("toad", "oscillator period=2 dx=0 dy=0 since=0"),
+    ("beacon", "oscillator period=2 dx=0 dy=0 since=0"),
+    ("pulsar", "oscillator period=3 dx=0 dy=0 since=0"),
+    ("figure-eight", "oscillator period=8 dx=0 dy=0 since=0"),
+    ("koks-galaxy", "oscillator period=8 dx=0 dy=0 since=0"),
+    ("tumbler", "oscillator period=14 dx=0 dy=0 since=0"),
+    ("pentadecathlon", "oscillator period=15 dx=0 dy=0 since=0"),
+    ("queen-bee-shuttle", "oscillator period=30 dx=0 dy=0 since=0"),
+    ("twin-bees-shuttle", "oscillator period=46 dx=0 dy=0 since=0"),
+    ("snark-loop", "oscillator period=232 dx=0 dy=0 since=0"),
+    ("glider", "spaceship period=4 dx=1 dy=1 since=0"),
+    ("lightweight-spaceship", "spaceship period=4 dx=-2 dy=0 since=0"),
+    ("middleweight-spaceship", "spaceship period=4 dx=-2 dy=0 since=0"),
+    ("heavyweight-spaceship", "spaceship period=4 dx=-2 dy=0 since=0"),
+    ("schick-engine", "spaceship period=12 dx=-6 dy=0 since=0"),
+    ("weekender", "spaceship period=7 dx=0 dy=-2 since=0"),
+    ("loafer", "spaceship period=7 dx=-1 dy=0 since=0"),
+    ("copperhead", "spaceship period=10 dx=0 dy=-1 since=0"),
+    ("sir-robin", "spaceship period=6 dx=-1 dy=-2 since=0"),
+    ("gosper-glider-gun", "grows period=30 growth=5 since=0"),
+    ("simkin-glider-gun", "grows period=120 growth=5 since=0"),
+    ("r-pentomino", "settles period=1 since=1103"),
+    ("b-heptomino", "settles period=1 since=148"),
+    ("diehard", "dies since=130"),
+    ("acorn", "settles period=1 since=5206"),
+    ("rabbits", "settles period=1 since=17331"),
     // The engine's period is 140, and its debris has pulsars.
-    ("puffer-train", "grows 210 660 5531"),
-    ("blinker-puffer", "grows 8 3 0"),
-    ("space-rake", "grows 20 5 0"),
+    ("puffer-train", "grows period=210 growth=660 since=5531"),
+    ("blinker-puffer", "grows period=8 growth=3 since=0"),
+    ("space-rake", "grows period=20 growth=5 since=0"),
     // Its debris has oscillators whose population varies, so the gain differs from phase to phase.
     ("noahs-ark", "unknown"),
     // A switch engine's period is 288, and its two halves mirror each other.
-    ("ten-cell-growth", "grows 144 16 564"),
+    ("ten-cell-growth", "grows period=144 growth=16 since=564"),
     ("highlife-replicator", "unknown"),
-    ("glider-on-a-torus", "oscillator 240 0 0 0"),
+    ("glider-on-a-torus", "oscillator period=240 dx=0 dy=0 since=0"),
     ("rule-90", "unknown"),
 ];
 
+/// What `lightcone identify` says of a pattern: its kind, and then whichever figures it has.
+fn identify(stem: &str, max_generations: &str) -> String {
+    let output = Command::new(env!("CARGO_BIN_EXE_lightcone"))
+        .args(["identify", &format!("patterns/{stem}.rle"), "--json", "--max-generations", max_generations])
+        .output()
+        .unwrap();
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    let mut verdict = report["kind"].as_str().unwrap().to_owned();
+    for key in ["period", "dx", "dy", "growth", "since"] {
+        if let Some(value) = report[key].as_str() {
+            verdict += &format!(" {key}={value}");
+        }
+    }
+    verdict
+}
+
 #[test]
 fn every_pattern_gets_its_known_verdict() {
-    assert!(BUNDLED.iter().map(|pattern| pattern.stem).eq(VERDICTS.iter().map(|(stem, _)| *stem)));
-    assert_eq!(std::fs::read_dir("patterns").unwrap().count(), BUNDLED.len());
+    let bundled: Vec<&str> = BUNDLED.iter().map(|pattern| pattern.stem).collect();
+    let listed: Vec<&str> = VERDICTS.iter().map(|(stem, _)| *stem).collect();
+    assert_eq!(bundled, listed);
+    assert_eq!(std::fs::read_dir("patterns").unwrap().count(), BUNDLED.len(), "a file is not bundled");
     for (stem, expected) in VERDICTS {
         // Finding nothing takes long, so those are not looked at as far.
-        let reach = if *expected == "unknown" { "2^12" } else { "2^24" };
-        let arguments = ["identify", &format!("patterns/{stem}.rle"), "--json", "--max-generations", reach];
-        let output = Command::new(env!("CARGO_BIN_EXE_lightcone")).args(arguments).output().unwrap();
-        let verdict: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-        let values = ["kind", "period", "dx", "dy", "growth", "since"].map(|key| verdict[key].as_str());
-        assert_eq!(values.into_iter().flatten().collect::<Vec<_>>().join(" "), *expected, "{stem}");
+        let max_generations = if *expected == "unknown" { "2^12" } else { "2^24" };
+        assert_eq!(identify(stem, max_generations), *expected, "{stem}");
     }
 }
 
 fn population(stem: &str, generation: u64) -> BigUint {
-    let mut universe =
-        Universe::open(format!("patterns/{stem}.rle"), &Options::default(), &Control::new()).unwrap();
-    universe.advance(generation, &Control::new()).unwrap();
+    let control = Control::new();
+    let mut universe = Universe::open(format!("patterns/{stem}.rle"), &Options::default(), &control).unwrap();
+    universe.advance(generation, &control).unwrap();
     universe.population()
 }
 
