@@ -42,7 +42,8 @@ fn main() {
     for file in support::files(&["row-of-2-20.rle@524288", "wedge.rle@16777216"]) {
         let (mut fresh, goal) = support::open(&file);
         let jump = go_to(&mut fresh, goal.clone());
-        let (asked, computed) = fresh.engine.counts();
+        let counts = fresh.engine.counts();
+        let (asked, computed) = (counts.asked, counts.computed);
         println!(
             "{}: one jump takes {jump:.0} ms, for {computed} results computed of {asked} asked for",
             file.display()
@@ -59,9 +60,12 @@ fn main() {
             let mut fresh = support::open(&file).0;
             go_to(&mut fresh, Some(generation.clone()));
             let (control, plane) = (Control::new(), &run.state().plane);
-            let builder = &mut plane.store().builder(&control);
-            let copy = fresh.state().plane.copied(builder, None).unwrap();
-            assert!(plane.has_cells_of(builder, &copy).unwrap());
+            assert!(
+                plane
+                    .store()
+                    .build(&control, |builder| plane.has_cells_of(builder, &fresh.state().plane))
+                    .unwrap()
+            );
             println!("  back to {generation} takes {time:.0} ms, and has the cells of a fresh run");
         }
     }

@@ -22,28 +22,33 @@ mod app;
 mod cli;
 mod control;
 mod count;
+mod draft;
 mod editor;
 mod engine;
 mod error;
+mod export;
 mod formats;
 mod geom;
 mod kernel;
 mod library;
 #[cfg(test)]
 mod naive;
+mod options;
 mod render;
 mod rule;
+mod signals;
+mod state;
 mod tree;
 mod universe;
 #[cfg(feature = "gui")]
 mod worker;
 
 pub use control::Control;
-pub use engine::Options;
 pub use error::Error;
 pub use formats::Format;
 pub use geom::Rect;
 pub use num_bigint::{BigInt, BigUint};
+pub use options::Options;
 pub use rule::Rule;
 pub use universe::Universe;
 
@@ -52,11 +57,12 @@ pub use universe::Universe;
 pub mod internal {
     pub use crate::cli::main;
     pub use crate::editor::{Command, Document};
-    pub use crate::engine::{Pace, State};
+    pub use crate::engine::Pace;
     pub use crate::geom::Point;
     pub use crate::kernel::{Isa, Kernel, Leaf};
     pub use crate::library::BUNDLED;
     pub use crate::render::{Camera, Raster, Shading, Style, Target};
+    pub use crate::state::State;
     pub use crate::tree::Symmetry;
 
     pub fn document(universe: crate::Universe) -> Document {

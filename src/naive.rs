@@ -7,10 +7,10 @@ use ahash::AHashMap;
 use fastrand::Rng;
 
 use crate::control::Control;
-use crate::engine::State;
 use crate::geom::Point;
 use crate::kernel::Isa;
 use crate::rule::Rule;
+use crate::state::State;
 use crate::tree::{LEAF_LEVEL, Plane, Scatter, Store};
 
 pub type Cells = BTreeSet<(i64, i64)>;
@@ -95,7 +95,7 @@ pub fn random_rule(random: &mut Rng) -> Rule {
 
 pub fn plane(store: &Arc<Store>, cells: &Cells) -> Plane {
     let control = Control::new();
-    let built = store.builder(&control).retrying(|builder| {
+    let built = store.build(&control, |builder| {
         let mut scatter = Scatter::default();
         cells.iter().for_each(|&(x, y)| scatter.set(x.into(), y.into()));
         scatter.finish(builder, &Point::default())
@@ -108,25 +108,25 @@ pub fn state(cells: &Cells, rule: &Rule, memory: usize) -> State {
 }
 
 pub fn cells(plane: &Plane) -> Cells {
-    let (mut cells, mut stack) = (Cells::new(), vec![plane.square()]);
-    while let Some(square) = stack.pop() {
-        if square.id.is_empty() {
-            continue;
+    plane.read(|arena, root| {
+        let mut cells = Cells::new();
+        let mut open = vec![root];
+        while let Some(square) = open.pop() {
+            if square.id.is_empty() {
+                continue;
+            }
+            if square.level > LEAF_LEVEL {
+                open.extend((0..4).map(|quadrant| square.child(arena, quadrant)));
+                continue;
+            }
+            let left = i64::try_from(&square.origin.x).unwrap();
+            let top = i64::try_from(&square.origin.y).unwrap();
+            for (y, row) in (top..).zip(arena.leaf(square.id)) {
+                cells.extend((0..32).filter(|x| row >> x & 1 == 1).map(|x| (left + x, y)));
+            }
         }
-        if square.level > LEAF_LEVEL {
-            stack.extend((0..4).map(|quadrant| square.child(plane.arena(), quadrant)));
-            continue;
-        }
-        let (left, top) =
-            (i64::try_from(&square.origin.x).unwrap(), i64::try_from(&square.origin.y).unwrap());
-        let leaf = plane.arena().leaf(square.id);
-        cells.extend(
-            (0..1024)
-                .filter(|i| leaf[*i as usize / 32] >> (i % 32) & 1 == 1)
-                .map(|i| (left + i % 32, top + i / 32)),
-        );
-    }
-    cells
+        cells
+    })
 }
 
 pub fn moved(cells: &Cells, dx: i64, dy: i64) -> Cells {

@@ -6,12 +6,14 @@ use std::path::Path;
 use num_bigint::{BigInt, BigUint};
 
 use crate::control::{Control, Stage};
-use crate::engine::{Engine, Options, State};
+use crate::engine::Engine;
 use crate::error::Result;
 use crate::formats::{self, Format, Pattern, Reader};
 use crate::geom::{Point, Rect};
+use crate::options::Options;
 use crate::render::{self, Style};
 use crate::rule::Rule;
+use crate::state::State;
 use crate::tree::{Mix, Plane, Store};
 
 /// A pattern at some generation, under some rule.
@@ -83,9 +85,9 @@ impl Universe {
 
     /// Changes the rule. Cells outside its grid, if it has one, are removed.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        let (state, control) = (State { rule, ..self.pattern.state.clone() }, Control::new());
-        let mut builder = state.plane.store().builder(&control);
-        self.pattern.state = builder.retrying(|builder| state.with_plane(builder, state.plane.clone()))?;
+        let state = &self.pattern.state;
+        self.pattern.state =
+            state.plane.store().build(&Control::new(), |builder| state.with_rule(builder, &rule))?;
         Ok(())
     }
 
@@ -96,10 +98,10 @@ impl Universe {
 
     /// Sets or clears one cell. A cell outside a bounded grid stays dead.
     pub fn set_alive(&mut self, x: impl Into<BigInt>, y: impl Into<BigInt>, alive: bool) -> Result<()> {
-        let (state, control) = (self.pattern.state.clone(), Control::new());
+        let state = &self.pattern.state;
         let cell = Rect::new(Point::new(x, y), 1u8, 1u8);
         crate::geom::check_limit(&cell.reach(), "a cell's position")?;
-        self.pattern.state = state.plane.store().builder(&control).retrying(|builder| {
+        self.pattern.state = state.plane.store().build(&Control::new(), |builder| {
             let cell = Plane::solid(builder, &cell)?;
             let plane = state.plane.mixed(builder, if alive { Mix::Or } else { Mix::Minus }, &cell)?;
             state.with_plane(builder, plane)

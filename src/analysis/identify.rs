@@ -8,9 +8,10 @@ use num_traits::{One, Zero};
 
 use crate::control::{Control, Stage};
 use crate::count::{brief, brief_signed};
-use crate::engine::{Engine, State};
+use crate::engine::Engine;
 use crate::error::Result;
 use crate::geom::{LIMIT_LOG2, Point, fraction, pow2};
+use crate::state::State;
 
 /// How many generations ahead to look, unless told otherwise.
 pub const DEFAULT_REACH: u32 = 1 << 24;

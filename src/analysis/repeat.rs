@@ -8,10 +8,10 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive};
 
 use super::identify::{Kind, Probe};
-use crate::engine::State;
 use crate::error::Result;
 use crate::geom::{Point, Rect};
-use crate::tree::{Id, Plane};
+use crate::state::State;
+use crate::tree::{Key, Plane};
 
 /// The most states that are held at once.
 const MOST_BABIES: u32 = 1 << 14;
@@ -46,17 +46,14 @@ impl Outline {
 struct Alike {
     unshaped: Vec<State>,
     /// Each shape, pinned, with the earliest generation that has it.
-    shapes: AHashMap<Id, (Plane, BigUint)>,
+    shapes: AHashMap<Key, (Plane, BigUint)>,
 }
 
 impl Probe<'_> {
     /// The pattern as a tree that starts at its own top-left corner. Equal shapes are equal nodes.
     fn shape(&self, state: &State) -> Result<Plane> {
         let Some(bounds) = state.plane.bounds() else { return Ok(state.plane.clone()) };
-        state.plane.store().builder(self.control).retrying(|builder| {
-            let square = state.plane.cut_around(builder, &bounds)?;
-            Ok(Plane::pinned(builder, square))
-        })
+        state.plane.store().build(self.control, |builder| state.plane.cut_around(builder, &bounds))
     }
 
     /// How far the pattern has moved after `period`, if it is otherwise the same.
@@ -66,7 +63,7 @@ impl Probe<'_> {
             return Ok(None);
         }
         let (before, after) = (self.shape(state)?, self.shape(&later)?);
-        Ok((before.id() == after.id()).then(|| &after.origin - &before.origin))
+        Ok((before.key() == after.key()).then(|| after.origin() - before.origin()))
     }
 
     /// A repeat that is complete within `horizon` generations, and when it begins.
@@ -111,9 +108,9 @@ impl Probe<'_> {
         let Some(alike) = babies.get_mut(&Outline::of(giant)) else { return Ok(None) };
         for baby in alike.unshaped.drain(..) {
             let shape = self.shape(&baby)?;
-            alike.shapes.entry(shape.id()).or_insert((shape, baby.generation));
+            alike.shapes.entry(shape.key()).or_insert((shape, baby.generation));
         }
-        let baby = alike.shapes.get(&self.shape(giant)?.id());
+        let baby = alike.shapes.get(&self.shape(giant)?.key());
         Ok(baby.map(|(_, generation)| (giant.clone(), generation - &giant.generation)))
     }
 }

@@ -3,11 +3,11 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::control::Control;
-use crate::engine::{Engine, State};
+use crate::engine::Engine;
 use crate::geom::{Point, pow2};
 use crate::naive::{self, Cells};
 use crate::rule::Rule;
-use crate::tree::Plane;
+use crate::state::State;
 
 fn verdict(cells: &Cells, rule: &str, reach: u32) -> Verdict {
     let state = naive::state(cells, &rule.parse().unwrap(), 64 << 20);
@@ -86,8 +86,8 @@ fn the_walk_ends_on_the_engines_own_result() {
     for (recursion, generations) in [(Recursion::Doubling, 64), (Recursion::OneGeneration, 1)] {
         let walk = Walk::new(&mut engine, &state, recursion, &control).unwrap();
         assert!(!walk.whole.found && walk.nine.len() == 9 && walk.nine.iter().all(|entry| !entry.found));
-        let (result, _): (Plane, _) = engine.result(&state, recursion.step(8), &control).unwrap();
-        assert_eq!(walk.whole.result.id(), result.id());
+        let result = engine.result(&state, recursion.step(8), &control).unwrap();
+        assert_eq!(walk.whole.result.key(), result.key());
         let central = |(x, y): &(i64, i64)| (64..192).contains(x) && (64..192).contains(y);
         assert_eq!(
             naive::cells(&result),
@@ -98,8 +98,8 @@ fn the_walk_ends_on_the_engines_own_result() {
         assert!(again.whole.found && again.nine.iter().all(|entry| entry.found));
         let below = State { plane: walk.nine[4].square.clone(), ..state.clone() };
         assert_eq!(
-            Walk::new(&mut engine, &below, recursion, &control).unwrap().whole.result.id(),
-            walk.nine[4].result.id()
+            Walk::new(&mut engine, &below, recursion, &control).unwrap().whole.result.key(),
+            walk.nine[4].result.key()
         );
     }
     assert!(!Entry::recent(&engine, &state).is_empty());

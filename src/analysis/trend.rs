@@ -51,11 +51,11 @@ impl Probe<'_> {
     /// The populations of `count` generations, the first of them `offset` from the start.
     fn populations(&mut self, offset: &BigUint, count: usize) -> Result<Vec<BigInt>> {
         let state = self.at(offset)?;
-        let mut flight = self.engine.fly(&state, self.control)?;
-        let mut populations = vec![flight.population().into()];
+        let mut run = self.engine.start(&state, self.control)?;
+        let mut populations = vec![run.population().into()];
         while populations.len() < count {
-            flight.advance(&BigUint::one(), Stage::silent(self.control))?;
-            populations.push(flight.population().into());
+            run.advance(&BigUint::one(), Stage::silent(self.control))?;
+            populations.push(run.population().into());
         }
         Ok(populations)
     }
@@ -67,8 +67,7 @@ impl Probe<'_> {
         if end.population() > self.at(&(horizon / 2u8))?.plane.population() * 3u8 {
             return Ok(None);
         }
-        let (nodes, leaves) = end.count_distinct();
-        let longest = (WINDOW_EFFORT / (nodes + leaves)).clamp(SAMPLE, LONGEST_WINDOW);
+        let longest = (WINDOW_EFFORT / end.tree_size().squares().max(1)).clamp(SAMPLE, LONGEST_WINDOW);
         let longest = (horizon / 2u8).to_usize().map_or(longest, |half| half.min(longest));
         for window in [longest / 64, longest / 8, longest].into_iter().filter(|window| *window >= SAMPLE) {
             let trend = self.trend_from(horizon - window, window)?;

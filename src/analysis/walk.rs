@@ -1,10 +1,13 @@
 //! One level of the recursion, laid out for the inspector, from the engine's own nodes and memo.
 
 use crate::control::Control;
-use crate::engine::{Engine, LOWEST_STEPPED, State, Step, regroup, sub_squares};
+use crate::engine::{
+    Computed, Engine, Ids, LOWEST_STEPPED, Step, centres_of_four, four_squares, nine_squares,
+};
 use crate::error::Result;
 use crate::geom::{Level, Point};
-use crate::tree::{Advance, Id, LEAF_LEVEL, Plane, Square};
+use crate::state::State;
+use crate::tree::{Advance, Full, Id, LEAF_LEVEL, Plane, Square, Writer};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Recursion {
@@ -47,58 +50,64 @@ impl Recursion {
     }
 }
 
+/// Pins the squares of `level` that one of the engine's own functions makes out of `inputs`.
+fn derive(
+    inputs: &[Plane],
+    level: Level,
+    control: &Control,
+    make: impl for<'s> Fn(&Writer<'_, 's>, &[Id<'s>], &mut Ids<'s>) -> Result<(), Full>,
+) -> Result<Vec<Plane>> {
+    inputs[0].store().build(control, |builder| {
+        let ids: Vec<Id> =
+            inputs.iter().map(|plane| Ok(plane.square_in(builder)?.id)).collect::<Result<_>>()?;
+        let made = builder.write(|writer| {
+            let mut made = Ids::new();
+            make(&writer, &ids, &mut made)?;
+            Ok(made)
+        })?;
+        Ok(made
+            .into_iter()
+            .map(|id| Square { id, level, origin: Point::default() }.pinned(builder))
+            .collect())
+    })
+}
+
+fn results_of(entries: &[Entry]) -> Vec<Plane> {
+    entries.iter().map(|entry| entry.result.clone()).collect()
+}
+
 impl Walk {
     /// Explains the root of `node`'s tree, whose level is at least [`Recursion::lowest`].
     pub fn new(engine: &mut Engine, node: &State, recursion: Recursion, control: &Control) -> Result<Self> {
-        let (store, level) = (node.plane.store(), node.plane.level);
+        let level = node.plane.level();
+        let step = recursion.step(level);
+        let found = engine.has_result(node, step, control)?;
         let mut entry = |square: &Plane| {
-            let step = recursion.step(square.level);
+            let step = recursion.step(square.level());
             let state = State { plane: square.clone(), ..node.clone() };
-            let (result, found) = engine.result(&state, step, control)?;
+            let found = engine.has_result(&state, step, control)?;
+            let result = engine.result(&state, step, control)?;
             Ok(Entry { square: square.clone(), result, step_log2: Some(step.log2), found })
         };
         if level == recursion.lowest() {
             return Ok(Self { recursion, whole: entry(&node.plane)?, nine: Vec::new(), four: Vec::new() });
         }
-        let found = node
-            .plane
-            .arena()
-            .node(node.plane.id())
-            .memo(recursion.step(level).advance(level))
-            .known()
-            .is_some();
-        let pin = |level: Level, make: &dyn Fn(crate::tree::Writer) -> Result<Vec<Id>, crate::tree::Full>| {
-            store.builder(control).retrying(|builder| {
-                let ids = builder.write(make)?;
-                Ok(ids
-                    .into_iter()
-                    .map(|id| Plane::pinned(builder, Square { id, level, origin: Point::default() }))
-                    .collect::<Vec<_>>())
-            })
-        };
-        let nine = pin(level - 1, &|writer| {
-            let mut ids = Default::default();
-            sub_squares(&writer, &[node.plane.id()], level - 1, &mut ids).map(|()| ids.to_vec())
-        })?;
+        let nine = derive(std::slice::from_ref(&node.plane), level - 1, control, nine_squares)?;
         let nine: Vec<Entry> = nine.iter().map(&mut entry).collect::<Result<_>>()?;
-        let results: Vec<Id> = nine.iter().map(|entry| entry.result.id()).collect();
-        let regrouped = |level, centres| {
-            pin(level, &|writer| {
-                let mut ids = Default::default();
-                regroup(&writer, &results, level, centres, &mut ids).map(|()| ids.to_vec())
-            })
-        };
-        let four = regrouped(level - 1, false)?;
-        let four: Vec<Entry> = if recursion.step(level).advance(level) == Advance::Full {
+        let four = derive(&results_of(&nine), level - 1, control, four_squares)?;
+        let four: Vec<Entry> = if step.advance(level) == Advance::Full {
             four.iter().map(&mut entry).collect::<Result<_>>()?
         } else {
+            let centres = derive(&results_of(&nine), level - 2, control, centres_of_four)?;
             let centred = |(square, result)| Entry { square, result, step_log2: None, found: false };
-            four.into_iter().zip(regrouped(level - 2, true)?).map(centred).collect()
+            four.into_iter().zip(centres).map(centred).collect()
         };
-        let quad = [0, 1, 2, 3].map(|i| four[i].result.id());
-        let result = pin(level - 1, &|writer| Ok(vec![writer.intern(&quad, level - 1)?]))?.remove(0);
+        let mut joined = derive(&results_of(&four), level - 1, control, |writer, quarters, joined| {
+            joined.push(writer.node(&[quarters[0], quarters[1], quarters[2], quarters[3]])?);
+            Ok(())
+        })?;
         let whole =
-            Entry { square: node.plane.clone(), result, step_log2: Some(recursion.step(level).log2), found };
+            Entry { square: node.plane.clone(), result: joined.remove(0), step_log2: Some(step.log2), found };
         Ok(Self { recursion, whole, nine, four })
     }
 }
@@ -106,18 +115,19 @@ impl Walk {
 impl Entry {
     /// Some of the results that the engine has computed most lately.
     pub fn recent(engine: &Engine, state: &State) -> Vec<Self> {
-        let control = Control::new();
-        let builder = state.plane.store().builder(&control);
-        let pin = |id, level| Plane::pinned(&builder, Square { id, level, origin: Point::default() });
-        let entry = |(id, level, step): (Id, Level, Step)| {
-            let result = builder.arena().node(id).memo(step.advance(level)).known()?;
-            Some(Self {
-                square: pin(id, level),
-                result: pin(result, level - 1),
-                step_log2: Some(step.log2.min(level - 2)),
-                found: true,
-            })
-        };
-        engine.recent(&builder).into_iter().filter_map(entry).collect()
+        state.plane.store().lock(&Control::new()).build_once(|builder| {
+            let entry = |Computed { node, level, step }| {
+                let node = builder.find(node)?;
+                let result = builder.writer().memo(node, step.advance(level)).known()?;
+                let pin = |id, level| Square { id, level, origin: Point::default() }.pinned(builder);
+                Some(Self {
+                    square: pin(node, level),
+                    result: pin(result, level - 1),
+                    step_log2: Some(step.log2.min(level - 2)),
+                    found: true,
+                })
+            };
+            engine.recent().into_iter().filter_map(entry).collect()
+        })
     }
 }

@@ -10,8 +10,8 @@ use num_bigint::BigUint;
 use super::dialogs::Dialog;
 use super::{App, Severity, catalogue};
 use crate::count::brief;
+use crate::export::Export;
 use crate::formats::Format;
-use crate::render::Export;
 use crate::worker::{Request, Source};
 
 /// A desktop with no file dialog looks like one where the user cancelled, only quicker than anyone could.

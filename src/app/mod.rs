@@ -21,9 +21,9 @@ pub use shell::run;
 
 use crate::analysis::Verdict;
 use crate::editor::{Command, PasteMode};
-use crate::engine::Options;
 use crate::error::Result;
 use crate::library::Bundled;
+use crate::options::Options;
 use crate::worker::{Abandoned, Event, Request, Snapshot, Source, Watch, Worker};
 use actions::Tool;
 use canvas::Canvas;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::formats::Draft;
+use crate::draft::Draft;
 use crate::render::{Palette, Shading, Style};
 
 const VERSION: u64 = 1;

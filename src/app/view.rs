@@ -4,9 +4,9 @@ use egui::{Pos2, pos2};
 use num_bigint::{BigInt, BigUint};
 
 use crate::analysis::Kind;
-use crate::engine::State;
 use crate::geom::{Point, Rect};
 use crate::render::{Camera, Size};
+use crate::state::State;
 
 /// Fitting leaves room round a small pattern: a cell is at most 2 to this power points wide.
 const FIT_ZOOM: f64 = 4.0;

@@ -13,8 +13,8 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use crate::count::parse_size;
-use crate::engine::Options;
 use crate::error::{Error, plain};
+use crate::options::Options;
 use crate::rule::Rule;
 use crate::universe::Universe;
 use terminal::with_progress;
@@ -116,6 +116,9 @@ pub fn main() -> ExitCode {
         let tidy = std::env::args_os().map(|argument| plain(&argument.to_string_lossy()));
         Cli::try_parse_from(tidy).err().unwrap_or(error).exit()
     });
+    if cli.command.is_some() {
+        crate::signals::on_termination(|| ());
+    }
     let outcome = match cli.command {
         None => window(cli.file),
         Some(Command::Run(run)) => run.execute(),

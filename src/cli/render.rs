@@ -9,9 +9,10 @@ use super::count::{Count, parse_step, parse_typed};
 use super::terminal::with_progress;
 use super::{Failure, Input, about};
 use crate::control::Stage;
-use crate::formats::Draft;
+use crate::draft::Draft;
+use crate::export::Export;
 use crate::geom::{Point, Rect, within_limit};
-use crate::render::{Camera, Export, Palette, Shading, Size, Style};
+use crate::render::{Camera, Palette, Shading, Size, Style};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Theme {

@@ -12,8 +12,9 @@ use super::count::{Count, parse_step, parse_typed};
 use super::terminal::with_progress;
 use super::{Failure, Input, about, tell};
 use crate::control::Stage;
+use crate::draft::Draft;
 use crate::error::Result;
-use crate::formats::{Draft, Format};
+use crate::formats::Format;
 use crate::geom::{check_limit, fraction};
 use crate::tree::Census;
 
@@ -90,24 +91,21 @@ impl Run {
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
 
         let last = with_progress("Running", |control, bar| -> Result<_> {
-            let mut flight = universe.engine.fly(&universe.pattern.state, control)?;
+            let mut run = universe.engine.start(&universe.pattern.state, control)?;
             let (mut left, mut flushed) = (total.clone(), Instant::now());
             let (mut done, part) = (0.0, f64::from(fraction(step, total)));
             loop {
                 let count = step.min(&left).clone();
-                flight.advance(
-                    &count,
-                    Stage::whole(control).part(done as f32, (done + part).min(1.0) as f32),
-                )?;
+                run.advance(&count, Stage::whole(control).part(done as f32, (done + part).min(1.0) as f32))?;
                 (left, done) = (left - count, done + part);
                 if left.is_zero() {
                     return Ok((
-                        flight.census(),
-                        if self.output.is_some() { Some(flight.land()?) } else { None },
+                        run.census(),
+                        if self.output.is_some() { Some(run.finish()?) } else { None },
                     ));
                 }
-                let census = flight.census();
-                print(&mut out, self.json, flight.generation(), &rule, &census)?;
+                let census = run.census();
+                print(&mut out, self.json, run.generation(), &rule, &census)?;
                 if out.buffer().len() > out.capacity() / 2 || flushed.elapsed() > Duration::from_millis(20) {
                     control.report(done as f32);
                     bar.suspend(|| out.flush())?;

@@ -4,9 +4,9 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::PasteMode;
-use crate::engine::State;
 use crate::error::{Error, Result};
 use crate::geom::{Point, Rect};
+use crate::state::State;
 use crate::tree::{Builder, Mix, Plane, Rows, Scatter, Symmetry};
 
 /// Random cells have no structure for a tree to share, so they cost by area: 32 MiB at this limit.
@@ -50,13 +50,13 @@ impl Clip {
 
     /// In the builder's store.
     pub fn imported(&self, builder: &mut Builder) -> Result<Self> {
-        Ok(self.with(self.state.plane.copied(builder, None)?, self.rect.clone()))
+        Ok(self.with(self.state.plane.square_in(builder)?.pinned(builder), self.rect.clone()))
     }
 
     /// Turned or flipped about its middle, so that four turns bring it back to where it was.
     pub fn transformed(&self, builder: &mut Builder, symmetry: Symmetry) -> Result<Self> {
         let image =
-            self.with(self.state.plane.copied(builder, Some(symmetry))?, symmetry.apply_to_rect(&self.rect));
+            self.with(self.state.plane.transformed(builder, symmetry)?, symmetry.apply_to_rect(&self.rect));
         let slack = &self.rect.size() - &image.rect.size();
         Ok(image.at(&(&self.rect.first() + &Point::new(slack.x / 2, slack.y / 2))))
     }

@@ -10,9 +10,10 @@ use super::history::History;
 use super::{Command, PasteMode, Pen};
 use crate::control::{Control, Stage};
 use crate::count::brief;
-use crate::engine::{Engine, State};
+use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::geom::{Point, Rect};
+use crate::state::State;
 use crate::tree::{Builder, Mix, Plane};
 
 /// What the last edit was made on, kept for as long as the next may build on it.
@@ -49,7 +50,7 @@ impl Document {
     }
 
     fn build<T>(&self, control: &Control, job: impl FnMut(&mut Builder) -> Result<T>) -> Result<T> {
-        self.state().plane.store().builder(control).retrying(job)
+        self.state().plane.store().build(control, job)
     }
 
     /// Runs `job`, giving up more and more of the history for as long as it runs out of memory.
@@ -67,11 +68,11 @@ impl Document {
     /// Whether the history takes enough of the store for its loss to be likely to help.
     fn is_history_in_the_way(&self) -> Result<bool> {
         let control = Control::new();
-        let mut builder = self.state().plane.store().builder(&control);
+        let mut builder = self.state().plane.store().lock(&control);
         builder.reserve(0)?;
         builder.shrink()?;
-        let (nodes, leaves) = self.state().plane.count_distinct();
-        let others = 1.0 - (nodes + leaves) as f32 / builder.usage().squares.max(1) as f32;
+        let others =
+            1.0 - self.state().plane.tree_size().squares() as f32 / builder.usage().squares.max(1) as f32;
         Ok(others * (1.0 - builder.headroom()) > 0.2)
     }
 

@@ -7,8 +7,8 @@
 
 use num_bigint::BigUint;
 
-use crate::engine::State;
 use crate::geom::{Rect, log2};
+use crate::state::State;
 
 /// Beyond this many, checkpoints are thinned.
 const MOST_CHECKPOINTS: usize = 64;

@@ -10,10 +10,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Document;
-use crate::engine::{Engine, State};
+use crate::draft::Draft;
+use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::formats::{Comment, Draft, Reader, write_tree};
+use crate::formats::{Comment, Reader, write_tree};
 use crate::geom::Point;
+use crate::state::State;
 
 const VERSION: u32 = 1;
 /// Each is a whole pattern, so only the latest generations that have edits are kept.
@@ -86,7 +88,7 @@ impl Backup {
         let mut parts = Vec::new();
         for (index, state) in self.states.iter().enumerate() {
             let mut length = Length(0);
-            let offset = &state.plane.origin - &self.write_part(index, &mut length)?;
+            let offset = state.plane.origin() - &self.write_part(index, &mut length)?;
             parts.push(Part {
                 bytes: length.0,
                 offset: [offset.x.to_string(), offset.y.to_string()],

@@ -6,12 +6,13 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::control::Control;
-use crate::engine::{Engine, State};
+use crate::engine::Engine;
 use crate::error::Error;
 use crate::formats::Reader;
 use crate::geom::{Point, Rect, pow2};
 use crate::naive::{self, Cells};
 use crate::rule::Rule;
+use crate::state::State;
 use crate::tree::{Store, Symmetry};
 
 fn document(cells: &Cells, memory: usize) -> Document {

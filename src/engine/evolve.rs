@@ -25,48 +25,32 @@
 //! out: a thread claims the nodes that it means to compute, and others do their own work first.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use arrayvec::ArrayVec;
 use parking_lot::Mutex;
+use rayon::ThreadPool;
 
-use super::crew::Counters;
+use super::base_case;
+use super::squares::{BATCH, Ids, centres_of_four, four_squares, nine_squares};
+use super::step::{LOWEST_STEPPED, Step};
+use super::threads::{Computed, Counters, Threads};
 use crate::control::Stage;
 use crate::geom::Level;
-use crate::kernel::{Kernel, Leaf, MOST_GENERATIONS};
-use crate::tree::{Advance, Builder, Full, Id, LEAF_LEVEL, MOST_AT_ONCE, Node, Quad, Writer, each, quad_at};
+use crate::kernel::Kernel;
+use crate::tree::{
+    Advance, Builder, Full, Id, LEAF_LEVEL, MOST_AT_ONCE, SharedId, Writer, Writers, with_stack,
+};
 
-/// The most nodes in a batch.
-const BATCH: usize = 28;
-const _: () = assert!(9 * BATCH <= MOST_AT_ONCE);
-
-/// The lowest level that can take a short step: 4×4 leaves, which go straight to the kernel.
-pub const LOWEST_STEPPED: Level = LEAF_LEVEL + 2;
-/// Above this level nothing forks, which bounds how much stack a stolen task can need.
+/// Above this level nothing is offered to other threads, since each task that one takes may need a new
+/// stack as deep as its level.
 const HIGHEST_FORK: Level = 72;
-/// Progress is counted in parts of this.
-const WHOLE: u32 = 1 << 14;
-
-type Ids = ArrayVec<Id, MOST_AT_ONCE>;
-
-/// A step of 2^`log2` generations. `odd` marks the one generation that takes a rule with two
-/// tables from an odd generation; every other step starts from an even one.
-#[derive(Clone, Copy, Debug)]
-pub struct Step {
-    pub log2: u32,
-    pub odd: bool,
-}
-
-impl Step {
-    /// Which of its results a node of `level` gives for this step.
-    pub fn advance(self, level: Level) -> Advance {
-        if level < LOWEST_STEPPED || level <= self.log2 + 2 {
-            Advance::Full
-        } else {
-            Advance::Short(if self.odd { 1 } else { self.log2 as u16 + 2 })
-        }
-    }
-}
+/// Work is worth offering if it is about as much as this many nodes of the lowest stepped level.
+const LEAST_FORK: usize = 32;
+/// Each call is given a *share* of the progress bar, in parts of this, which it divides among its own calls.
+const WHOLE_SHARE: u32 = 1 << 14;
+/// The last node computed is noted at this many of the lowest levels, which are small enough to be shown.
+const NOTED_LEVELS: usize = 4;
 
 /// Why the recursion unwound. It can start again from the root, and finds its work in the memo.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,316 +67,337 @@ impl From<Full> for Halt {
     }
 }
 
-fn add(counter: &AtomicU64, amount: usize) {
-    counter.store(counter.load(Relaxed) + amount as u64, Relaxed);
+/// Who works on an attempt.
+#[derive(Clone, Copy)]
+pub enum Workers<'a> {
+    /// The calling thread, which halts once its count of computed results passes the number.
+    AloneUntil(u64),
+    Pool(&'a ThreadPool),
 }
 
-/// How an attempt uses threads.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Threads {
-    /// This one, which halts once its count of computed results passes the number.
-    OneUntil(u64),
-    /// Those of the pool that this one belongs to.
-    Pool,
+impl<'a> Workers<'a> {
+    pub const ALONE: Self = Self::AloneUntil(u64::MAX);
+
+    pub fn pool(self) -> Option<&'a ThreadPool> {
+        match self {
+            Self::AloneUntil(_) => None,
+            Self::Pool(pool) => Some(pool),
+        }
+    }
 }
 
 /// One attempt at a step.
+#[derive(Clone, Copy)]
 pub struct Attempt<'a> {
-    pub builder: &'a Builder<'a>,
     pub kernel: &'a Kernel,
     pub step: Step,
-    pub threads: Threads,
+    pub threads: &'a Threads,
+    pub workers: Workers<'a>,
     /// Memory is short, so uses are counted for the collector.
-    pub crowded: bool,
-    pub counters: &'a [Counters],
+    pub counts_uses: bool,
     pub stage: Stage<'a>,
-    pub shared: Shared,
 }
 
 /// What an attempt's threads tell each other.
 #[derive(Default)]
-pub struct Shared {
+struct Shared<'s> {
     halted: AtomicBool,
-    done: AtomicU32,
-    /// The first reason to halt, and the nodes that were being worked on.
-    wreck: Mutex<(Option<Halt>, Vec<Id>)>,
+    /// The sum of the shares that are done.
+    progress: AtomicU32,
+    first_halt: Mutex<Option<Halt>>,
+    /// The squares that were being worked on when the threads halted.
+    unfinished: Mutex<Vec<Id<'s>>>,
+    /// By thread.
+    last_computed: Vec<LastComputed<'s>>,
 }
 
-#[derive(Clone, Copy)]
-struct Thread<'a> {
-    writer: Writer<'a>,
+/// By level, from just above the leaves.
+#[derive(Default)]
+#[repr(align(128))]
+struct LastComputed<'s>([SharedId<'s>; NOTED_LEVELS]);
+
+/// What belongs to the thread that a call is running on.
+struct Thread<'a, 's> {
+    writer: Writer<'a, 's>,
     counters: &'a Counters,
+    last_computed: &'a LastComputed<'s>,
+}
+
+struct Recursion<'a, 's> {
+    attempt: Attempt<'a>,
+    /// `None` if one thread works alone.
+    writers: Option<&'a Writers<'a, 's>>,
+    shared: &'a Shared<'s>,
 }
 
 impl Attempt<'_> {
-    /// The result of a node, or why there is none yet, with the nodes that a collection must keep.
-    pub fn run(self, root: Id, level: Level) -> Result<Id, (Halt, Vec<Id>)> {
-        let mut ids = [root];
-        let outcome =
-            crate::tree::with_stack(level, || self.resolve(&self.thread(), &[root], &mut ids, level, WHOLE));
-        let (first, working) = self.shared.wreck.into_inner();
-        outcome.map(|()| ids[0]).map_err(|halt| (first.unwrap_or(halt), working))
+    /// The result of a node, or why there is none yet.
+    pub fn run<'s>(self, builder: &mut Builder<'s>, root: Id<'s>, level: Level) -> Result<Id<'s>, Halt> {
+        let mut shared = Shared::default();
+        let threads = self.workers.pool().map_or(1, ThreadPool::current_num_threads);
+        shared.last_computed.resize_with(threads, LastComputed::default);
+        let outcome = match self.workers {
+            Workers::AloneUntil(_) => {
+                let recursion = Recursion { attempt: self, writers: None, shared: &shared };
+                recursion.root_result(&recursion.thread(0, builder.writer()), root, level)
+            }
+            Workers::Pool(pool) => {
+                let writers = builder.writers(pool);
+                let recursion = Recursion { attempt: self, writers: Some(&writers), shared: &shared };
+                pool.install(|| recursion.root_result(&recursion.pool_thread(), root, level))
+            }
+        };
+        builder.keep_unfinished(shared.unfinished.get_mut());
+        for last in &shared.last_computed {
+            let nodes =
+                last.0.iter().map(SharedId::get).zip(LEAF_LEVEL + 1..).filter(|(id, _)| !id.is_empty());
+            let computed = |(id, level)| Computed { node: builder.bookmark(id), level, step: self.step };
+            self.threads.note_recent(nodes.map(computed));
+        }
+        // The other threads stop because the first one did, so its reason is the one that counts.
+        outcome.map_err(|halt| shared.first_halt.into_inner().unwrap_or(halt))
+    }
+}
+
+impl<'a, 's> Recursion<'a, 's> {
+    fn thread(&self, number: usize, writer: Writer<'a, 's>) -> Thread<'a, 's> {
+        Thread {
+            writer,
+            counters: &self.attempt.threads.counters[number],
+            last_computed: &self.shared.last_computed[number],
+        }
     }
 
-    fn thread(&self) -> Thread<'_> {
-        let number = if self.threads == Threads::Pool { rayon::current_thread_index() } else { None };
-        Thread { writer: self.builder.writer(number), counters: &self.counters[number.unwrap_or(0)] }
+    fn pool_thread(&self) -> Thread<'a, 's> {
+        let own = self.writers.and_then(Writers::for_this_thread);
+        let (number, writer) = own.expect("only the pool's threads take shared work");
+        self.thread(number, writer)
+    }
+
+    fn root_result(&self, thread: &Thread<'a, 's>, root: Id<'s>, level: Level) -> Result<Id<'s>, Halt> {
+        let mut result = [Id::EMPTY];
+        with_stack(level, || self.resolve(thread, &[root], &mut result, level, WHOLE_SHARE))?;
+        Ok(result[0])
     }
 
     /// Fills `results` with the result of each node, from the memo or by computing it.
     fn resolve(
         &self,
-        thread: &Thread,
-        nodes: &[Id],
-        results: &mut [Id],
+        thread: &Thread<'a, 's>,
+        nodes: &[Id<'s>],
+        results: &mut [Id<'s>],
         level: Level,
-        share: u32,
+        mut share: u32,
     ) -> Result<(), Halt> {
-        let (arena, advance) = (thread.writer.arena, self.step.advance(level));
-        add(&thread.counters.asked, nodes.len());
-        // Hits and misses come in no order that a processor could predict, so they are sorted without a branch.
-        let (mut open, mut count) = ([0u8; MOST_AT_ONCE], 0);
-        for (i, (&id, result)) in nodes.iter().zip(&mut *results).enumerate() {
-            let memo = arena.node(id).memo(advance);
-            (*result, open[count]) = (memo.or_empty(), i as u8);
-            count += usize::from(memo.known().is_none());
+        let writer = &thread.writer;
+        let advance = self.attempt.step.advance(level);
+        thread.counters.asked.add(nodes.len());
+
+        // Hits and misses come in no order that a processor could predict, so they are sorted without a
+        // branch: each position is written down, and only a miss is counted.
+        let mut misses = [0u8; MOST_AT_ONCE];
+        let mut miss_count = 0;
+        for (position, (&id, result)) in nodes.iter().zip(&mut *results).enumerate() {
+            let memo = writer.memo(id, advance);
+            *result = memo.or_empty();
+            misses[miss_count] = position as u8;
+            miss_count += usize::from(!memo.is_known());
         }
-        if self.crowded {
-            nodes
-                .iter()
-                .map(|id| arena.node(*id))
-                .filter(|node| node.memo(advance).known().is_some())
-                .for_each(Node::count_use);
-        }
-        let (open, mut pending) = (&open[..count], Ids::new());
-        for id in open.iter().map(|i| nodes[usize::from(*i)]) {
-            let node = arena.node(id);
-            if node.memo(advance).is_missing() {
-                node.claim(advance);
-                for child in node.children {
-                    if level == LEAF_LEVEL + 1 {
-                        arena.prefetch_leaf(child)
-                    } else {
-                        arena.prefetch_node(child)
-                    }
-                }
-                pending.push(id);
+        let misses = misses[..miss_count].iter().map(|position| usize::from(*position));
+        if self.attempt.counts_uses {
+            for &id in nodes.iter().filter(|id| writer.memo(**id, advance).is_known()) {
+                writer.count_use(id);
             }
         }
-        let mut share = share;
+
+        // Claiming also drops the repeats, since a node's second appearance finds it claimed.
+        let mut own = Ids::new();
+        for id in misses.clone().map(|position| nodes[position]) {
+            if writer.memo(id, advance).is_missing() {
+                writer.claim(id, advance);
+                prefetch_children(writer, id, level);
+                own.push(id);
+            }
+        }
         loop {
-            if let Err(halt) = self.compute(thread, &pending, level, std::mem::take(&mut share)) {
-                pending.iter().for_each(|id| arena.node(*id).withdraw_claim(advance));
+            if let Err(halt) = self.compute(thread, &own, level, share) {
+                for &id in &own {
+                    writer.withdraw_claim(id, advance);
+                }
                 return Err(halt);
             }
+            share = 0;
             // What other threads claimed and have not finished, this one now helps with.
-            pending.clear();
-            for &i in open {
-                let id = nodes[usize::from(i)];
-                match arena.node(id).memo(advance).known() {
-                    Some(known) => results[usize::from(i)] = known,
-                    _ if pending.contains(&id) => {}
-                    _ => pending.push(id),
+            own.clear();
+            for position in misses.clone() {
+                let id = nodes[position];
+                match writer.memo(id, advance).known() {
+                    Some(result) => results[position] = result,
+                    None if own.contains(&id) => {}
+                    None => own.push(id),
                 }
             }
-            if pending.is_empty() {
+            if own.is_empty() {
                 return Ok(());
             }
-            // Their owners work from the front.
-            pending.reverse();
+            // The thread that claimed them takes them from first to last. Going the other way, this one
+            // meets it in the middle, and does not compute the same nodes at the same time.
+            own.reverse();
         }
     }
 
     /// Puts the results of distinct nodes in the memo.
-    fn compute(&self, thread: &Thread, mut nodes: &[Id], level: Level, mut share: u32) -> Result<(), Halt> {
+    fn compute(
+        &self,
+        thread: &Thread<'a, 's>,
+        mut nodes: &[Id<'s>],
+        level: Level,
+        mut share: u32,
+    ) -> Result<(), Halt> {
         while !nodes.is_empty() {
             let fork = self.should_fork(nodes.len(), level);
             let (first, rest) = nodes.split_at(if fork { nodes.len() / 2 } else { nodes.len().min(BATCH) });
-            let part = if share == 0 { 0 } else { share * first.len() as u32 / nodes.len() as u32 };
-            (nodes, share) = (rest, share - part);
+            let first_share = if share == 0 { 0 } else { share * first.len() as u32 / nodes.len() as u32 };
+            share -= first_share;
+            nodes = rest;
             if fork {
                 let (first, rest) = rayon::join(
-                    || self.compute(thread, first, level, part),
-                    || self.compute(&self.thread(), rest, level, share),
+                    || self.compute_task(first, level, first_share),
+                    || self.compute_task(rest, level, share),
                 );
                 return first.and(rest);
             }
-            self.batch(thread, first, level, part)?;
+            self.compute_batch(thread, first, level, first_share)?;
         }
-        self.credit(share);
+        self.report_done(share);
         Ok(())
     }
 
+    /// A thread may take a task while it is deep in work of its own, so the task checks the stack afresh.
+    fn compute_task(&self, nodes: &[Id<'s>], level: Level, share: u32) -> Result<(), Halt> {
+        with_stack(level, || self.compute(&self.pool_thread(), nodes, level, share))
+    }
+
     fn should_fork(&self, nodes: usize, level: Level) -> bool {
-        if self.threads != Threads::Pool || nodes < 2 || !(LOWEST_STEPPED..=HIGHEST_FORK).contains(&level) {
+        if self.writers.is_none() || nodes < 2 || !(LOWEST_STEPPED..=HIGHEST_FORK).contains(&level) {
             return false;
         }
-        // Smaller batches are slower, so work is offered only when the last offer has been taken,
-        // and only when it is likely to outweigh the cost of handing it over.
-        let weight = nodes << (level - LOWEST_STEPPED).min(8);
-        weight >= 32 && rayon_core::current_thread_has_pending_tasks() == Some(false)
+        // Smaller batches are slower, so work is offered only when the last offer has been taken, and only
+        // when it is likely to outweigh the cost of handing it over. A level is taken to double the work.
+        let work = nodes << (level - LOWEST_STEPPED).min(LEAST_FORK.ilog2());
+        work >= LEAST_FORK && rayon_core::current_thread_has_pending_tasks() == Some(false)
     }
 
-    fn credit(&self, share: u32) {
+    fn report_done(&self, share: u32) {
         if share > 0 {
-            self.stage.report((self.shared.done.fetch_add(share, Relaxed) + share) as f32 / WHOLE as f32);
+            let done = self.shared.progress.fetch_add(share, Relaxed) + share;
+            self.attempt.stage.report(done as f32 / WHOLE_SHARE as f32);
         }
     }
 
-    fn batch(&self, thread: &Thread, nodes: &[Id], level: Level, share: u32) -> Result<(), Halt> {
-        let (arena, advance) = (thread.writer.arena, self.step.advance(level));
+    fn compute_batch(
+        &self,
+        thread: &Thread<'a, 's>,
+        nodes: &[Id<'s>],
+        level: Level,
+        share: u32,
+    ) -> Result<(), Halt> {
+        let Attempt { kernel, step, .. } = self.attempt;
+        let writer = &thread.writer;
+        let advance = step.advance(level);
         let mut nodes: ArrayVec<Id, BATCH> = nodes.iter().copied().collect();
-        if self.threads == Threads::Pool {
-            nodes.retain(|id| arena.node(*id).memo(advance).known().is_none());
+        if self.writers.is_some() {
+            nodes.retain(|id| !writer.memo(*id, advance).is_known());
         }
         let mut results = [Id::EMPTY; BATCH];
         let results = &mut results[..nodes.len()];
         if level < LOWEST_STEPPED {
-            self.by_kernel(thread, &nodes, results)?;
-            self.credit(share);
+            base_case::full_results(writer, kernel, &nodes, results)?;
+            self.report_done(share);
         } else if level == LOWEST_STEPPED && advance != Advance::Full {
-            self.by_tiles(thread, &nodes, results)?;
-            self.credit(share);
+            base_case::short_results(writer, kernel, step, &nodes, results)?;
+            self.report_done(share);
         } else {
-            self.check(thread)?;
-            let (mut nine, mut four) = (Ids::new(), Ids::new());
-            if let Err(halt) = self.recurse(thread, &nodes, level, share, [&mut nine, &mut four], results) {
-                self.shared.halted.store(true, Relaxed);
-                let (first, working) = &mut *self.shared.wreck.lock();
-                first.get_or_insert(halt);
-                working.extend(nine.iter().chain(&four).filter(|id| !id.is_empty()));
+            self.check_for_halt(thread)?;
+            let mut rounds = Rounds::default();
+            if let Err(halt) = self.take_rounds(thread, &nodes, level, share, &mut rounds, results) {
+                self.note_halt(halt, &rounds);
                 return Err(halt);
             }
         }
-        for (id, result) in nodes.iter().zip(results) {
-            arena.node(*id).remember(advance, *result);
+        for (&id, &result) in nodes.iter().zip(&*results) {
+            writer.remember(id, advance, result);
         }
-        add(&thread.counters.computed, nodes.len());
-        if let (Some(last), Some(&id)) =
-            (thread.counters.last.get((level - LEAF_LEVEL - 1) as usize), nodes.last())
+        thread.counters.computed.add(nodes.len());
+        if let Some(last) = thread.last_computed.0.get((level - LEAF_LEVEL - 1) as usize)
+            && let Some(&id) = nodes.last()
         {
             last.set(id);
         }
         Ok(())
     }
 
-    fn check(&self, thread: &Thread) -> Result<(), Halt> {
-        match self.threads {
-            // If another thread halted, its reason is the one that counts.
-            _ if self.stage.control.is_cancelled() || self.shared.halted.load(Relaxed) => {
-                Err(Halt::Cancelled)
-            }
-            Threads::OneUntil(most) if thread.counters.computed.load(Relaxed) > most => Err(Halt::Long),
+    fn check_for_halt(&self, thread: &Thread) -> Result<(), Halt> {
+        if self.attempt.stage.control.is_cancelled() || self.shared.halted.load(Relaxed) {
+            return Err(Halt::Cancelled);
+        }
+        match self.attempt.workers {
+            Workers::AloneUntil(most) if thread.counters.computed.get() > most => Err(Halt::Long),
             _ => Ok(()),
         }
     }
 
-    /// The two rounds. `nine` and `four` get the squares that each round works on.
-    fn recurse(
+    #[cold]
+    fn note_halt(&self, halt: Halt, rounds: &Rounds<'s>) {
+        self.shared.first_halt.lock().get_or_insert(halt);
+        self.shared.halted.store(true, Relaxed);
+        let squares = rounds.nine.iter().chain(&rounds.four).filter(|id| !id.is_empty());
+        self.shared.unfinished.lock().extend(squares);
+    }
+
+    /// The two rounds of the picture at the top.
+    fn take_rounds(
         &self,
-        thread: &Thread,
-        nodes: &[Id],
+        thread: &Thread<'a, 's>,
+        nodes: &[Id<'s>],
         level: Level,
         share: u32,
-        [nine, four]: [&mut Ids; 2],
-        results: &mut [Id],
+        Rounds { nine, four }: &mut Rounds<'s>,
+        results: &mut [Id<'s>],
     ) -> Result<(), Halt> {
-        let full = self.step.advance(level) == Advance::Full;
-        let second_share = if full { share / 2 } else { 0 };
-        sub_squares(&thread.writer, nodes, level - 1, nine)?;
+        let writer = &thread.writer;
+        let is_full = self.attempt.step.advance(level) == Advance::Full;
+        let second_share = if is_full { share / 2 } else { 0 };
         let mut parts = [Id::EMPTY; 9 * BATCH];
-        self.resolve(thread, nine, &mut parts[..nine.len()], level - 1, share - second_share)?;
-        if full {
-            regroup(&thread.writer, &parts[..nine.len()], level - 1, false, four)?;
-            self.resolve(thread, four, &mut parts[..four.len()], level - 1, second_share)?;
+
+        nine_squares(writer, nodes, nine)?;
+        let nine_results = &mut parts[..nine.len()];
+        self.resolve(thread, nine, nine_results, level - 1, share - second_share)?;
+
+        let quarters: &[Id] = if is_full {
+            four_squares(writer, nine_results, four)?;
+            let four_results = &mut parts[..four.len()];
+            self.resolve(thread, four, four_results, level - 1, second_share)?;
+            four_results
         } else {
-            regroup(&thread.writer, &parts[..nine.len()], level - 2, true, four)?;
-            parts[..four.len()].copy_from_slice(four);
-        }
-        Ok(thread.writer.intern_all(parts[..four.len()].as_chunks::<4>().0, level - 1, results)?)
-    }
-
-    /// Results for nodes of four leaves.
-    #[inline(never)]
-    fn by_kernel(&self, thread: &Thread, nodes: &[Id], results: &mut [Id]) -> Result<(), Full> {
-        let arena = thread.writer.arena;
-        let mut leaves = ArrayVec::<Leaf, BATCH>::new();
-        for (i, &id) in nodes.iter().enumerate() {
-            leaves.push([0; 32]);
-            self.kernel.quad(&each(&arena.children(id), |leaf| arena.leaf(*leaf)), &mut leaves[i]);
-        }
-        thread.writer.intern_all(&leaves, LEAF_LEVEL, results)
-    }
-
-    /// Results for nodes of 4×4 leaves, over a step that the kernel can take in one call.
-    #[inline(never)]
-    fn by_tiles(&self, thread: &Thread, nodes: &[Id], results: &mut [Id]) -> Result<(), Full> {
-        let arena = thread.writer.arena;
-        let generations = MOST_GENERATIONS.min(1 << self.step.log2);
-        let grids: ArrayVec<_, BATCH> = nodes.iter().map(|id| arena.sixteen(arena.children(*id))).collect();
-        grids.as_flattened().as_flattened().iter().for_each(|id| arena.prefetch_leaf(*id));
-        let mut quads: ArrayVec<Quad, BATCH> = grids.iter().map(|grid| quad_at(grid, 1, 1)).collect();
-        let (mut changed, mut places) =
-            (ArrayVec::<Leaf, { 4 * BATCH }>::new(), ArrayVec::<usize, { 4 * BATCH }>::new());
-        for place in 0..4 * nodes.len() {
-            let (grid, x, y) = (&grids[place / 4], place % 2, place / 2 % 2);
-            let around: [Id; 9] = std::array::from_fn(|i| grid[y + i / 3][x + i % 3]);
-            if around != [Id::EMPTY; 9] {
-                let mut leaf = *arena.leaf(around[4]);
-                if self
-                    .kernel
-                    .tile(&each(&around, |id| arena.leaf(*id)), generations, self.step.odd, &mut leaf)
-                    .rows
-                    != 0
-                {
-                    changed.push(leaf);
-                    places.push(place);
-                }
-            }
-        }
-        let mut ids = [Id::EMPTY; 4 * BATCH];
-        thread.writer.intern_all(&changed, LEAF_LEVEL, &mut ids)?;
-        places.iter().zip(ids).for_each(|(place, id)| quads[place / 4][place % 4] = id);
-        thread.writer.intern_all(&quads, LEAF_LEVEL + 1, results)
+            centres_of_four(writer, nine_results, four)?;
+            four
+        };
+        Ok(writer.nodes(quarters.as_chunks::<4>().0, results)?)
     }
 }
 
-/// Appends the nine sub-squares of each node. Four of them are its children.
-#[inline(never)]
-pub fn sub_squares(writer: &Writer, nodes: &[Id], level: Level, nine: &mut Ids) -> Result<(), Full> {
-    let mut quads = ArrayVec::<Quad, { 5 * BATCH }>::new();
-    for &id in nodes {
-        let grid = writer.arena.sixteen(writer.arena.children(id));
-        quads.extend(each(&[(1, 0), (0, 1), (1, 1), (2, 1), (1, 2)], |&(x, y)| quad_at(&grid, x, y)));
-    }
-    let mut between = [Id::EMPTY; 5 * BATCH];
-    writer.intern_all(&quads, level, &mut between)?;
-    for (&id, &[n, w, c, e, s]) in nodes.iter().zip(between.as_chunks().0) {
-        let [nw, ne, sw, se] = writer.arena.children(id);
-        nine.extend([nw, n, ne, w, c, e, sw, s, se]);
-    }
-    Ok(())
+/// The squares that each round works on, for all the nodes of a batch.
+#[derive(Default)]
+struct Rounds<'s> {
+    nine: Ids<'s>,
+    four: Ids<'s>,
 }
 
-/// Appends the four overlapping squares that each nine results make, or only their centres.
-#[inline(never)]
-pub fn regroup(
-    writer: &Writer,
-    results: &[Id],
-    level: Level,
-    centres: bool,
-    four: &mut Ids,
-) -> Result<(), Full> {
-    if centres {
-        results.iter().for_each(|id| writer.arena.prefetch_node(*id));
+#[inline(always)]
+fn prefetch_children<'s>(writer: &Writer<'_, 's>, node: Id<'s>, level: Level) {
+    let arena = writer.arena();
+    for child in arena.children(node) {
+        if level == LEAF_LEVEL + 1 { arena.prefetch_leaf(child) } else { arena.prefetch_node(child) }
     }
-    let mut quads = ArrayVec::<Quad, { 4 * BATCH }>::new();
-    for grid in results.as_chunks::<3>().0.as_chunks::<3>().0 {
-        quads.extend(each(&[(0, 0), (1, 0), (0, 1), (1, 1)], |&(x, y)| quad_at(grid, x, y)));
-    }
-    if centres {
-        quads.iter_mut().for_each(|quad| *quad = quad_at(&writer.arena.sixteen(*quad), 1, 1));
-    }
-    four.extend(quads.iter().map(|_| Id::EMPTY));
-    writer.intern_all(&quads, level, four)
 }

@@ -8,99 +8,93 @@
 use ahash::{AHashMap, RandomState};
 use rayon::prelude::*;
 
-use super::crew::Crew;
+use super::threads::Threads;
+use super::tile::{EdgeTile, ITSELF, SIDE, Tile, TileCells, neighbour_place, within_reach};
 use crate::error::Result;
-use crate::geom::{Point, Rect};
+use crate::geom::{Level, Point, Rect};
 use crate::kernel::{Kernel, Leaf};
 use crate::rule::Grid;
-use crate::tree::{Builder, Census, Id, LEAF_LEVEL, MOST_AT_ONCE, Plane, Strips, each, occupied};
+use crate::tree::{
+    Axis, Builder, Census, Id, LEAF_LEVEL, LEAF_SIDE, MOST_AT_ONCE, Plane, Strips, each, occupied,
+};
 
 /// The deepest tree whose cells' positions fit the tiles' coordinates, with room to travel.
-pub const HIGHEST_LEVEL: u32 = 60;
-/// A tile's memory, with its share of the table and room for the arrays to double.
-pub const TILE_BYTES: usize = 3 * (2 * size_of::<Leaf>() + size_of::<Tile>() + 40);
-/// A pass is shared among threads in parts of this many tiles, if several parts' worth are awake.
+pub const HIGHEST_LEVEL: Level = 60;
+/// A tile's share of the table of places, and of the lists of those awake.
+const TABLE_BYTES: usize = 40;
+/// A tile's memory, with room for the arrays to double while the old ones still exist.
+pub const TILE_BYTES: usize = 3 * (2 * size_of::<Leaf>() + size_of::<Tile>() + TABLE_BYTES);
+/// A pass is shared among threads in parts of this many tiles.
 const PART: usize = 512;
-
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Cells(Leaf);
-
-#[derive(Clone, Default)]
-struct Tile {
-    place: [i64; 2],
-    /// The 3×3 tiles around it, by rows. Tile 0 is always empty, and stands for the absent ones.
-    around: [u32; 9],
-    population: [u32; 2],
-    /// A bit for each of the nine that its last change can reach.
-    disturbed: u16,
-    absent: u16,
-}
-
-/// A tile that the edge of a bounded grid runs through or beside. Masks are for columns and rows.
-struct EdgeTile {
-    tile: usize,
-    inside: [u32; 2],
-    border: [u32; 2],
-}
+/// Loading and storing a tile costs about as much as this many generations of it.
+const TILE_OVERHEAD: usize = 3;
+/// A pass is worth sharing once it costs this many generations of one tile.
+const LEAST_SHARED_WORK: usize = 32 * PART;
+/// A field is made anew when it has this many times the tiles that it began with, and the spare ones.
+const MOST_GROWTH: usize = 10;
+const SPARE_TILES: usize = 256;
 
 pub struct Field {
+    /// The top-left cell of the tile in column 0 and row 0.
     origin: Point,
     grid: Option<Grid>,
     tiles: Vec<Tile>,
-    cells: [Vec<Cells>; 2],
+    buffers: [Vec<TileCells>; 2],
+    /// Which buffer holds the present.
     current: usize,
     by_place: AHashMap<[i64; 2], u32>,
     edges: Vec<EdgeTile>,
+    /// By tile: whether the next pass must step it.
     awake: Vec<bool>,
-    /// The tiles of the last pass.
-    active: Vec<u32>,
+    /// The tiles of the last pass, in order.
+    stepped: Vec<u32>,
     /// The generations in each pass so far, or 0 before the first.
     stride: usize,
+    /// In each buffer.
     population: [u64; 2],
     first_size: usize,
 }
 
-/// The tiles, of the nine, that lie within `reach` of the given columns and rows of the middle one.
-fn within_reach(columns: u32, rows: u32, reach: usize) -> u16 {
-    let sides =
-        |used: u32| u16::from(used << (32 - reach) != 0) | 2 | u16::from(used >> (32 - reach) != 0) << 2;
-    let (across, down) = (sides(columns), sides(rows));
-    u16::from(rows != 0) * across * (down & 1 | 8 | (down & 4) << 4)
+/// The place of the tile that holds a cell, and the cell's column and row within it.
+fn locate(x: i64, y: i64) -> ([i64; 2], [usize; 2]) {
+    ([x >> LEAF_LEVEL, y >> LEAF_LEVEL], [x as usize % LEAF_SIDE, y as usize % LEAF_SIDE])
 }
 
 impl Field {
     /// On a bounded grid, the tree must start at the grid's corner.
     pub fn new(plane: &Plane, grid: Option<&Grid>) -> Self {
         let mut field = Self {
-            origin: plane.origin.clone(),
+            origin: plane.origin().clone(),
             grid: grid.cloned(),
             tiles: vec![Tile::default()],
-            cells: [vec![Cells::default()], vec![Cells::default()]],
+            buffers: [vec![TileCells::default()], vec![TileCells::default()]],
             current: 0,
             by_place: AHashMap::new(),
             edges: Vec::new(),
             awake: vec![false],
-            active: Vec::new(),
+            stepped: Vec::new(),
             stride: 0,
             population: [0; 2],
             first_size: 0,
         };
-        let mut stack = vec![(plane.id(), plane.level, [0, 0])];
-        while let Some((id, level, [x, y])) = stack.pop() {
-            if level == LEAF_LEVEL {
-                let tile = field.tile_at([x, y]);
-                field.cells[0][tile].0 = *plane.arena().leaf(id);
-                field.recount(tile);
-                continue;
+        plane.read(|arena, root| {
+            let mut open = vec![(root.id, root.level, [0, 0])];
+            while let Some((id, level, [x, y])) = open.pop() {
+                if id.is_empty() {
+                    continue;
+                }
+                if level == LEAF_LEVEL {
+                    let tile = field.tile_at([x, y]);
+                    *field.cells_mut(tile) = *arena.leaf(id);
+                    field.recount(tile);
+                    continue;
+                }
+                // In reverse, so that tiles that are neighbours come off the stack, and lie in memory, in order.
+                for (i, child) in [0, 1, 2, 3].into_iter().zip(arena.children(id)).rev() {
+                    open.push((child, level - 1, [x * 2 + i % 2, y * 2 + i / 2]));
+                }
             }
-            let children = [0, 1, 2, 3]
-                .into_iter()
-                .zip(plane.arena().children(id))
-                .rev()
-                .filter(|(_, child)| !child.is_empty());
-            stack.extend(children.map(|(i, child)| (child, level - 1, [x * 2 + i % 2, y * 2 + i / 2])));
-        }
+        });
         field.first_size = field.tiles.len();
         field
     }
@@ -111,13 +105,22 @@ impl Field {
 
     /// Tiles are never removed, so spaceships leave trails of empty ones until the field is made anew.
     pub fn is_overgrown(&self) -> bool {
-        self.tiles.len() > 10 * self.first_size + 256
+        self.tiles.len() > MOST_GROWTH * self.first_size + SPARE_TILES
     }
 
     pub fn population(&self) -> u64 {
         self.population[self.current]
     }
 
+    fn cells(&self, tile: usize) -> &Leaf {
+        &self.buffers[self.current][tile].0
+    }
+
+    fn cells_mut(&mut self, tile: usize) -> &mut Leaf {
+        &mut self.buffers[self.current][tile].0
+    }
+
+    /// The number of the tile at a place, which is made if it is absent.
     fn tile_at(&mut self, place: [i64; 2]) -> usize {
         let new = self.tiles.len();
         let found = *self.by_place.entry(place).or_insert(new as u32) as usize;
@@ -125,168 +128,190 @@ impl Field {
             return found;
         }
         let mut tile = Tile { place, ..Tile::default() };
-        for i in 0..9 {
-            let beside = [place[0] + i as i64 % 3 - 1, place[1] + i as i64 / 3 - 1];
-            tile.around[i] = self.by_place.get(&beside).copied().unwrap_or(0);
-            if tile.around[i] == 0 {
-                tile.absent |= 1 << i;
-            } else if let Some(neighbour) = self.tiles.get_mut(tile.around[i] as usize) {
-                neighbour.around[8 - i] = new as u32;
-                neighbour.absent &= !(1 << (8 - i));
+        for which in 0..9 {
+            let Some(&number) = self.by_place.get(&neighbour_place(place, which)) else {
+                tile.absent |= 1 << which;
+                continue;
+            };
+            tile.around[which] = number;
+            if let Some(neighbour) = self.tiles.get_mut(number as usize) {
+                let opposite = 8 - which;
+                neighbour.around[opposite] = new as u32;
+                neighbour.absent &= !(1 << opposite);
             }
         }
         self.tiles.push(tile);
-        self.cells.iter_mut().for_each(|cells| cells.push(Cells::default()));
+        for buffer in &mut self.buffers {
+            buffer.push(TileCells::default());
+        }
         self.awake.push(false);
-        if let Some(size) = self.grid.as_ref().map(Grid::size) {
-            let mask = |axis: usize, test: fn(i64, i64) -> bool| {
-                (0..32).fold(0, |mask, i| mask | u32::from(test(place[axis] * 32 + i, size[axis])) << i)
-            };
-            let inside = [0, 1].map(|axis| mask(axis, |at, size| size == 0 || (0..size).contains(&at)));
-            let border = [0, 1].map(|axis| mask(axis, |at, size| size > 0 && (at == 0 || at == size - 1)));
-            if inside != [u32::MAX; 2] || border != [0; 2] {
-                self.edges.push(EdgeTile { tile: new, inside, border });
-            }
+        if let Some(grid) = &self.grid {
+            self.edges.extend(EdgeTile::new(new, place, grid.size()));
         }
         new
     }
 
     fn recount(&mut self, tile: usize) {
-        let count = self.cells[self.current][tile].0.iter().map(|row| row.count_ones()).sum();
-        let old = std::mem::replace(&mut self.tiles[tile].population[self.current], count);
-        self.population[self.current] = self.population[self.current] + u64::from(count) - u64::from(old);
+        let count = self.cells(tile).iter().map(|row| row.count_ones()).sum();
+        let own = &mut self.tiles[tile].population[self.current];
+        self.population[self.current] -= u64::from(*own);
+        self.population[self.current] += u64::from(count);
+        *own = count;
     }
 
     /// Wakes some of the nine tiles around one, making those that are absent.
     #[inline]
-    fn wake(&mut self, tile: usize, which: u16) {
-        let Tile { place: [x, y], absent, .. } = self.tiles[tile];
-        if which & absent != 0 {
-            for i in (0..9).filter(|i| (which & absent) >> i & 1 == 1) {
-                self.tile_at([x + i % 3 - 1, y + i / 3 - 1]);
+    fn wake(&mut self, tile: usize, set: u16) {
+        let Tile { place, absent, .. } = self.tiles[tile];
+        let to_make = set & absent;
+        if to_make != 0 {
+            for which in (0..9).filter(|which| to_make >> which & 1 == 1) {
+                self.tile_at(neighbour_place(place, which));
             }
         }
-        for (i, &neighbour) in self.tiles[tile].around.iter().enumerate() {
-            self.awake[neighbour as usize] |= which >> i & 1 == 1;
+        for (which, &neighbour) in self.tiles[tile].around.iter().enumerate() {
+            self.awake[neighbour as usize] |= set >> which & 1 == 1;
         }
     }
 
     /// Wakes every tile, and those that their cells can reach.
     fn wake_all(&mut self) {
         for tile in 1..self.tiles.len() {
-            let cells = &self.cells[self.current][tile].0;
-            self.wake(
-                tile,
-                within_reach(occupied(cells, false), occupied(cells, true), self.stride) | 1 << 4,
-            );
+            let [columns, rows] = Axis::BOTH.map(|axis| occupied(self.cells(tile), axis));
+            self.wake(tile, ITSELF | within_reach(columns, rows, self.stride));
         }
     }
 
     /// Advances by 1 to 16 generations, and by only 1 on a bounded grid.
-    pub fn pass(&mut self, kernel: &Kernel, generations: usize, odd: bool, crew: &Crew) {
+    pub fn pass(&mut self, kernel: &Kernel, generations: usize, odd: bool, threads: &Threads) {
         // With a new stride the other buffer is no guide, on this pass or the next.
-        let restart = std::mem::replace(&mut self.stride, generations) != generations;
-        if restart {
+        let is_new_stride = self.stride != generations;
+        self.stride = generations;
+        if is_new_stride {
             self.wake_all();
         }
         self.fill_ring();
-        self.active.resize(self.tiles.len(), 0);
+        let count = self.list_awake();
+        self.step_listed(count, kernel, odd, threads);
+        self.clear_outside();
+        if is_new_stride {
+            self.wake_all();
+            return;
+        }
+        for i in 0..count {
+            let tile = self.stepped[i] as usize;
+            self.wake(tile, self.tiles[tile].disturbed);
+        }
+    }
+
+    /// Moves the tiles that are awake to the start of `stepped`, without a branch, and returns their count.
+    fn list_awake(&mut self) -> usize {
+        self.stepped.resize(self.tiles.len(), 0);
         let mut count = 0;
         for (tile, awake) in self.awake.iter_mut().enumerate().skip(1) {
-            self.active[count] = tile as u32;
-            count += usize::from(std::mem::take(awake));
+            self.stepped[count] = tile as u32;
+            count += usize::from(*awake);
+            *awake = false;
         }
+        count
+    }
 
+    /// Steps the first `count` tiles of `stepped` into the other buffer, and makes that the current one.
+    fn step_listed(&mut self, count: usize, kernel: &Kernel, odd: bool, threads: &Threads) {
+        let generations = self.stride;
         let next = 1 - self.current;
-        let [first, second] = &mut self.cells;
+        let [first, second] = &mut self.buffers;
         let (from, to) = if next == 1 { (&*first, second) } else { (&*second, first) };
-        let active = &self.active[..count];
-        let step_part = |start: usize, tiles: &mut [Tile], to: &mut [Cells]| {
-            let mine = &active[active.partition_point(|tile| (*tile as usize) < start)..];
-            let (mut gain, size) = (0, to.len());
-            for i in mine.iter().map(|tile| *tile as usize - start).take_while(|i| *i < size) {
+        let listed = &self.stepped[..count];
+        // Steps those that are in the part from tile `start`, and returns how many cells they have gained.
+        let step_part = |start: usize, tiles: &mut [Tile], to: &mut [TileCells]| {
+            let from_start = &listed[listed.partition_point(|tile| (*tile as usize) < start)..];
+            let size = tiles.len();
+            let mut gain = 0;
+            for i in from_start.iter().map(|tile| *tile as usize - start).take_while(|i| *i < size) {
                 let tile = &mut tiles[i];
-                let change = kernel.tile(
-                    &each(&tile.around, |near| &from[*near as usize].0),
-                    generations,
-                    odd,
-                    &mut to[i].0,
-                );
+                let around = each(&tile.around, |near| &from[*near as usize].0);
+                let change = kernel.tile(&around, generations, odd, &mut to[i].0);
                 tile.disturbed = within_reach(change.columns, change.rows, generations);
                 gain += i64::from(change.population) - i64::from(tile.population[next]);
                 tile.population[next] = change.population;
             }
             gain
         };
-        let gain = match (count * (generations + 3) > 32 * PART).then(|| crew.pool()).flatten() {
-            Some(pool) => pool.install(|| {
+        let is_worth_sharing = count * (generations + TILE_OVERHEAD) > LEAST_SHARED_WORK;
+        let gain = if is_worth_sharing && let Some(pool) = threads.pool() {
+            pool.install(|| {
                 let parts = self.tiles.par_chunks_mut(PART).zip(to.par_chunks_mut(PART)).enumerate();
                 parts.map(|(number, (tiles, to))| step_part(number * PART, tiles, to)).sum()
-            }),
-            None => step_part(0, &mut self.tiles, to),
+            })
+        } else {
+            step_part(0, &mut self.tiles, to)
         };
         self.population[next] = self.population[next].wrapping_add_signed(gain);
         self.current = next;
-
-        self.clear_outside();
-        if restart {
-            return self.wake_all();
-        }
-        for i in 0..count {
-            let tile = self.active[i] as usize;
-            self.wake(tile, self.tiles[tile].disturbed);
-        }
     }
 
     fn is_alive(&self, x: i64, y: i64) -> bool {
-        let tile = self.by_place.get(&[x >> 5, y >> 5]).copied().unwrap_or(0);
-        self.cells[self.current][tile as usize].0[y as usize % 32] >> (x & 31) & 1 == 1
+        let (place, [column, row]) = locate(x, y);
+        let tile = self.by_place.get(&place).copied().unwrap_or(0);
+        self.cells(tile as usize)[row] >> column & 1 == 1
+    }
+
+    /// The cells just outside a bounded grid that stand for live ones on its border.
+    fn live_ring(&self, grid: &Grid) -> Vec<(i64, i64)> {
+        let is_live = |&(x, y): &(i64, i64)| grid.source(x, y).is_some_and(|(x, y)| self.is_alive(x, y));
+        let mut ring: Vec<(i64, i64)> = grid.ring_corners().filter(is_live).collect();
+        for &EdgeTile { tile, border: [columns, rows], .. } in &self.edges {
+            if self.tiles[tile].population[self.current] == 0 {
+                continue;
+            }
+            let [left, top] = self.tiles[tile].place.map(|at| at * SIDE);
+            for (y, &row) in (0..SIDE).zip(self.cells(tile)) {
+                let is_border_row = rows >> y & 1 == 1;
+                let mut live = if is_border_row { row } else { row & columns };
+                while live != 0 {
+                    let x = i64::from(live.trailing_zeros());
+                    grid.copies(left + x, top + y, |x, y| ring.push((x, y)));
+                    live &= live - 1;
+                }
+            }
+        }
+        ring
     }
 
     /// Copies the live cells on a bounded grid's border to the ring of cells outside it.
     fn fill_ring(&mut self) {
         let Some(grid) = &self.grid else { return };
-        let live_corner = |&(x, y): &(i64, i64)| grid.source(x, y).is_some_and(|(x, y)| self.is_alive(x, y));
-        let mut ring: Vec<(i64, i64)> = grid.ring_corners().filter(live_corner).collect();
-        for &EdgeTile { tile, border: [columns, rows], .. } in &self.edges {
-            // An edge tile depends on faraway ones, so it never sleeps.
-            self.awake[tile] = true;
-            let [left, top] = self.tiles[tile].place.map(|at| at * 32);
-            let cells = &self.cells[self.current][tile].0;
-            for y in (0..32).take_while(|_| self.tiles[tile].population[self.current] > 0) {
-                let mut live = cells[y] & if rows >> y & 1 == 1 { u32::MAX } else { columns };
-                while live != 0 {
-                    grid.copies(left + i64::from(live.trailing_zeros()), top + y as i64, |x, y| {
-                        ring.push((x, y))
-                    });
-                    live &= live - 1;
-                }
-            }
+        let ring = self.live_ring(grid);
+        // An edge tile depends on faraway ones, so it never sleeps.
+        for edge in &self.edges {
+            self.awake[edge.tile] = true;
         }
         for (x, y) in ring {
-            let tile = self.tile_at([x >> 5, y >> 5]);
-            self.cells[self.current][tile].0[y as usize % 32] |= 1 << (x & 31);
-            self.wake(tile, within_reach(1 << (x & 31), 1 << (y & 31), 1));
+            let (place, [column, row]) = locate(x, y);
+            let tile = self.tile_at(place);
+            self.cells_mut(tile)[row] |= 1 << column;
+            self.wake(tile, within_reach(1 << column, 1 << row, 1));
         }
     }
 
     fn clear_outside(&mut self) {
         for i in 0..self.edges.len() {
             let EdgeTile { tile, inside: [columns, rows], .. } = self.edges[i];
-            if [columns, rows] != [u32::MAX; 2] {
-                for (y, row) in self.cells[self.current][tile].0.iter_mut().enumerate() {
-                    *row &= columns * (rows >> y & 1);
-                }
-                self.recount(tile);
+            if [columns, rows] == [u32::MAX; 2] {
+                continue;
             }
+            for (y, row) in self.cells_mut(tile).iter_mut().enumerate() {
+                *row &= if rows >> y & 1 == 1 { columns } else { 0 };
+            }
+            self.recount(tile);
         }
     }
 
     fn live_tiles(&self) -> impl Iterator<Item = ([i64; 2], &Leaf)> {
-        let tiles = self.tiles.iter().zip(&self.cells[self.current]);
-        tiles
-            .filter(|(tile, _)| tile.population[self.current] > 0)
-            .map(|(tile, cells)| (tile.place, &cells.0))
+        let tiles = self.tiles.iter().zip(&self.buffers[self.current]);
+        let live = tiles.filter(|(tile, _)| tile.population[self.current] > 0);
+        live.map(|(tile, cells)| (tile.place, &cells.0))
     }
 
     /// Equal for equal cells in fields that have one origin.
@@ -296,15 +321,17 @@ impl Field {
     }
 
     pub fn census(&self) -> Census {
-        let (mut least, mut most) = ([i64::MAX; 2], [i64::MIN; 2]);
+        let mut least = [i64::MAX; 2];
+        let mut most = [i64::MIN; 2];
         // Newer tiles tend to lie further out, so with those first, few others need a closer look.
-        for (tile, cells) in self.tiles.iter().zip(&self.cells[self.current]).rev() {
-            for axis in 0..2 {
-                let start = tile.place[axis] * 32;
-                if ((start < least[axis]) | (start + 31 > most[axis])) && tile.population[self.current] > 0 {
-                    let used = occupied(&cells.0, axis == 1);
-                    least[axis] = least[axis].min(start + i64::from(used.trailing_zeros()));
-                    most[axis] = most[axis].max(start + 31 - i64::from(used.leading_zeros()));
+        for (tile, cells) in self.tiles.iter().zip(&self.buffers[self.current]).rev() {
+            for (i, axis) in Axis::BOTH.into_iter().enumerate() {
+                let start = tile.place[i] * SIDE;
+                let reaches_further = (start < least[i]) | (start + SIDE - 1 > most[i]);
+                if reaches_further && tile.population[self.current] > 0 {
+                    let used = occupied(&cells.0, axis);
+                    least[i] = least[i].min(start + i64::from(used.trailing_zeros()));
+                    most[i] = most[i].max(start + i64::from(used.ilog2()));
                 }
             }
         }
@@ -321,7 +348,7 @@ impl Field {
         for part in tiles.chunks(MOST_AT_ONCE) {
             let cells: Vec<Leaf> = part.iter().map(|(_, cells)| **cells).collect();
             let mut ids = [Id::EMPTY; MOST_AT_ONCE];
-            builder.write(|writer| writer.intern_all(&cells, LEAF_LEVEL, &mut ids))?;
+            builder.write(|writer| writer.leaves(&cells, &mut ids))?;
             leaves.extend(part.iter().zip(ids).map(|((place, _), id)| (place.map(i128::from), id)));
         }
         Strips::from_leaves(builder, leaves, &self.origin)

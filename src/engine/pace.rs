@@ -16,13 +16,22 @@ const GAIN: f64 = 1.15;
 const FLAT: f64 = 1.45;
 /// Steps of one size before a longer one is tried again.
 const PATIENCE: u32 = 6;
+/// How many lost doublings are made up for in one step, and how many are remembered.
+const MOST_MADE_UP: f64 = 3.0;
+const MOST_OWED: f64 = 8.0;
+
+#[derive(Clone, Copy, Debug)]
+struct TimedStep {
+    log2: u32,
+    seconds: f64,
+}
 
 #[derive(Clone, Debug)]
 pub struct Pace {
     /// The next step is 2 to this power.
     pub log2: u32,
-    /// The size and the time of the last step.
-    last: Option<(u32, f64)>,
+    last: Option<TimedStep>,
+    /// How many steps in a row have had this size.
     held: u32,
     /// Doublings that slow steps have taken the time of.
     owed: f64,
@@ -35,21 +44,25 @@ impl Pace {
 
     /// Takes note of how long the step took, and chooses the next.
     pub fn record(&mut self, seconds: f64) {
-        let shorter = self.last.replace((self.log2, seconds)).filter(|(log2, _)| *log2 < self.log2);
-        // The factor by which each doubling has just raised the cost.
-        let dearer = shorter.map(|(log2, before)| (seconds / before).powf(1.0 / f64::from(self.log2 - log2)));
+        let shorter = self.last.filter(|last| last.log2 < self.log2);
+        let cost_of_doubling = shorter.map(|shorter| {
+            let doublings = f64::from(self.log2 - shorter.log2);
+            (seconds / shorter.seconds).powf(1.0 / doublings)
+        });
+        self.last = Some(TimedStep { log2: self.log2, seconds });
         self.owed += seconds / DOUBLING_SECONDS;
-        let change = match dearer {
+        let doublings = match cost_of_doubling {
             // Short steps would only walk the tree again, so make up for lost doublings.
-            Some(dearer) if dearer < FLAT => self.owed.clamp(1.0, 3.0) as i32,
+            Some(factor) if factor < FLAT => self.owed.clamp(1.0, MOST_MADE_UP) as i32,
             _ if seconds < QUICK || self.log2 == 0 => 1,
-            Some(dearer) if dearer < 2.0 / GAIN => 1,
+            Some(factor) if factor < 2.0 / GAIN => 1,
             Some(_) if seconds > SLOW => -1,
-            _ => i32::from(self.held >= PATIENCE),
+            _ if self.held >= PATIENCE => 1,
+            _ => 0,
         };
-        self.owed = (self.owed - f64::from(change.max(0))).clamp(0.0, 8.0);
-        self.held = if change == 0 { self.held + 1 } else { 0 };
-        self.log2 = self.log2.saturating_add_signed(change);
+        self.owed = (self.owed - f64::from(doublings.max(0))).clamp(0.0, MOST_OWED);
+        self.held = if doublings == 0 { self.held + 1 } else { 0 };
+        self.log2 = self.log2.saturating_add_signed(doublings);
     }
 }
 
@@ -57,7 +70,7 @@ impl Pace {
 mod tests {
     use super::*;
 
-    /// The times of the first 200 steps.
+    /// The times of the first 200 steps, and the logarithm of the next one's size.
     fn times(cost: impl Fn(f64) -> f64) -> (Vec<f64>, u32) {
         let mut pace = Pace::new(0);
         let mut step = || {

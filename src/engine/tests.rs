@@ -6,14 +6,17 @@ use super::*;
 use crate::error::Error;
 use crate::geom::{Point, pow2};
 use crate::naive::{self, Cells};
+use crate::render;
+use crate::tree::Store;
 
 fn advance(engine: &mut Engine, state: &State, count: impl Into<BigUint>) -> Result<State> {
     engine.advance(state, &count.into(), Stage::whole(&Control::new()))
 }
 
+/// An engine that shares out even the smallest step.
 fn eager(threads: usize, isa: Isa) -> Engine {
     let mut engine = Engine::with_isa(threads, isa);
-    engine.crew.solo_results = 0;
+    engine.threads.results_alone = 0;
     engine
 }
 
@@ -21,29 +24,37 @@ fn eager(threads: usize, isa: Isa) -> Engine {
 fn check_run(random: &mut Rng, engine: &mut Engine, mut cells: Cells, rule: &Rule, generations: u64) {
     let memory = [200 << 10, 1 << 20, 64 << 20][random.usize(..3)];
     let mut state = naive::state(&cells, rule, memory);
-    let (mut generation, mut count) = (0, 1);
+    let mut generation = 0;
+    let mut count = 1;
     while generation < generations {
         if random.u8(..3) == 0 {
-            count = [1, 2, 1 << random.u32(..8), random.u64(1..140)][random.usize(..4)].min(generations);
-            engine.chooser.forced =
-                [None, Some(Path::Memo), Some(Path::Direct), Some(Path::Direct)][random.usize(..4)];
+            let counts = [1, 2, 1 << random.u32(..8), random.u64(1..140)];
+            count = random.choice(counts).unwrap().min(generations);
+            let paths = [None, Some(Path::Memo), Some(Path::Direct), Some(Path::Direct)];
+            engine.experience.chooser.forced = random.choice(paths).unwrap();
         }
         if random.u8(..8) == 0 {
-            state.plane.store().builder(&Control::new()).collect(&[], random.f32()).unwrap();
+            state.plane.store().lock(&Control::new()).collect(random.f32()).unwrap();
         }
         if random.u8(..6) == 0 {
-            let (control, spins) = (Control::new(), random.u32(..20_000));
+            let control = Control::new();
+            let spins = random.u32(..20_000);
             std::thread::scope(|scope| {
-                scope.spawn(|| ((0..spins).for_each(|_| std::hint::spin_loop()), control.cancel()));
+                scope.spawn(|| {
+                    for _ in 0..spins {
+                        std::hint::spin_loop();
+                    }
+                    control.cancel();
+                });
                 let outcome = engine.advance(&state, &count.into(), Stage::whole(&control));
                 assert!(matches!(outcome, Ok(_) | Err(Error::Cancelled)));
             });
         }
         let control = Control::new();
-        let mut flight = engine.fly(&state, &control).unwrap();
-        flight.advance(&count.into(), Stage::whole(&control)).unwrap();
-        let census = flight.census();
-        state = flight.land().unwrap();
+        let mut run = engine.start(&state, &control).unwrap();
+        run.advance(&count.into(), Stage::whole(&control)).unwrap();
+        let census = run.census();
+        state = run.finish().unwrap();
         cells = naive::run(&cells, rule, generation, count);
         generation += count;
         assert!(
@@ -51,7 +62,7 @@ fn check_run(random: &mut Rng, engine: &mut Engine, mut cells: Cells, rule: &Rul
             "{rule} differs at generation {generation}, after a step of {count}"
         );
         assert_eq!((census, &state.generation), (state.plane.census(), &generation.into()));
-        assert!(state.plane.store().builder(&control).usage().bytes <= memory);
+        assert!(state.plane.store().usage().bytes <= memory);
     }
 }
 
@@ -99,10 +110,8 @@ fn a_thousand_runs_on_many_threads_give_one_answer() {
     let expected = naive::run(&cells, &Rule::default(), 0, 512);
     let mut engines = [2, 3, 8].map(|threads| eager(threads, Isa::choose().unwrap()));
     for i in 0..1000 {
-        assert!(
-            naive::cells(&run(&mut engines[i % 3], if i % 2 == 0 { 64 << 20 } else { 700 << 10 }).plane)
-                == expected
-        );
+        let memory = if i % 2 == 0 { 64 << 20 } else { 700 << 10 };
+        assert!(naive::cells(&run(&mut engines[i % 3], memory).plane) == expected);
     }
 }
 
@@ -113,7 +122,7 @@ fn a_tiny_cap_holds_in_the_middle_of_a_step() {
     let [tight, roomy] = [512 << 10, 256 << 20].map(|memory| {
         advance(&mut engine, &naive::state(&cells, &Rule::default(), memory), 4096u32).unwrap()
     });
-    let usage = tight.plane.store().builder(&Control::new()).usage();
+    let usage = tight.plane.store().usage();
     assert!(usage.collections > 3 && usage.bytes <= 512 << 10, "{usage:?}");
     assert!(naive::cells(&tight.plane) == naive::cells(&roomy.plane));
 }
@@ -121,7 +130,8 @@ fn a_tiny_cap_holds_in_the_middle_of_a_step() {
 #[test]
 fn a_pattern_that_outgrows_the_cap_fails_and_stays_intact() {
     let cells = naive::soup(&mut Rng::with_seed(5), 20, 20);
-    let (mut engine, rule) = (Engine::new(2).unwrap(), "B2/S".parse().unwrap());
+    let mut engine = Engine::new(2).unwrap();
+    let rule = "B2/S".parse().unwrap();
     let state = naive::state(&cells, &rule, 256 << 10);
     assert!(matches!(advance(&mut engine, &state, 1u32 << 20), Err(Error::OutOfMemory)));
     assert_eq!(
@@ -133,7 +143,8 @@ fn a_pattern_that_outgrows_the_cap_fails_and_stays_intact() {
 #[test]
 fn results_of_one_rule_never_serve_another() {
     let cells = naive::soup(&mut Rng::with_seed(9), 40, 40);
-    let (mut engine, mut state) = (Engine::new(1).unwrap(), naive::state(&cells, &Rule::default(), 16 << 20));
+    let mut engine = Engine::new(1).unwrap();
+    let mut state = naive::state(&cells, &Rule::default(), 16 << 20);
     for rule in ["B3/S23", "B36/S23", "B3/S23"] {
         state.rule = rule.parse().unwrap();
         assert!(
@@ -147,7 +158,8 @@ fn results_of_one_rule_never_serve_another() {
 fn gliders_fly_exactly_to_the_limit() {
     let glider = naive::picture(naive::GLIDER);
     let both = &glider | &glider.iter().map(|(x, y)| (-9 - x, -9 - y)).collect();
-    let (mut engine, state) = (Engine::new(2).unwrap(), naive::state(&both, &Rule::default(), 256 << 20));
+    let mut engine = Engine::new(2).unwrap();
+    let state = naive::state(&both, &Rule::default(), 256 << 20);
     let count = pow2::<BigUint>(10_000) - 4u8;
     let far = advance(&mut engine, &state, count.clone()).unwrap();
     assert_eq!(far.plane.population(), 10u8.into());
@@ -166,4 +178,39 @@ fn a_glider_circles_any_torus_at_once() {
         let wrap = |at: i64, size: i64| (at + moves + size / 2) % size - size / 2;
         assert_eq!(naive::cells(&far.plane), glider.iter().map(|&(x, y)| (wrap(x, w), wrap(y, h))).collect());
     }
+}
+
+#[test]
+fn a_root_is_drawn_whole_while_other_threads_step_and_collect() {
+    let soup = naive::soup(&mut Rng::with_seed(11), 160, 160);
+    let start = naive::state(&soup, &Rule::default(), 700 << 10);
+    let draw = |state: &State| render::picture(state, [96, 96], None, &render::Style::default());
+    let latest = parking_lot::Mutex::new(start.clone());
+    std::thread::scope(|scope| {
+        let stepping = scope.spawn(|| {
+            let mut engine = eager(3, Isa::choose().unwrap());
+            for seed in 0..100 {
+                let soup = naive::soup(&mut Rng::with_seed(seed), 160, 160);
+                let soup = State { plane: naive::plane(start.plane.store(), &soup), ..start.clone() };
+                let next = advance(&mut engine, &soup, 512u32).unwrap();
+                *latest.lock() = next;
+            }
+        });
+        let mut is_last_round = false;
+        while !is_last_round {
+            is_last_round = stepping.is_finished();
+            // This thread's clone is often the only root left, so that a collection races with its drop.
+            let shown = latest.lock().clone();
+            let part = shown.plane.part_at(&Point::new(80, 80), 6);
+            let picture = draw(&shown);
+            let copy = Store::new(8 << 20)
+                .unwrap()
+                .build(&Control::new(), |builder| Ok(shown.plane.square_in(builder)?.pinned(builder)));
+            let copy = State { plane: copy.unwrap(), ..State::empty(start.plane.store()) };
+            drop(shown);
+            assert!(picture == draw(&copy));
+            assert_eq!(naive::cells(&part), naive::cells(&copy.plane.part_at(&Point::new(80, 80), 6)));
+        }
+    });
+    assert!(start.plane.store().usage().collections > 20);
 }

@@ -6,6 +6,7 @@ use super::notes::{Notes, is_wrapper, pair, tagged};
 use super::picture;
 use super::scan::{self, LONGEST_RUN};
 use super::text::Text;
+use crate::control::Control;
 use crate::error::{Error, Result, quoted};
 use crate::geom::Point;
 use crate::tree::{Builder, Plane, Scatter};
@@ -54,7 +55,7 @@ pub fn read(text: &mut Text, notes: &mut Notes, builder: &mut Builder) -> Result
 }
 
 /// Writes Life 1.06.
-pub fn write(out: &mut dyn Write, plane: &Plane, builder: &Builder) -> Result<()> {
+pub fn write(out: &mut dyn Write, plane: &Plane, control: &Control) -> Result<()> {
     writeln!(out, "#Life 1.06")?;
     let Some(bounds) = plane.bounds() else { return Ok(()) };
     let corner = i128::try_from(&bounds.x).and_then(|x| Ok((x, i128::try_from(&bounds.y)?)));
@@ -66,7 +67,7 @@ pub fn write(out: &mut dyn Write, plane: &Plane, builder: &Builder) -> Result<()
         plane.population() * (bounds.width.to_string().len() + bounds.height.to_string().len() + 1),
     )?;
     let mut x = left;
-    scan::runs(plane, builder.control, |rows, dead, live| {
+    scan::runs(plane, control, |rows, dead, live| {
         y += rows as i128;
         let start = if rows > 0 { left } else { x } + dead as i128;
         x = start + live as i128;

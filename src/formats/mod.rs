@@ -7,7 +7,6 @@ mod mcell;
 mod notes;
 mod picture;
 mod rle;
-mod save;
 mod scan;
 mod sniff;
 #[cfg(test)]
@@ -24,12 +23,12 @@ use num_bigint::BigUint;
 
 pub use macrocell::write_tree;
 pub use notes::{Comment, Topic};
-pub use save::Draft;
 
 use crate::control::Control;
-use crate::engine::State;
+use crate::draft::Draft;
 use crate::error::{Error, Result, quoted};
 use crate::rule::Rule;
+use crate::state::State;
 use crate::tree::Store;
 use notes::Notes;
 use sniff::Kind;
@@ -129,22 +128,26 @@ impl Reader<'_> {
 
     /// Reads any format, plain or gzipped. `size` is the input's, if known.
     pub fn read(self, input: impl Read, size: Option<u64>) -> Result<Pattern> {
-        let (text, builder) =
-            (&mut Text::new(input, size, self.control)?, &mut self.store.builder(self.control));
+        let text = &mut Text::new(input, size, self.control)?;
+        let mut store = self.store.lock(self.control);
         let mut notes = Notes::default();
         notes.imposed = self.rule.cloned();
-        let plane = match sniff::sniff(text, &mut notes)? {
+        let kind = sniff::sniff(text, &mut notes)?;
+        let plane = store.build_once(|builder| match kind {
             Kind::Rle(header) => rle::read(text, header, &mut notes, builder),
             Kind::Macrocell => macrocell::read(text, &mut notes, builder, self.threads > 1),
             Kind::Life => life::read(text, &mut notes, builder),
             Kind::MCell => mcell::read(text, &mut notes, builder),
             Kind::Picture(empty_rows) => picture::read(text, empty_rows, &mut notes, builder),
             Kind::Apgcode => apgcode::read(text, &mut notes, builder),
-        }?;
+        });
+        // What a reader had counted against the cap is gone, whether or not it succeeded.
+        store.reserve(0)?;
+        let plane = plane?;
         let own_rule = notes.parse_rule()?;
         notes.note_reduction(&own_rule);
         let whole = State { plane, generation: notes.generation, rule: notes.imposed.unwrap_or(own_rule) };
-        let state = builder.retrying(|builder| whole.with_plane(builder, whole.plane.clone()))?;
+        let state = store.build(|builder| whole.with_plane(builder, whole.plane.clone()))?;
         if !state.plane.is_same_tree(&whole.plane) {
             let outside = whole.plane.population() - state.plane.population();
             notes.warnings.push(format!(
@@ -211,13 +214,12 @@ pub fn write_within(
     control: &Control,
 ) -> Result<Vec<String>> {
     let (state, comments) = pattern;
-    let builder = &mut state.plane.store().builder(control);
     let mut out = BufWriter::with_capacity(1 << 16, Limited { out, left: most, control });
     let written = match format {
-        Format::Rle => rle::write(&mut out, most, state, comments, builder),
-        Format::Macrocell => macrocell::write(&mut out, state, comments, builder),
-        Format::Cells => picture::write(&mut out, &state.plane, comments, builder),
-        Format::Life106 => life::write(&mut out, &state.plane, builder),
+        Format::Rle => rle::write(&mut out, most, state, comments, control),
+        Format::Macrocell => macrocell::write(&mut out, state, comments, control),
+        Format::Cells => picture::write(&mut out, &state.plane, comments, control),
+        Format::Life106 => life::write(&mut out, &state.plane, control),
     };
     written.and_then(|()| Ok(out.flush()?)).map_err(|error| match error {
         Error::Io(error) => error.downcast().unwrap_or_else(Error::Io),

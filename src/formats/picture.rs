@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use super::notes::{Comment, Notes, Topic};
 use super::scan;
 use super::text::{Text, stray};
+use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geom::Point;
 use crate::tree::{Builder, Plane, Rows};
@@ -108,7 +109,7 @@ pub fn read(text: &mut Text, empty_rows: u64, notes: &mut Notes, builder: &mut B
     rows.finish(Point::default())
 }
 
-pub fn write(out: &mut dyn Write, plane: &Plane, comments: &[Comment], builder: &Builder) -> Result<()> {
+pub fn write(out: &mut dyn Write, plane: &Plane, comments: &[Comment], control: &Control) -> Result<()> {
     if let Some(bounds) = plane.bounds() {
         scan::check_size(".cells", (bounds.width + 1u8) * bounds.height)?;
     }
@@ -125,7 +126,7 @@ pub fn write(out: &mut dyn Write, plane: &Plane, comments: &[Comment], builder: 
         };
         writeln!(out, "!{label}{text}")?;
     }
-    scan::runs(plane, builder.control, |rows, dead, live| {
+    scan::runs(plane, control, |rows, dead, live| {
         // Golly would skip a line with nothing on it.
         (0..rows).try_for_each(|row| out.write_all(if row == 0 { b"\n" } else { b".\n" }))?;
         io::copy(&mut io::repeat(b'.').take(dead as u64).chain(io::repeat(b'O').take(live as u64)), out)?;

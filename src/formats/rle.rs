@@ -7,10 +7,11 @@ use num_bigint::BigUint;
 use super::notes::{Comment, Notes, Topic};
 use super::scan::{self, LONGEST_RUN};
 use super::text::{Text, stray};
-use crate::engine::State;
+use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geom::Point;
 use crate::rule::Grid;
+use crate::state::State;
 use crate::tree::{Builder, Plane, Rows};
 
 /// The size only places a pattern on a bounded grid, and shows whether a file is cut off.
@@ -284,7 +285,7 @@ pub fn write(
     most: u64,
     state: &State,
     comments: &[Comment],
-    builder: &mut Builder,
+    control: &Control,
 ) -> Result<()> {
     let bounds = state.plane.bounds();
     let (corner, size) = bounds.as_ref().map(|bounds| (bounds.first(), bounds.size())).unwrap_or_default();
@@ -293,8 +294,10 @@ pub fn write(
     }
     if state.plane.population() > BigUint::from(most / 128) {
         let beside = state.plane.moved(&Point::new(1, 0));
-        let starts =
-            builder.retrying(|builder| state.plane.mixed(builder, crate::tree::Mix::Minus, &beside))?;
+        let starts = state
+            .plane
+            .store()
+            .build(control, |builder| state.plane.mixed(builder, crate::tree::Mix::Minus, &beside))?;
         // A run and the gap before it take two bytes at the very least, and seldom under three.
         scan::check_size("RLE", starts.population() * 3u8 * (super::LARGEST_FILE / most))?;
     }
@@ -306,7 +309,7 @@ pub fn write(
     write_comments(out, comments)?;
     writeln!(out, "x = {}, y = {}, rule = {}", size.x, size.y, state.rule)?;
     let mut lines = Lines { out, line: Vec::new() };
-    scan::runs(&state.plane, builder.control, |rows, dead, live| {
+    scan::runs(&state.plane, control, |rows, dead, live| {
         lines.run(rows, b'$')?;
         lines.run(dead, b'b')?;
         lines.run(live, b'o')

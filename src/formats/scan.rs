@@ -49,14 +49,16 @@ pub fn runs(
     visit: impl FnMut(u128, u128, u128) -> Result<()>,
 ) -> Result<()> {
     let Some(bounds) = plane.bounds() else { return Ok(()) };
-    let corner = &bounds.first() - &plane.origin;
+    let corner = &bounds.first() - plane.origin();
     let [left, top] = [corner.x, corner.y].map(|offset| u128::try_from(offset).unwrap_or_default());
-    let mut scan = Scan { arena: plane.arena(), control, visit, left, at: (left, top) };
-    scan.strip(&[Run { start: 0, end: 1, value: plane.id() }], plane.level, 0)
+    plane.read(|arena, root| {
+        let mut scan = Scan { arena, control, visit, left, at: (left, top) };
+        scan.strip(&[Run { start: 0, end: 1, value: root.id }], root.level, 0)
+    })
 }
 
-struct Scan<'a, F> {
-    arena: &'a Arena,
+struct Scan<'a, 's, F> {
+    arena: Arena<'s>,
     control: &'a Control,
     visit: F,
     left: u128,
@@ -64,8 +66,8 @@ struct Scan<'a, F> {
     at: (u128, u128),
 }
 
-impl<F: FnMut(u128, u128, u128) -> Result<()>> Scan<'_, F> {
-    fn strip(&mut self, squares: &[Run<Id>], level: Level, top: u128) -> Result<()> {
+impl<'s, F: FnMut(u128, u128, u128) -> Result<()>> Scan<'_, 's, F> {
+    fn strip(&mut self, squares: &[Run<Id<'s>>], level: Level, top: u128) -> Result<()> {
         self.control.check()?;
         if level == LEAF_LEVEL {
             return (0..32).try_for_each(|row| self.row(squares, row, top + row as u128));
@@ -93,7 +95,7 @@ impl<F: FnMut(u128, u128, u128) -> Result<()>> Scan<'_, F> {
         Ok(())
     }
 
-    fn row(&mut self, leaves: &[Run<Id>], row: usize, y: u128) -> Result<()> {
+    fn row(&mut self, leaves: &[Run<Id<'s>>], row: usize, y: u128) -> Result<()> {
         let mut open = 0..0;
         for run in leaves {
             let word = self.arena.leaf(run.value)[row];

@@ -2,11 +2,8 @@ use num_bigint::BigInt;
 use proptest::prelude::*;
 
 use super::*;
-use crate::control::{Control, Stage};
-use crate::engine::Engine;
 use crate::geom::{Point, Rect, pow2};
 use crate::naive;
-use crate::rule::Rule;
 use crate::tree::{Plane, Store};
 
 const SIZE: Size = [150, 101];
@@ -39,7 +36,7 @@ proptest! {
         camera.zoom_about(zoom, [70.0, 40.0], SIZE);
         camera.pan([pan, pan / 3.0]);
         let level = (-zoom).ceil().max(0.0) as u32;
-        let node = |cell: &Point| { let at = cell - &plane.origin; (at.x >> level, at.y >> level) };
+        let node = |cell: &Point| { let at = cell - plane.origin(); (at.x >> level, at.y >> level) };
         let live: std::collections::HashSet<_> = cells.iter().map(|&(x, y)| node(&(&offset + &Point::new(x, y)))).collect();
         for (i, pixel) in draw(&plane, &camera, Shading::Density).into_iter().enumerate() {
             let cell = camera.cell_at([(i % SIZE[0]) as f64, (i / SIZE[0]) as f64], SIZE);
@@ -79,32 +76,4 @@ fn density_tells_sparse_from_dense_and_any_alive_does_not() {
     let halves = |shading| [60, 90].map(|x| draw(&plane, &camera, shading)[50 * SIZE[0] + x]);
     assert_eq!(halves(Shading::Density), [Palette::DARK.ramp[2], Palette::DARK.ramp[0]]);
     assert_eq!(halves(Shading::AnyAlive), [Palette::DARK.ramp[2]; 2]);
-}
-
-#[test]
-fn an_animation_keeps_a_still_life_in_one_place() {
-    use image::AnimationDecoder;
-    let block = naive::moved(&naive::picture("OO OO"), -8, -8);
-    let state = naive::state(&(&block | &naive::picture(naive::GLIDER)), &Rule::default(), 4 << 20);
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("run.gif");
-    let export = Export {
-        size: [90, 90],
-        style: Style::default(),
-        camera: None,
-        frames: 10,
-        step: 4u8.into(),
-        frames_a_second: 10,
-    };
-    export.save(&path, &mut Engine::new(1).unwrap(), &state, Stage::whole(&Control::new())).unwrap();
-    let decoder =
-        image::codecs::gif::GifDecoder::new(std::io::Cursor::new(std::fs::read(path).unwrap())).unwrap();
-    let frames = decoder.into_frames().collect_frames().unwrap();
-    let first_lit =
-        |frame: &image::Frame| frame.buffer().pixels().position(|pixel| pixel.0 == Palette::DARK.ramp[2]);
-    assert_eq!(frames.len(), 10);
-    assert!(
-        frames.iter().all(|frame| first_lit(frame).is_some() && first_lit(frame) == first_lit(&frames[0]))
-    );
-    assert_ne!(frames[0].buffer(), frames[9].buffer());
 }

@@ -10,7 +10,7 @@ use num_traits::ToPrimitive;
 use super::camera::{Camera, PLACES, Size};
 use crate::geom::{Level, Point};
 use crate::kernel::Leaf;
-use crate::tree::{Arena, Id, LEAF_LEVEL, Plane, with_stack};
+use crate::tree::{Arena, Id, Key, LEAF_LEVEL, Plane, Tally, with_stack};
 
 pub const SIDE: usize = 32;
 const TILE_LEVELS: Level = 5;
@@ -31,9 +31,9 @@ pub struct Tiles {
     /// For each place, by rows, which of `distinct` is there. The first of those is empty.
     pub places: Vec<u32>,
     pub distinct: Vec<Tile>,
-    known: AHashMap<Id, u32>,
+    known: AHashMap<Key, u32>,
     /// The tile and the offset at which a patch was first drawn.
-    patches: AHashMap<Id, (usize, usize)>,
+    patches: AHashMap<Key, (usize, usize)>,
 }
 
 impl Tiles {
@@ -41,7 +41,7 @@ impl Tiles {
         self.level = ((-camera.zoom() - 1e-9).ceil() + f64::from(coarseness)).max(0.0) as Level;
         let tile_level = self.level + TILE_LEVELS;
         let first = camera.position_at([0.5; 2], size);
-        let first = [first.x - (&plane.origin.x << PLACES), first.y - (&plane.origin.y << PLACES)];
+        let first = [first.x - (&plane.origin().x << PLACES), first.y - (&plane.origin().y << PLACES)];
         let corner = first.each_ref().map(|at| at >> (tile_level + PLACES));
         let small = |value: BigInt| (value >> self.level).to_u64().unwrap_or_default();
         let stride = small(camera.pixel());
@@ -62,21 +62,24 @@ impl Tiles {
         // Any 2×2 squares of this many levels above a tile cover the view.
         let span = self.extent[0].max(self.extent[1]).next_power_of_two().ilog2();
         let level = tile_level + span;
-        with_stack(plane.level.min(level), || {
-            if plane.level > level {
-                let cell = &plane.origin + &Point::new(&corner[0] << tile_level, &corner[1] << tile_level);
-                let [x, y] =
-                    corner.map(|at| (at & BigInt::from((1 << span) - 1)).to_i64().unwrap_or_default());
-                for (i, id) in (0..).zip(plane.quad_at(&cell, level)) {
-                    self.place(plane.arena(), id, level, [((i % 2) << span) - x, ((i / 2) << span) - y]);
+        plane.read(|arena, root| {
+            with_stack(root.level.min(level), || {
+                if plane.level() > level {
+                    let cell =
+                        plane.origin() + &Point::new(&corner[0] << tile_level, &corner[1] << tile_level);
+                    let [x, y] =
+                        corner.map(|at| (at & BigInt::from((1 << span) - 1)).to_i64().unwrap_or_default());
+                    for (i, id) in (0..).zip(root.quad_at(arena, &cell, level)) {
+                        self.place(arena, id, level, [((i % 2) << span) - x, ((i / 2) << span) - y]);
+                    }
+                } else if let (Some(x), Some(y)) = (corner[0].to_i32(), corner[1].to_i32()) {
+                    self.place(arena, root.id, plane.level(), [-i64::from(x), -i64::from(y)]);
                 }
-            } else if let (Some(x), Some(y)) = (corner[0].to_i32(), corner[1].to_i32()) {
-                self.place(plane.arena(), plane.id(), plane.level, [-i64::from(x), -i64::from(y)]);
-            }
+            })
         });
     }
 
-    fn place(&mut self, arena: &Arena, id: Id, level: Level, at: [i64; 2]) {
+    fn place<'s>(&mut self, arena: Arena<'s>, id: Id<'s>, level: Level, at: [i64; 2]) {
         let side = 1 << level.saturating_sub(self.level + TILE_LEVELS);
         if id.is_empty() || (0..2).any(|axis| at[axis] + side <= 0 || at[axis] >= self.extent[axis] as i64) {
             return;
@@ -88,7 +91,7 @@ impl Tiles {
             return;
         }
         let new = self.distinct.len() as u32;
-        let number = *self.known.entry(id).or_insert(new);
+        let number = *self.known.entry(id.key()).or_insert(new);
         self.places[at[1] as usize * self.extent[0] + at[0] as usize] = number;
         if number == new {
             self.distinct.push([0; SIDE * SIDE]);
@@ -97,15 +100,15 @@ impl Tiles {
     }
 
     /// Draws a square into the newest tile.
-    fn fill(&mut self, arena: &Arena, id: Id, level: Level, offset: usize) {
+    fn fill<'s>(&mut self, arena: Arena<'s>, id: Id<'s>, level: Level, offset: usize) {
         let tile = self.distinct.len() - 1;
         if level <= self.level {
-            self.distinct[tile][offset] = arena.tally(id, level).0;
+            self.distinct[tile][offset] = Tally::of(arena, id, level).0;
             return;
         }
         let side = 1 << (level - self.level);
         if level == (self.level + PATCH_LEVELS).max(LEAF_LEVEL) && side < SIDE {
-            let (from, start) = *self.patches.entry(id).or_insert((tile, offset));
+            let (from, start) = *self.patches.entry(id.key()).or_insert((tile, offset));
             if (from, start) != (tile, offset) {
                 let dots = self.distinct.as_flattened_mut();
                 for row in (0..side).map(|row| row * SIDE) {

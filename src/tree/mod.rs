@@ -1,28 +1,35 @@
 //! Patterns as hash-consed quadtrees: storing, building, measuring and editing them.
+//!
+//! An edit visits a distinct node, or a distinct group of neighbours, only once. So it costs by the size
+//! of the tree, and not by area or population.
 
 mod census;
-mod edit;
+mod copy;
+mod cut;
+mod leaf;
+mod mix;
 mod plane;
 mod rows;
+mod square;
+mod stack;
 mod store;
 mod strips;
+mod symmetry;
+mod tally;
 #[cfg(test)]
 mod tests;
 
-pub use census::{Census, Tally, occupied};
-pub use edit::{Mix, Symmetry};
-pub use plane::{Plane, Square};
+pub use census::Census;
+pub use leaf::{Axis, LEAF_LEVEL, LEAF_SIDE, occupied};
+pub use mix::Mix;
+pub use plane::Plane;
 pub use rows::{Rows, Scatter};
+pub use square::Square;
+pub use stack::with_stack;
 pub use store::{
-    Advance, Arena, Builder, Full, Id, LEAF_LEVEL, MOST_AT_ONCE, Node, Quad, SharedId, Store, UNIT, Usage,
-    Writer, each, quad_at,
+    Advance, Arena, Bookmark, Builder, Full, Id, Key, MOST_AT_ONCE, Quad, SharedId, Store, StoreLock, UNIT,
+    Usage, WhoseResults, Writer, Writers, each, quad_at,
 };
 pub use strips::{Run, Strips};
-
-use crate::geom::Level;
-
-/// Runs a walk that recurses once for each of `level` levels, on a stack that can hold it.
-pub fn with_stack<T>(level: Level, walk: impl FnOnce() -> T) -> T {
-    let needed = (level as usize + 16) * (16 << 10);
-    stacker::maybe_grow(needed, needed + (1 << 20), walk)
-}
+pub use symmetry::Symmetry;
+pub use tally::Tally;

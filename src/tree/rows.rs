@@ -2,6 +2,7 @@
 
 use ahash::AHashMap;
 
+use super::leaf::{LEAF_LEVEL, LEAF_SIDE};
 use super::plane::Plane;
 use super::store::Builder;
 use super::strips::{Run, Strips};
@@ -9,15 +10,22 @@ use crate::error::{Error, Result};
 use crate::geom::Point;
 use crate::kernel::Leaf;
 
-/// Takes runs of cells in reading order, and holds only the 32 rows that it is working on.
-pub struct Rows<'a, 'b> {
-    builder: &'a mut Builder<'b>,
-    strips: Strips,
-    /// Each row of the band, as runs of equal 32-cell words.
-    band: [Vec<Run<u32>>; 32],
+/// The cells in one row of a leaf.
+const WORD: u32 = LEAF_SIDE as u32;
+/// A band may hold this many runs before its memory is counted against the cap.
+const UNCOUNTED_RUNS: usize = 1 << 16;
+/// A run in the band is counted this many times over, for the strips that the band turns into.
+const COPIES_OF_A_RUN: usize = 3;
+
+/// Takes runs of cells in reading order, and holds only the *band* of 32 rows that it is working on.
+pub struct Rows<'a, 's> {
+    builder: &'a mut Builder<'s>,
+    strips: Strips<'s>,
+    /// Each row of the band, as runs of equal words.
+    band: [Vec<Run<u32>>; LEAF_SIDE],
     /// How many more runs the band may take before it must count more memory against the cap.
     allowance: usize,
-    reserved: usize,
+    reserved_bytes: usize,
     y: u128,
     /// The word being filled: its column, its cells, and how many of them are done.
     column: u128,
@@ -25,10 +33,19 @@ pub struct Rows<'a, 'b> {
     filled: u32,
 }
 
-impl<'a, 'b> Rows<'a, 'b> {
-    pub fn new(builder: &'a mut Builder<'b>) -> Self {
-        let (strips, band) = Default::default();
-        Self { builder, strips, band, allowance: 1 << 16, reserved: 0, y: 0, column: 0, word: 0, filled: 0 }
+impl<'a, 's> Rows<'a, 's> {
+    pub fn new(builder: &'a mut Builder<'s>) -> Self {
+        Self {
+            builder,
+            strips: Strips::default(),
+            band: Default::default(),
+            allowance: UNCOUNTED_RUNS,
+            reserved_bytes: 0,
+            y: 0,
+            column: 0,
+            word: 0,
+            filled: 0,
+        }
     }
 
     /// The row that the next cell goes in.
@@ -41,10 +58,11 @@ impl<'a, 'b> Rows<'a, 'b> {
     pub fn bits(&mut self, cells: u32, count: u32) -> Result<()> {
         self.word |= u64::from(cells) << self.filled;
         self.filled += count;
-        if self.filled >= 32 {
+        if self.filled >= WORD {
             let full = self.word as u32;
-            (self.word, self.filled) = (self.word >> 32, self.filled - 32);
-            self.words(full, 1)?;
+            self.word >>= WORD;
+            self.filled -= WORD;
+            self.add_words(full, 1)?;
         }
         Ok(())
     }
@@ -52,31 +70,31 @@ impl<'a, 'b> Rows<'a, 'b> {
     /// Adds any number of equal cells.
     #[inline(always)]
     pub fn run(&mut self, alive: bool, count: u128) -> Result<()> {
-        let cells = if alive { u32::MAX } else { 0 };
-        let low = |count: u32| cells & ((1u64 << count) - 1) as u32;
-        if count <= 32 {
-            return self.bits(low(count as u32), count as u32);
+        let whole_word = if alive { u32::MAX } else { 0 };
+        let first_cells = |count: u32| whole_word & ((1u64 << count) - 1) as u32;
+        if count <= WORD.into() {
+            return self.bits(first_cells(count as u32), count as u32);
         }
-        let head = 32 - self.filled;
-        self.bits(low(head), head)?;
+        let head = WORD - self.filled;
+        self.bits(first_cells(head), head)?;
         let rest = count - u128::from(head);
-        self.words(cells, rest / 32)?;
-        self.bits(low(rest as u32 % 32), rest as u32 % 32)
+        self.add_words(whole_word, rest / u128::from(WORD))?;
+        let tail = rest as u32 % WORD;
+        self.bits(first_cells(tail), tail)
     }
 
-    fn words(&mut self, value: u32, count: u128) -> Result<()> {
+    fn add_words(&mut self, value: u32, count: u128) -> Result<()> {
         let start = self.column;
         self.column += count;
-        let row = &mut self.band[self.y as usize % 32];
+        let row = &mut self.band[self.y as usize % LEAF_SIDE];
         let capacity = row.capacity();
         Run { start, end: self.column, value }.append_to(row);
-        let taken = row.capacity() - capacity;
-        if taken > self.allowance {
-            // Twice as much again, for the strips that the band turns into.
-            self.reserved += 3 * taken * size_of::<Run<u32>>();
-            self.builder.reserve(self.reserved)?;
+        let growth = row.capacity() - capacity;
+        if growth > self.allowance {
+            self.reserved_bytes += COPIES_OF_A_RUN * growth * size_of::<Run<u32>>();
+            self.builder.reserve(self.reserved_bytes)?;
         } else {
-            self.allowance -= taken;
+            self.allowance -= growth;
         }
         Ok(())
     }
@@ -84,43 +102,50 @@ impl<'a, 'b> Rows<'a, 'b> {
     /// Moves to the start of the row `count` below.
     #[inline]
     pub fn next_row(&mut self, count: u128) -> Result<()> {
-        self.words(self.word as u32, 1)?;
-        (self.column, self.word, self.filled) = (0, 0, 0);
-        let y = self
-            .y
-            .checked_add(count)
-            .ok_or_else(|| Error::Limit("the pattern has over 2^128 rows".into()))?;
-        if y / 32 != self.y / 32 {
+        self.add_words(self.word as u32, 1)?;
+        self.column = 0;
+        self.word = 0;
+        self.filled = 0;
+        let Some(y) = self.y.checked_add(count) else {
+            return Err(Error::Limit("the pattern has over 2^128 rows".into()));
+        };
+        if y >> LEAF_LEVEL != self.y >> LEAF_LEVEL {
             self.end_band()?;
         }
         self.y = y;
         Ok(())
     }
 
+    /// Turns the band into a strip of leaves. A new leaf starts wherever any of its rows changes.
     fn end_band(&mut self) -> Result<()> {
         if self.band.iter().all(Vec::is_empty) {
             return Ok(());
         }
         let mut rows = self.band.each_ref().map(Vec::as_slice);
-        let (mut runs, mut start) = (Vec::new(), 0);
+        let mut leaves = Vec::new();
+        let mut start = 0;
         while start < u128::MAX {
-            let (mut leaf, mut end) = ([0; 32], u128::MAX);
+            let mut leaf = [0; LEAF_SIDE];
+            let mut end = u128::MAX;
             for (word, row) in leaf.iter_mut().zip(&mut rows) {
-                let (value, change) = Run::seek(row, start);
-                (*word, end) = (value, end.min(change));
+                let (value, next_change) = Run::seek(row, start);
+                *word = value;
+                end = end.min(next_change);
             }
-            Run { start, end, value: self.builder.leaf(&leaf)? }.append_to(&mut runs);
+            Run { start, end, value: self.builder.leaf(&leaf)? }.append_to(&mut leaves);
             start = end;
         }
-        self.band.iter_mut().for_each(Vec::clear);
-        self.strips.push(self.builder, self.y / 32, runs)
+        for row in &mut self.band {
+            row.clear();
+        }
+        self.strips.push(self.builder, self.y >> LEAF_LEVEL, leaves)
     }
 
     /// `origin` is where the first cell goes.
     pub fn finish(mut self, origin: Point) -> Result<Plane> {
-        self.words(self.word as u32, 1)?;
+        self.add_words(self.word as u32, 1)?;
         self.end_band()?;
-        if self.reserved > 0 {
+        if self.reserved_bytes > 0 {
             self.builder.reserve(0)?;
         }
         self.strips.finish(self.builder, origin)
@@ -129,22 +154,28 @@ impl<'a, 'b> Rows<'a, 'b> {
 
 /// Takes cells in any order.
 #[derive(Default)]
-pub struct Scatter(AHashMap<[i128; 2], Leaf>);
+pub struct Scatter {
+    /// By column and row.
+    leaves: AHashMap<[i128; 2], Leaf>,
+}
 
 impl Scatter {
     pub fn set(&mut self, x: i128, y: i128) {
-        self.0.entry([x >> 5, y >> 5]).or_default()[y as usize % 32] |= 1 << (x & 31);
+        let leaf = self.leaves.entry([x >> LEAF_LEVEL, y >> LEAF_LEVEL]).or_default();
+        leaf[y as usize % LEAF_SIDE] |= 1 << (x as usize % LEAF_SIDE);
     }
 
     /// The memory in use, with room for the table to double.
     pub fn bytes(&self) -> usize {
-        3 * self.0.capacity() * size_of::<([i128; 2], Leaf)>()
+        3 * self.leaves.capacity() * size_of::<([i128; 2], Leaf)>()
     }
 
     /// `origin` is where the cell (0, 0) goes.
     pub fn finish(self, builder: &mut Builder, origin: &Point) -> Result<Plane> {
-        let leaves = self.0.into_iter().map(|(place, leaf)| Ok((place, builder.leaf(&leaf)?)));
-        let leaves = leaves.collect::<Result<_>>()?;
+        let mut leaves = Vec::with_capacity(self.leaves.len());
+        for (place, leaf) in self.leaves {
+            leaves.push((place, builder.leaf(&leaf)?));
+        }
         Strips::from_leaves(builder, leaves, origin)
     }
 }

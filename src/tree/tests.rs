@@ -3,6 +3,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::control::Control;
+use crate::error::Result;
 use crate::geom::{Point, Rect, pow2};
 use crate::naive::{self, Cells};
 
@@ -10,77 +11,171 @@ fn rect_of(cells: &Cells) -> Option<Rect> {
     cells.iter().map(|&(x, y)| Rect::new(Point::new(x, y), 1u8, 1u8)).reduce(|a, b| a.union(&b))
 }
 
+fn image(symmetry: Symmetry, (x, y): (i64, i64)) -> (i64, i64) {
+    match symmetry {
+        Symmetry::FlipX => (-x, y),
+        Symmetry::FlipY => (x, -y),
+        Symmetry::Clockwise => (-y, x),
+        Symmetry::Anticlockwise => (y, -x),
+    }
+}
+
+/// Edits two soups in `store`. With `foreign`, the soups are in two other stores.
+fn check_edits(seed: u64, rect: &Rect, foreign: bool) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let new_store = || Store::new(4 << 20).unwrap();
+    let store = new_store();
+    let home = || if foreign { new_store() } else { store.clone() };
+    let a = naive::soup(&mut random, 150, 40);
+    let b = naive::soup(&mut random, 30, 70);
+    let first = naive::plane(&home(), &a);
+    let second = naive::plane(&home(), &b).moved(&rect.first());
+    let b = naive::moved(&b, (&rect.x).try_into().unwrap(), (&rect.y).try_into().unwrap());
+    let check = |expected: Cells, edit: &dyn Fn(&mut Builder) -> Result<Plane>| {
+        let edited = store.build(&Control::new(), edit).unwrap();
+        assert!(std::sync::Arc::ptr_eq(edited.store(), &store));
+        assert_eq!(edited.census(), Census { population: expected.len().into(), bounds: rect_of(&expected) });
+        assert_eq!(naive::cells(&edited), expected);
+    };
+
+    check(&a | &b, &|builder| first.mixed(builder, Mix::Or, &second));
+    check(&a & &b, &|builder| first.mixed(builder, Mix::And, &second));
+    check(&a ^ &b, &|builder| first.mixed(builder, Mix::Xor, &second));
+    check(&a - &b, &|builder| first.mixed(builder, Mix::Minus, &second));
+    check(b.clone(), &|builder| Plane::empty(first.store()).mixed(builder, Mix::Or, &second));
+    check(b.clone(), &|builder| second.cut_around(builder, &rect_of(&b).unwrap()));
+    let (inside, outside) = a.iter().partition(|&&(x, y)| rect.contains(&Point::new(x, y)));
+    check(inside, &|builder| first.cropped(builder, rect));
+    check(outside, &|builder| first.cleared(builder, rect));
+    for symmetry in [Symmetry::FlipX, Symmetry::FlipY, Symmetry::Clockwise, Symmetry::Anticlockwise] {
+        let expected = b.iter().map(|&cell| image(symmetry, cell)).collect();
+        check(expected, &|builder| second.transformed(builder, symmetry));
+    }
+    for _ in 0..50 {
+        let (x, y) = (random.i64(-40..200), random.i64(-40..80));
+        assert_eq!(second.is_alive(&Point::new(x, y)), b.contains(&(x, y)));
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Token {
+    Cells(bool, u8),
+    Rows(u8),
+}
+
+fn token() -> impl Strategy<Value = Token> {
+    prop_oneof![
+        2 => (any::<bool>(), 0..150u8).prop_map(|(alive, count)| Token::Cells(alive, count)),
+        1 => (1..=50u8).prop_map(Token::Rows),
+    ]
+}
+
 proptest! {
     #![proptest_config(naive::seeded(60))]
 
     #[test]
-    fn edits_agree_with_sets(seed: u64, dx in -200..200i64, dy in -70..70i64, width in 1..90u32, height in 1..90u32) {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let (store, control) = (Store::new(4 << 20).unwrap(), Control::new());
-        let (a, b) = (naive::soup(&mut random, 150, 40), naive::soup(&mut random, 30, 70));
-        let (first, second) = (naive::plane(&store, &a), naive::plane(&store, &b).moved(&Point::new(dx, dy)));
-        let b = naive::moved(&b, dx, dy);
-        let builder = &mut store.builder(&control);
-        for (how, expected) in [(Mix::Or, &a | &b), (Mix::And, &a & &b), (Mix::Xor, &a ^ &b), (Mix::Minus, &a - &b)] {
-            let mixed = first.mixed(builder, how, &second).unwrap();
-            prop_assert_eq!(mixed.census(), Census { population: expected.len().into(), bounds: rect_of(&expected) });
-            prop_assert_eq!(naive::cells(&mixed), expected);
-        }
-        let rect = Rect::new(Point::new(dx, dy), width, height);
-        let (inside, outside): (Cells, Cells) = a.iter().partition(|&&(x, y)| rect.contains(&Point::new(x, y)));
-        prop_assert_eq!(naive::cells(&first.cropped(builder, &rect).unwrap()), inside);
-        prop_assert_eq!(naive::cells(&first.cleared(builder, &rect).unwrap()), outside);
-        type Cell = (i64, i64);
-        let images: [fn(&Cell) -> Cell; 4] = [|&(x, y)| (-x, y), |&(x, y)| (x, -y), |&(x, y)| (-y, x), |&(x, y)| (y, -x)];
-        for (symmetry, image) in [Symmetry::FlipX, Symmetry::FlipY, Symmetry::Clockwise, Symmetry::Anticlockwise].into_iter().zip(images) {
-            prop_assert_eq!(naive::cells(&second.copied(builder, Some(symmetry)).unwrap()), b.iter().map(image).collect());
-        }
-        for (x, y) in (0..50).map(|_| (random.i64(-40..200), random.i64(-40..80))) {
-            prop_assert_eq!(second.is_alive(&Point::new(x, y)), b.contains(&(x, y)));
-        }
+    fn edits_agree_with_sets_whichever_store_the_patterns_are_in(
+        seed: u64, foreign: bool, x in -200..200i64, y in -70..70i64, width in 1..90u32, height in 1..90u32,
+    ) {
+        check_edits(seed, &Rect::new(Point::new(x, y), width, height), foreign);
     }
 
     #[test]
-    fn runs_build_the_cells_that_they_name(runs in prop::collection::vec((0..3u8, 0..150u8), 0..120)) {
-        let (store, control) = (Store::new(4 << 20).unwrap(), Control::new());
-        let mut builder = store.builder(&control);
-        let (mut rows, mut expected, mut x, mut y) = (Rows::new(&mut builder), Cells::new(), 5, -9);
-        for (tag, count) in runs {
-            if tag == 2 {
-                rows.next_row(u128::from(count % 50 + 1)).unwrap();
-                (x, y) = (5, y + i64::from(count % 50 + 1));
-            } else {
-                rows.run(tag == 1, count.into()).unwrap();
-                expected.extend((x..x + i64::from(count)).filter(|_| tag == 1).map(|x| (x, y)));
-                x += i64::from(count);
+    fn runs_build_the_cells_that_they_name(tokens in prop::collection::vec(token(), 0..120)) {
+        let (left, top) = (5, -9);
+        let mut expected = Cells::new();
+        let built = Store::new(4 << 20).unwrap().build(&Control::new(), |builder| {
+            let mut rows = Rows::new(builder);
+            let (mut x, mut y) = (left, top);
+            for &token in &tokens {
+                match token {
+                    Token::Rows(count) => {
+                        rows.next_row(count.into())?;
+                        x = left;
+                        y += i64::from(count);
+                    }
+                    Token::Cells(alive, count) => {
+                        rows.run(alive, count.into())?;
+                        let end = x + i64::from(count);
+                        expected.extend((x..end).filter(|_| alive).map(|x| (x, y)));
+                        x = end;
+                    }
+                }
             }
-        }
-        prop_assert_eq!(naive::cells(&rows.finish(Point::new(5, -9)).unwrap()), expected);
+            rows.finish(Point::new(left, top))
+        });
+        prop_assert_eq!(naive::cells(&built.unwrap()), expected);
     }
 }
 
 #[test]
 fn a_rectangle_of_any_size_is_counted_exactly() {
-    let (store, control) = (Store::new(64 << 20).unwrap(), Control::new());
     let rect = Rect::new(Point::new(-7, 3), pow2::<BigUint>(9_999) - 5u8, pow2::<BigUint>(4_000) + 1u8);
-    let solid = Plane::solid(&mut store.builder(&control), &rect).unwrap();
+    let store = Store::new(64 << 20).unwrap();
+    let solid = store.build(&Control::new(), |builder| Plane::solid(builder, &rect)).unwrap();
     assert_eq!(solid.census(), Census { population: &rect.width * &rect.height, bounds: Some(rect) });
 }
 
 #[test]
 fn collection_keeps_roots_and_frees_the_rest() {
-    let (store, control) = (Store::new(8 << 20).unwrap(), Control::new());
+    let store = Store::new(8 << 20).unwrap();
     let mut random = fastrand::Rng::with_seed(3);
     let cells = naive::soup(&mut random, 200, 200);
     let kept = naive::plane(&store, &cells);
     drop(naive::plane(&store, &naive::soup(&mut random, 600, 600)));
-    let mut builder = store.builder(&control);
-    let before = builder.usage();
-    builder.shrink().unwrap();
-    let (nodes, leaves) = kept.count_distinct();
-    assert_eq!(builder.usage().squares, nodes + leaves);
-    assert!(builder.usage().bytes < before.bytes);
-    drop(builder);
+    let before = store.usage();
+    store.lock(&Control::new()).shrink().unwrap();
+    assert_eq!(store.usage().squares, kept.tree_size().squares());
+    assert!(store.usage().bytes < before.bytes);
     assert_eq!(naive::cells(&kept), cells);
-    assert_eq!(naive::plane(&store, &cells).id(), kept.id());
+    assert_eq!(naive::plane(&store, &cells).key(), kept.key());
+}
+
+#[test]
+fn a_part_outlives_the_tree_that_it_was_taken_from() {
+    let store = Store::new(8 << 20).unwrap();
+    let mut random = fastrand::Rng::with_seed(4);
+    let cells = naive::soup(&mut random, 200, 200);
+    let part = naive::plane(&store, &cells).part_at(&Point::new(70, 130), 6);
+    store.lock(&Control::new()).shrink().unwrap();
+    let _overwriting = naive::plane(&store, &naive::soup(&mut random, 300, 300));
+    let expected = cells.into_iter().filter(|(x, y)| (64..128).contains(x) && (128..192).contains(y));
+    assert_eq!(naive::cells(&part), expected.collect());
+}
+
+#[test]
+fn a_bookmark_is_void_in_another_store_and_after_a_collection() {
+    let control = Control::new();
+    let [store, other] = [(); 2].map(|()| Store::new(1 << 20).unwrap());
+    let bookmark = store.lock(&control).build_once(|builder| {
+        let leaf = builder.leaf(&[1; LEAF_SIDE]).unwrap();
+        builder.bookmark(leaf)
+    });
+    let is_found_in = |store: &std::sync::Arc<Store>| {
+        store.lock(&control).build_once(|builder| builder.find(bookmark).is_some())
+    };
+    assert!(is_found_in(&store) && !is_found_in(&other));
+    store.lock(&control).collect(1.0).unwrap();
+    assert!(!is_found_in(&store));
+}
+
+#[test]
+#[should_panic(expected = "a leaf was taken for a node")]
+fn a_leaf_cannot_be_read_as_a_node() {
+    Store::new(1 << 20).unwrap().lock(&Control::new()).build_once(|builder| {
+        let leaf = builder.leaf(&[u32::MAX; LEAF_SIDE]).unwrap();
+        builder.arena().children(leaf);
+    });
+}
+
+#[test]
+fn only_the_threads_of_a_pool_get_its_writers() {
+    let [own, other] = [(); 2].map(|()| rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap());
+    Store::new(1 << 20).unwrap().lock(&Control::new()).build_once(|builder| {
+        let writers = builder.writers(&own);
+        let number = || writers.for_this_thread().map(|(number, _)| number);
+        assert_eq!(own.broadcast(|_| number()), [Some(0), Some(1)]);
+        assert_eq!(other.broadcast(|_| number()), [None, None]);
+        assert_eq!(number(), None);
+    });
 }

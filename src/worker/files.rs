@@ -10,10 +10,12 @@ use super::{Drive, Event, Origin, Source};
 use crate::control::Control;
 use crate::count::brief;
 use crate::editor::{Clip, Document, random_fill, recovery};
-use crate::engine::{Engine, Options, State};
+use crate::engine::Engine;
 use crate::error::{Error, Result, plain};
 use crate::formats::{self, Format, Pattern, Reader};
 use crate::geom::{Point, Rect};
+use crate::options::Options;
+use crate::state::State;
 use crate::tree::Store;
 
 /// The most text that goes to the system clipboard. X11 silently drops much more than this.
@@ -35,7 +37,7 @@ fn explain(doing: &str, name: &str) -> impl Fn(Error) -> Error {
 /// A store with address space to spare, so that its cap can be raised later.
 pub(super) fn new_store(cap: usize) -> Result<Arc<Store>> {
     let store = Store::new(cap.max(Options::default().memory * 2))?;
-    store.builder(&Control::new()).set_limit(cap)?;
+    store.lock(&Control::new()).set_limit(cap)?;
     Ok(store)
 }
 
@@ -61,7 +63,9 @@ impl Source {
             Self::Soup { density, seed } => {
                 let corner = -i32::from(SOUP_SIDE / 2);
                 let rect = Rect::new(Point::new(corner, corner), SOUP_SIDE, SOUP_SIDE);
-                let plane = random_fill(&mut reader.store.builder(reader.control), &rect, *density, *seed)?;
+                let plane = reader
+                    .store
+                    .build(reader.control, |builder| random_fill(builder, &rect, *density, *seed))?;
                 Ok(Pattern::of(State { plane, ..empty }))
             }
         }
@@ -71,7 +75,7 @@ impl Source {
 impl Simulation {
     /// A store to read into. The open document's cache is given up first if the two might pass the cap together.
     fn second_store(&self, control: &Control) -> Result<Arc<Store>> {
-        let mut builder = self.document.state().plane.store().builder(control);
+        let mut builder = self.document.state().plane.store().lock(control);
         if builder.usage().bytes > self.options.memory / 2 {
             builder.shrink()?;
         }
@@ -126,7 +130,7 @@ impl Simulation {
             if matches!(source, Source::Empty | Source::Soup { .. }) {
                 state.rule = rule.clone();
                 let store = Arc::clone(state.plane.store());
-                state = state.with_plane(&mut store.builder(control), state.plane.clone())?;
+                state = store.build(control, |builder| state.with_plane(builder, state.plane.clone()))?;
             }
             let origin = Origin {
                 name,

@@ -7,10 +7,10 @@ use num_bigint::BigUint;
 
 use crate::analysis::{Entry, Recursion, Series, Verdict, Walk, Work};
 use crate::editor::{Clip, Command};
-use crate::engine::State;
+use crate::export::Export;
 use crate::formats::Comment;
 use crate::geom::Rect;
-use crate::render::Export;
+use crate::state::State;
 use crate::tree::{Plane, Usage};
 
 /// Where a pattern comes from.

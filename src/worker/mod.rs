@@ -24,8 +24,8 @@ pub use drive::Drive;
 pub use message::{Event, Origin, Request, Snapshot, Source, Span, Watch};
 
 use crate::control::Control;
-use crate::engine::Options;
 use crate::error::Result;
+use crate::options::Options;
 use backups::Backups;
 use simulation::Simulation;
 

@@ -11,13 +11,15 @@ use super::{Activity, Event, Origin, Request, Shared, Snapshot, Span, Watch};
 use crate::analysis::{self, Entry, Series, Walk, Work};
 use crate::control::{Control, Stage};
 use crate::count::brief;
+use crate::draft::Draft;
 use crate::editor::recovery::Backup;
 use crate::editor::{Command, Document};
-use crate::engine::{Engine, Options, State};
+use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::formats::Draft;
 use crate::geom::{LIMIT_LOG2, log2};
-use crate::tree::{Builder, Plane, Usage};
+use crate::options::Options;
+use crate::state::State;
+use crate::tree::{Builder, Usage};
 
 /// How many steps the plot of the engine's work goes back.
 const WORK_SHOWN: usize = 300;
@@ -175,7 +177,8 @@ impl Simulation {
         if self.document.history.now().selection.is_some() && self.extras.selected_population.is_none() {
             self.extras.selected_population = Some(self.document.subject(control)?.plane.population());
         } else if self.watch.inspector && self.extras.distinct.is_none() {
-            self.extras.distinct = Some(self.document.state().plane.count_distinct());
+            self.extras.distinct =
+                Some(self.document.state().plane.tree_size()).map(|size| (size.nodes, size.leaves));
         } else if let Some(generation) = self.series.widest_gap().filter(|_| self.watch.plots) {
             let state = self.document.state_at(&generation, Stage::whole(control))?;
             self.series.record(&generation, state.plane.population());
@@ -225,8 +228,9 @@ impl Simulation {
         }
         self.sample(now.revision != revision);
         if matches!(command, Command::Advance { .. } | Command::GoTo { .. }) {
-            let (after, (asked, computed)) = (self.usage(), self.document.engine.counts());
-            let (asked, computed) = ((asked - counts.0) as f64, (computed - counts.1) as f64);
+            let (after, crate::engine::WorkCounts { asked, computed }) =
+                (self.usage(), self.document.engine.counts());
+            let (asked, computed) = ((asked - counts.asked) as f64, (computed - counts.computed) as f64);
             self.work.push_back(Work {
                 number: self.work.back().map_or(1, |last| last.number + 1),
                 seconds: began.elapsed().as_secs_f64(),
@@ -331,17 +335,15 @@ impl Simulation {
             {
                 // A root gets a margin first, as it does in a step, so that its result holds the pattern.
                 let level = if plane.is_same_tree(&self.document.state().plane) {
-                    plane.level + 1
+                    plane.level() + 1
                 } else {
-                    plane.level
+                    plane.level()
                 };
                 let padded = |builder: &mut Builder| {
-                    plane.square().padded(builder, level).map(|square| Plane::pinned(builder, square))
+                    Ok(plane.square_in(builder)?.padded(builder, level)?.pinned(builder))
                 };
-                let node = State {
-                    plane: plane.store().builder(control).retrying(padded)?,
-                    ..self.document.state().clone()
-                };
+                let node =
+                    State { plane: plane.store().build(control, padded)?, ..self.document.state().clone() };
                 self.shared.emit(Event::Explained(Walk::new(
                     &mut self.document.engine,
                     &node,
@@ -353,7 +355,7 @@ impl Simulation {
             Request::Explain(..) => {}
             Request::SetMemory(bytes) => {
                 self.options.memory = bytes;
-                self.document.state().plane.store().builder(control).set_limit(bytes)?;
+                self.document.state().plane.store().lock(control).set_limit(bytes)?;
                 if self.usage().limit < bytes {
                     self.shared.emit(Event::Notice(
                         "So large a cap applies in full from the next pattern that is opened.".into(),
@@ -365,7 +367,7 @@ impl Simulation {
     }
 
     fn usage(&self) -> Usage {
-        self.document.state().plane.store().builder(&Control::new()).usage()
+        self.document.state().plane.store().usage()
     }
 
     pub fn snapshot(&mut self, watch: Watch) -> Snapshot {

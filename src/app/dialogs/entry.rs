@@ -108,7 +108,7 @@ impl App {
         if let Some(bytes) = form.submit("Set", bytes) {
             self.settings.now.memory = bytes;
             self.worker
-                .send(Request::SetMemory(bytes.unwrap_or_else(|| crate::engine::Options::default().memory)));
+                .send(Request::SetMemory(bytes.unwrap_or_else(|| crate::options::Options::default().memory)));
         }
     }
 

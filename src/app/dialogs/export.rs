@@ -7,7 +7,8 @@ use super::Dialog;
 use crate::app::App;
 use crate::app::files::Purpose;
 use crate::count::parse_count;
-use crate::render::{Export, LARGEST_PICTURE, Shading, Size};
+use crate::export::Export;
+use crate::render::{LARGEST_PICTURE, Shading, Size};
 
 pub struct Form {
     whole: bool,

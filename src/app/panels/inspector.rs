@@ -13,7 +13,7 @@ use crate::app::{App, look};
 use crate::count::{brief, brief_size};
 use crate::geom::{Point, pow2};
 use crate::render::{Style, square_picture};
-use crate::tree::{Advance, Id, LEAF_LEVEL, Plane, Square, UNIT};
+use crate::tree::{Key, LEAF_LEVEL, Plane, UNIT};
 use crate::worker::Request;
 
 const STAGES: [&str; 6] = [
@@ -35,7 +35,7 @@ pub struct Inspector {
     /// The node under the pointer, and how often it is in view.
     hovered: Option<(Plane, usize)>,
     /// The node on the canvas that the walk began from.
-    pub(super) picked: Option<Square>,
+    pub(super) picked: Option<Plane>,
     recursion: Recursion,
     walk: Option<Walk>,
     /// The nodes that the user has come down through.
@@ -44,7 +44,7 @@ pub struct Inspector {
     /// While playing, when the stage began.
     playing: Option<Instant>,
     /// Each is pinned for as long as its id is a key here, and has a flag for whether it is still drawn.
-    pictures: HashMap<Id, (Plane, TextureHandle, bool)>,
+    pictures: HashMap<Key, (Plane, TextureHandle, bool)>,
     style: Style,
 }
 
@@ -60,7 +60,7 @@ impl Inspector {
 
     pub(super) fn hover(&mut self, hovered: Option<(Plane, usize)>, context: &Context) {
         let key =
-            |hovered: &Option<(Plane, usize)>| hovered.as_ref().map(|(plane, uses)| (plane.id(), *uses));
+            |hovered: &Option<(Plane, usize)>| hovered.as_ref().map(|(plane, uses)| (plane.key(), *uses));
         if key(&hovered) != key(&self.hovered) {
             context.request_repaint();
         }
@@ -68,7 +68,7 @@ impl Inspector {
     }
 
     fn picture(&mut self, ui: &mut Ui, plane: &Plane, side: f32, border: Option<Color32>) -> Response {
-        let (_, texture, drawn) = self.pictures.entry(plane.id()).or_insert_with(|| {
+        let (_, texture, drawn) = self.pictures.entry(plane.key()).or_insert_with(|| {
             (plane.clone(), look::texture(ui.ctx(), &square_picture(plane, 256, &self.style)), true)
         });
         *drawn = true;
@@ -101,7 +101,7 @@ impl Inspector {
                 };
                 let response =
                     self.picture(ui, if results { &entry.result } else { &entry.square }, side, colour);
-                if response.on_hover_text(format!("Level {}: {how}", entry.square.level)).clicked()
+                if response.on_hover_text(format!("Level {}: {how}", entry.square.level())).clicked()
                     && across > 1
                     && colour.is_some()
                 {
@@ -154,12 +154,12 @@ impl App {
         {
             self.inspector.path.clear();
             self.inspector.picked = Some(square.clone());
-            self.explain(self.snapshot.state.plane.part(square));
+            self.explain(square);
         }
     }
 
     fn explain(&mut self, node: Plane) {
-        let recursion = if node.level < self.inspector.recursion.lowest() {
+        let recursion = if node.level() < self.inspector.recursion.lowest() {
             Recursion::Doubling
         } else {
             self.inspector.recursion
@@ -203,7 +203,7 @@ impl App {
                     .clicked(),
             );
         });
-        let covered = brief(&pow2(2 * self.snapshot.state.plane.level));
+        let covered = brief(&pow2(2 * self.snapshot.state.plane.level()));
         let lines = [
             match self.snapshot.distinct {
                 Some((nodes, leaves)) => format!(
@@ -214,14 +214,14 @@ impl App {
                 None => format!("{covered} cells; pause to count the nodes"),
             },
             self.inspector.hovered.as_ref().map_or("Point at a node, or click one.".into(), |(node, _)| {
-                format!("Level {}, population {}", node.level, brief(&node.population()))
+                format!("Level {}, population {}", node.level(), brief(&node.population()))
             }),
             self.inspector.hovered.as_ref().map_or(String::new(), |(node, uses)| {
-                let known = |advance| node.arena().node(node.id()).memo(advance).known().is_some();
+                let known = |which: usize| node.read(|arena, root| arena.has_results(root.id))[which];
                 let memo = match () {
-                    _ if node.level == LEAF_LEVEL => "a leaf has no result",
-                    _ if known(Advance::Full) => "its result is memoised",
-                    _ if node.arena().node(node.id()).results()[1].is_some() => "a short step is memoised",
+                    _ if node.level() == LEAF_LEVEL => "a leaf has no result",
+                    _ if known(0) => "its result is memoised",
+                    _ if known(1) => "a short step is memoised",
                     _ => "no result is memoised",
                 };
                 format!("{uses} in view; {memo}")
@@ -247,7 +247,7 @@ impl App {
             let (inspector, by_kernel) = (&mut self.inspector, walk.nine.is_empty());
             ui.strong(format!(
                 "Level {}, advanced by {}",
-                walk.whole.square.level,
+                walk.whole.square.level(),
                 generations(walk.whole.step_log2)
             ));
             ui.horizontal(|ui| {
@@ -296,7 +296,7 @@ impl App {
                 for entry in pair {
                     let about = format!(
                         "Level {}, and its centre {} on",
-                        entry.square.level,
+                        entry.square.level(),
                         generations(entry.step_log2)
                     );
                     if self.inspector.picture(ui, &entry.square, 76.0, None).on_hover_text(&about).clicked() {

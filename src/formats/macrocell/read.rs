@@ -20,9 +20,9 @@ enum Parsed {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Line {
+struct Line<'s> {
     /// Its square, from the level of the store's leaves up.
-    id: Id,
+    id: Id<'s>,
     /// Below that level, where its cells wait to be put together.
     slot: u32,
     level: u16,
@@ -30,8 +30,8 @@ struct Line {
 }
 
 /// The lines so far. Line 0 is empty space at any level, and so is slot 0.
-struct Table {
-    lines: Vec<Line>,
+struct Table<'s> {
+    lines: Vec<Line<'s>>,
     /// Squares of up to 8×8 cells, a byte to a row.
     eights: Vec<u64>,
     sixteens: Vec<[u16; 16]>,
@@ -105,7 +105,7 @@ fn joined([nw, ne, sw, se]: [u64; 4], level: Level) -> u64 {
     nw | ne << side | (sw | se << side) << (8 * side)
 }
 
-impl Table {
+impl<'s> Table<'s> {
     fn bytes(&self) -> usize {
         size_of::<Line>() * self.lines.capacity() + 8 * self.eights.capacity() + 32 * self.sixteens.capacity()
     }
@@ -127,7 +127,7 @@ impl Table {
         bytemuck::cast::<[[u32; 16]; 2], _>([half(0), half(2)])
     }
 
-    fn add_all(&mut self, batch: &[(u64, Parsed)], builder: &mut Builder) -> Result<()> {
+    fn add_all(&mut self, batch: &[(u64, Parsed)], builder: &mut Builder<'s>) -> Result<()> {
         for &(line, parsed) in batch {
             match parsed {
                 Parsed::Cells(cells, level) => self.add_eight(cells, level),
@@ -139,7 +139,7 @@ impl Table {
         builder.reserve(self.bytes())
     }
 
-    fn add_node(&mut self, [level, numbers @ ..]: [u32; 5], builder: &mut Builder) -> Result<()> {
+    fn add_node(&mut self, [level, numbers @ ..]: [u32; 5], builder: &mut Builder<'s>) -> Result<()> {
         if level == 0 || level > LIMIT_LOG2 + 2 {
             return invalid(format!("level {level} is outside the limits, 1 to {}", LIMIT_LOG2 + 2));
         }
@@ -171,14 +171,14 @@ impl Table {
             LEAF_LEVEL => {
                 line.id = builder.leaf(&Self::leaf(each(&slots, |slot| self.sixteens[*slot as usize])))?
             }
-            _ => line.id = builder.node(ids, level)?,
+            _ => line.id = builder.node(ids)?,
         }
         self.lines.push(line);
         Ok(())
     }
 
     /// The last line, in the corner of a leaf if it is smaller than one.
-    fn root(&self, builder: &mut Builder) -> Result<Square> {
+    fn root(&self, builder: &mut Builder<'s>) -> Result<Square<'s>> {
         let line = self.lines[self.lines.len() - 1];
         let level = Level::from(line.level).max(1);
         let mut in_corner = |sixteen| builder.leaf(&Self::leaf([sixteen, [0; 16], [0; 16], [0; 16]]));

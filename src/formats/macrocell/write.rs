@@ -6,25 +6,26 @@ use ahash::AHashMap;
 use num_bigint::BigUint;
 
 use super::root_origin;
-use crate::engine::State;
+use crate::control::Control;
 use crate::error::Result;
 use crate::formats::notes::Comment;
 use crate::formats::rle::write_comments;
 use crate::geom::{Level, Point};
 use crate::kernel::Leaf;
-use crate::tree::{Arena, Builder, Id, LEAF_LEVEL, Plane, Quad, with_stack};
+use crate::state::State;
+use crate::tree::{Arena, Id, LEAF_LEVEL, Quad, with_stack};
 
 /// Writes each distinct square once, and remembers its line's number.
-struct Lines<'a> {
+struct Lines<'a, 's> {
     out: &'a mut dyn Write,
-    arena: &'a Arena,
+    arena: Arena<'s>,
     count: u32,
     eights: AHashMap<u64, u32>,
     sixteens: AHashMap<[u32; 4], u32>,
-    stored: AHashMap<Id, u32>,
+    stored: AHashMap<Id<'s>, u32>,
 }
 
-impl Lines<'_> {
+impl<'s> Lines<'_, 's> {
     fn node(&mut self, level: Level, [a, b, c, d]: [u32; 4]) -> Result<u32> {
         writeln!(self.out, "{level} {a} {b} {c} {d}")?;
         self.count += 1;
@@ -60,7 +61,7 @@ impl Lines<'_> {
         Ok(number)
     }
 
-    fn square(&mut self, id: Id, level: Level) -> Result<u32> {
+    fn square(&mut self, id: Id<'s>, level: Level) -> Result<u32> {
         if let Some(&number) = self.stored.get(&id) {
             return Ok(number);
         }
@@ -88,19 +89,22 @@ pub fn write_tree(out: &mut dyn Write, state: &State, comments: &[Comment]) -> R
     }
     write_comments(out, comments)?;
     let plane = &state.plane;
-    let (eights, sixteens, stored) = ([(0, 0)].into(), [([0; 4], 0)].into(), [(Id::EMPTY, 0)].into());
-    let mut lines = Lines { out, arena: plane.arena(), count: 0, eights, sixteens, stored };
-    with_stack(plane.level, || lines.square(plane.id(), plane.level))?;
-    Ok(root_origin(plane.level))
+    let (eights, sixteens) = ([(0, 0)].into(), [([0; 4], 0)].into());
+    plane.read(|arena, root| {
+        let stored = [(Id::EMPTY, 0)].into();
+        let mut lines = Lines { out, arena, count: 0, eights, sixteens, stored };
+        with_stack(root.level, || lines.square(root.id, root.level))
+    })?;
+    Ok(root_origin(plane.level()))
 }
 
-pub fn write(out: &mut dyn Write, state: &State, comments: &[Comment], builder: &mut Builder) -> Result<()> {
+pub fn write(out: &mut dyn Write, state: &State, comments: &[Comment], control: &Control) -> Result<()> {
     // The format has no position: its root is always centred on the origin.
     let reach = state.plane.bounds().map(|bounds| bounds.reach()).unwrap_or_default();
     let level = (reach.bits() as Level + 1).max(LEAF_LEVEL + 1);
-    let plane = builder.retrying(|builder| {
+    let plane = state.plane.store().build(control, |builder| {
         let square = state.plane.cut(builder, &root_origin(level), level)?;
-        Ok(Plane::pinned(builder, square))
+        Ok(square.pinned(builder))
     })?;
     write_tree(out, &State { plane, ..state.clone() }, comments).map(drop)
 }

@@ -1,73 +1,88 @@
 //! Choosing what survives a collection.
 
-use super::blocks::{Kind, Marks};
-use super::node::{Arena, Id, LEAF_LEVEL, MOST_USES};
+use super::arena::Arena;
+use super::id::{Id, Key, SquareKind};
+use super::marks::Marks;
+use super::node::{MOST_USES, Node};
 use crate::control::Control;
 use crate::error::Result;
-use crate::geom::Level;
 
-pub struct Marker<'a> {
-    arena: &'a Arena,
-    pub marks: Marks,
-    stack: Vec<Id>,
+/// Every key given to it must name a square that is in the store.
+pub struct Marker<'s> {
+    arena: Arena<'s>,
+    marks: Marks,
+    /// Marked nodes whose children are still to be marked.
+    open: Vec<Key>,
 }
 
-impl<'a> Marker<'a> {
-    pub fn new(arena: &'a Arena, blocks: usize) -> Self {
-        Self { arena, marks: Marks::new(blocks), stack: Vec::new() }
+impl<'s> Marker<'s> {
+    pub fn new(arena: Arena<'s>, blocks: usize) -> Self {
+        Self { arena, marks: Marks::new(blocks), open: Vec::new() }
     }
 
-    pub fn square(&mut self, id: Id, level: Level) {
-        if level == LEAF_LEVEL {
-            self.marks.insert(id, Kind::Leaf);
-        } else {
-            self.node(id);
-        }
+    fn node(&self, key: Key) -> &'s Node {
+        // SAFETY: the heap passes only keys from its roots, its index and its nodes, and frees nothing
+        // while it marks.
+        self.arena.node(unsafe { Id::new(key) })
     }
 
-    /// Marks a node and everything under it.
-    fn node(&mut self, id: Id) {
-        if self.marks.insert(id, Kind::Node) {
-            self.stack.push(id);
-        }
-        while let Some(id) = self.stack.pop() {
-            let node = self.arena.node(id);
-            let kind = if node.level() == LEAF_LEVEL + 1 { Kind::Leaf } else { Kind::Node };
-            for child in node.children {
-                if self.marks.insert(child, kind) && kind == Kind::Node {
-                    self.arena.prefetch_node(child);
-                    self.stack.push(child);
-                }
+    /// Marks a square and everything under it.
+    pub fn mark_tree(&mut self, key: Key) {
+        self.mark(key);
+        while let Some(key) = self.open.pop() {
+            for child in self.node(key).children {
+                self.mark(child);
             }
         }
     }
 
-    /// Marks a node, its results, and everything under them.
-    pub fn node_and_results(&mut self, id: Id) {
-        self.node(id);
-        let node = self.arena.node(id);
-        for result in node.results().into_iter().flatten() {
-            self.square(result, node.level() - 1);
+    #[inline(always)]
+    fn mark(&mut self, key: Key) {
+        if self.marks.insert(key) && key.kind() == SquareKind::Node {
+            self.arena.prefetch_node_at(key);
+            self.open.push(key);
         }
     }
 
-    /// Marks the results most worth keeping, until the marks cover `budget` units: those that
-    /// were used most often lately, since they are the likeliest to be used again.
-    pub fn best_results(&mut self, all: &Marks, budget: usize, control: &Control) -> Result<()> {
-        let mut least = MOST_USES + 1;
-        while least > 0 {
-            let uses = least / 2..least;
-            least = uses.start;
-            for id in all.nodes().filter(|id| uses.contains(&self.arena.node(*id).uses())) {
-                if self.marks.units >= budget {
+    /// Marks a square, its results if it is a node, and everything under them.
+    pub fn mark_with_results(&mut self, key: Key) {
+        self.mark_tree(key);
+        if key.kind() == SquareKind::Node {
+            for result in self.node(key).results().into_iter().flatten() {
+                self.mark_tree(result);
+            }
+        }
+    }
+
+    /// Marks the results most worth keeping, until the marks cover `budget` units. Those that were used
+    /// most often lately are the likeliest to be used again, so it takes them in bands: 8 to 15 uses,
+    /// 4 to 7, 2 to 3, 1, and last the unused results of nodes that survive anyway.
+    pub fn mark_best_results(&mut self, all: &Marks, budget: usize, control: &Control) -> Result<()> {
+        let mut band_end = MOST_USES + 1;
+        while band_end > 0 {
+            let band = band_end / 2..band_end;
+            for key in all.nodes() {
+                if !band.contains(&self.node(key).uses()) {
+                    continue;
+                }
+                if self.marks.units() >= budget {
                     return Ok(());
                 }
                 control.check()?;
-                if least > 0 || self.marks.contains(id) {
-                    self.node_and_results(id);
+                if band.start > 0 || self.marks.contains(key) {
+                    self.mark_with_results(key);
                 }
             }
+            band_end = band.start;
         }
         Ok(())
+    }
+
+    /// The survivors, each of which has now forgotten those of its results that are not among them.
+    pub fn finish(self) -> Marks {
+        for key in self.marks.nodes() {
+            self.node(key).age(|result| self.marks.contains(result));
+        }
+        self.marks
     }
 }

@@ -1,17 +1,21 @@
-//! Zeroed address space that becomes memory only when it is touched.
+//! Zeroed address space that becomes memory only when it is needed.
 
 use std::ops::Range;
 
 use memmap2::{MmapOptions, MmapRaw};
 
 /// The size of a huge page on x86-64 and most ARM systems.
+#[cfg(target_os = "linux")]
 const HUGE_PAGE: usize = 2 << 20;
+/// Pages are 4 KiB on x86, and up to 64 KiB elsewhere.
+const LARGEST_PAGE: usize = if cfg!(target_arch = "x86_64") { 4 << 10 } else { 64 << 10 };
 
 pub struct Region(MmapRaw);
 
 impl Region {
-    /// The first `small_pages` bytes never get huge pages, so that small jobs stay small.
-    pub fn new(bytes: usize, small_pages: usize) -> Option<Self> {
+    /// Address space, of which nothing may be touched before it is committed. The first `small_pages`
+    /// bytes never get huge pages, so that small jobs stay small.
+    pub fn reserve(bytes: usize, small_pages: usize) -> Option<Self> {
         let map = MmapRaw::from(MmapOptions::new().len(bytes).no_reserve_swap().map_anon().ok()?);
         #[cfg(target_os = "linux")]
         if bytes >= small_pages + HUGE_PAGE {
@@ -19,8 +23,13 @@ impl Region {
             let _ = map.advise_range(memmap2::Advice::HugePage, small_pages, bytes - small_pages);
         }
         #[cfg(not(target_os = "linux"))]
-        let _ = (small_pages, HUGE_PAGE);
+        let _ = small_pages;
         Some(Self(map))
+    }
+
+    /// Makes some bytes usable. Returns false if they are outside the region, or the system refuses.
+    pub fn commit(&self, bytes: Range<usize>) -> bool {
+        bytes.end <= self.len()
     }
 
     pub fn start(&self) -> *mut u8 {
@@ -34,11 +43,10 @@ impl Region {
     /// Gives back to the system the pages that lie wholly within `bytes`.
     ///
     /// # Safety
-    /// Nothing may refer to those bytes, and they must be written before they are read again.
+    /// Nothing may refer to those bytes, and they must be committed and written before they are read again.
     pub unsafe fn release(&self, bytes: Range<usize>) {
-        // Pages are 4 KiB on x86, and up to 64 KiB elsewhere.
-        let page = if cfg!(target_arch = "x86_64") { 4 << 10 } else { 64 << 10 };
-        let (start, end) = (bytes.start.next_multiple_of(page), bytes.end / page * page);
+        let start = bytes.start.next_multiple_of(LARGEST_PAGE);
+        let end = bytes.end / LARGEST_PAGE * LARGEST_PAGE;
         if start < end {
             #[cfg(unix)]
             // SAFETY: the caller has given these pages up.

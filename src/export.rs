@@ -5,19 +5,16 @@ use std::path::Path;
 
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::codecs::png::PngEncoder;
-use image::{Delay, Frame, ImageError, RgbaImage};
+use image::{Delay, Frame, ImageError};
 use num_bigint::BigUint;
 
-use super::{Camera, Raster, Size, Style, Target};
 use crate::control::Stage;
-use crate::engine::{Engine, State};
+use crate::draft::Draft;
+use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::formats::Draft;
-use crate::rule::Grid;
-use crate::tree::Plane;
+use crate::render::{Camera, Size, Style, check_size, picture};
+use crate::state::State;
 
-/// The longest side of a picture.
-pub const LARGEST_PICTURE: usize = 8192;
 const MOST_FRAMES: usize = 10_000;
 
 #[derive(Clone)]
@@ -37,34 +34,6 @@ fn failed(error: ImageError) -> Error {
         ImageError::IoError(error) => error.into(),
         other => io::Error::other(other).into(),
     }
-}
-
-pub fn check_size(size: Size) -> Result<()> {
-    if size.iter().all(|side| (1..=LARGEST_PICTURE).contains(side)) {
-        return Ok(());
-    }
-    Err(Error::Limit(format!("a picture's sides are from 1 to {LARGEST_PICTURE} pixels")))
-}
-
-/// With no camera, the whole pattern.
-pub fn picture(state: &State, size: Size, camera: Option<&Camera>, style: &Style) -> RgbaImage {
-    let fitted = || Some(Camera::fitting(&state.extent()?, size, 6.0));
-    draw(&state.plane, state.rule.grid(), size, &camera.cloned().or_else(fitted).unwrap_or_default(), style)
-}
-
-/// A tree's root, filling a picture whose side is a power of two.
-pub fn square_picture(plane: &Plane, side: usize, style: &Style) -> RgbaImage {
-    let mut camera = Camera::default();
-    camera.zoom_about(f64::from(side.ilog2()) - f64::from(plane.level), [0.0; 2], [0; 2]);
-    camera.centre_on(&plane.square().rect());
-    draw(plane, None, [side; 2], &camera, style)
-}
-
-fn draw(plane: &Plane, grid: Option<&Grid>, size: Size, camera: &Camera, style: &Style) -> RgbaImage {
-    let mut image = RgbaImage::new(size[0] as u32, size[1] as u32);
-    let target = &mut Target { pixels: image.as_chunks_mut().0, stride: size[0], size };
-    Raster::default().draw(target, plane, grid, camera, style);
-    image
 }
 
 impl Export {
@@ -119,5 +88,44 @@ impl Export {
             }
             Ok(())
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::control::Control;
+    use crate::naive;
+    use crate::render::Palette;
+    use crate::rule::Rule;
+
+    #[test]
+    fn an_animation_keeps_a_still_life_in_one_place() {
+        use image::AnimationDecoder;
+        let block = naive::moved(&naive::picture("OO OO"), -8, -8);
+        let state = naive::state(&(&block | &naive::picture(naive::GLIDER)), &Rule::default(), 4 << 20);
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("run.gif");
+        let export = Export {
+            size: [90, 90],
+            style: Style::default(),
+            camera: None,
+            frames: 10,
+            step: 4u8.into(),
+            frames_a_second: 10,
+        };
+        export.save(&path, &mut Engine::new(1).unwrap(), &state, Stage::whole(&Control::new())).unwrap();
+        let decoder =
+            image::codecs::gif::GifDecoder::new(std::io::Cursor::new(std::fs::read(path).unwrap())).unwrap();
+        let frames = decoder.into_frames().collect_frames().unwrap();
+        let first_lit =
+            |frame: &image::Frame| frame.buffer().pixels().position(|pixel| pixel.0 == Palette::DARK.ramp[2]);
+        assert_eq!(frames.len(), 10);
+        assert!(
+            frames
+                .iter()
+                .all(|frame| first_lit(frame).is_some() && first_lit(frame) == first_lit(&frames[0]))
+        );
+        assert_ne!(frames[0].buffer(), frames[9].buffer());
     }
 }

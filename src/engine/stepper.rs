@@ -1,0 +1,96 @@
+//! A pattern that is being advanced, and the two ways of doing that: through the memo, or on a field of tiles.
+
+use num_bigint::BigUint;
+
+use super::field::Field;
+use super::jump::Jumper;
+use crate::control::Stage;
+use crate::error::Result;
+use crate::rule::Rule;
+use crate::tree::{Census, Plane};
+
+/// A field this small is not worth emptying the memo for, and is not counted against the cap.
+pub const UNCOUNTED_BYTES: usize = 4 << 20;
+
+/// The cells, in one or both of their forms.
+pub enum Form {
+    Tree(Plane),
+    Field {
+        field: Box<Field>,
+        /// The same cells, if they have been needed as a tree since the last pass.
+        tree: Option<Plane>,
+    },
+}
+
+pub struct Stepper<'a> {
+    pub jumper: Jumper<'a>,
+    pub rule: Rule,
+    pub generation: BigUint,
+    pub form: Form,
+}
+
+impl Stepper<'_> {
+    /// Whether the next generation is stepped by a rule's second table.
+    pub fn is_odd(&self) -> bool {
+        self.rule.phases().alternate() && self.generation.bit(0)
+    }
+
+    pub fn memory_limit(&self) -> usize {
+        self.jumper.store.usage().limit
+    }
+
+    pub fn field(&self) -> Option<&Field> {
+        match &self.form {
+            Form::Tree(_) => None,
+            Form::Field { field, .. } => Some(field),
+        }
+    }
+
+    /// One pass over the field, which the cells must have been laid out on.
+    pub fn pass(&mut self, generations: usize) -> Result<()> {
+        self.jumper.store.control().check()?;
+        let odd = self.is_odd();
+        let Form::Field { field, tree } = &mut self.form else { unreachable!("a field was laid out") };
+        *tree = None;
+        field.pass(self.jumper.kernel, generations, odd, self.jumper.threads);
+        self.generation += generations;
+        self.jumper.store.reserve(field.bytes().saturating_sub(UNCOUNTED_BYTES))
+    }
+
+    /// Advances through the memo, as on the unbounded plane.
+    pub fn jump(&mut self, count: &BigUint, stage: Stage) -> Result<()> {
+        let plane = self.plane()?;
+        // The field goes first, so that the memo has its memory.
+        self.form = Form::Tree(plane.clone());
+        self.jumper.store.reserve(0)?;
+        let odd = self.is_odd();
+        self.form = Form::Tree(self.jumper.jump(&plane, count, odd, stage)?);
+        self.generation += count;
+        Ok(())
+    }
+
+    pub fn plane(&mut self) -> Result<Plane> {
+        match &mut self.form {
+            Form::Tree(plane) | Form::Field { tree: Some(plane), .. } => Ok(plane.clone()),
+            Form::Field { field, tree } => {
+                let plane = self.jumper.store.build(|builder| field.to_plane(builder))?;
+                *tree = Some(plane.clone());
+                Ok(plane)
+            }
+        }
+    }
+
+    pub fn census(&self) -> Census {
+        match &self.form {
+            Form::Tree(plane) => plane.census(),
+            Form::Field { field, .. } => field.census(),
+        }
+    }
+
+    pub fn population(&self) -> BigUint {
+        match &self.form {
+            Form::Tree(plane) => plane.population(),
+            Form::Field { field, .. } => field.population().into(),
+        }
+    }
+}

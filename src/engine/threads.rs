@@ -1,0 +1,109 @@
+//! The engine's threads, and their record of the work done.
+
+use std::collections::VecDeque;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use parking_lot::Mutex;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::step::Step;
+use crate::geom::Level;
+use crate::tree::Bookmark;
+
+/// A step begins on the calling thread, and wakes the others after this many results.
+const RESULTS_ALONE: u64 = 1500;
+/// How many recent results are noted.
+const MOST_RECENT: usize = 12;
+/// Enough for all but the deepest trees, which get a new stack as they need one.
+const STACK_BYTES: usize = 16 << 20;
+
+/// A count that only one thread writes, so that adding to it needs no locked instruction.
+#[derive(Default)]
+pub struct Counter(AtomicU64);
+
+impl Counter {
+    #[inline(always)]
+    pub fn get(&self) -> u64 {
+        self.0.load(Relaxed)
+    }
+
+    #[inline(always)]
+    pub fn add(&self, amount: usize) {
+        self.0.store(self.get() + amount as u64, Relaxed);
+    }
+}
+
+/// One thread's counts of results, on cache lines of their own.
+#[derive(Default)]
+#[repr(align(128))]
+pub struct Counters {
+    pub asked: Counter,
+    pub computed: Counter,
+}
+
+/// How many results have been asked for, and how many of those were not in the memo.
+#[derive(Clone, Copy, Debug)]
+pub struct WorkCounts {
+    pub asked: u64,
+    pub computed: u64,
+}
+
+/// A node whose result was computed.
+#[derive(Clone, Copy)]
+pub struct Computed {
+    pub node: Bookmark,
+    pub level: Level,
+    pub step: Step,
+}
+
+pub struct Threads {
+    pool: OnceLock<Option<ThreadPool>>,
+    /// By thread. One that works alone uses the first.
+    pub counters: Vec<Counters>,
+    pub results_alone: u64,
+    /// A sample of the latest work, for the inspector, newest first.
+    recent: Mutex<VecDeque<Computed>>,
+}
+
+impl Threads {
+    pub fn new(count: usize) -> Self {
+        Self {
+            pool: OnceLock::new(),
+            counters: (0..count.max(1)).map(|_| Counters::default()).collect(),
+            results_alone: RESULTS_ALONE,
+            recent: Mutex::default(),
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.counters.len()
+    }
+
+    /// Starts the threads when first asked. `None` if one is all there is to be.
+    pub fn pool(&self) -> Option<&ThreadPool> {
+        let start =
+            || ThreadPoolBuilder::new().num_threads(self.count()).stack_size(STACK_BYTES).build().ok();
+        self.pool.get_or_init(|| if self.count() > 1 { start() } else { None }).as_ref()
+    }
+
+    pub fn note_recent(&self, latest: impl Iterator<Item = Computed>) {
+        let mut recent = self.recent.lock();
+        for computed in latest {
+            recent.push_front(computed);
+        }
+        recent.truncate(MOST_RECENT);
+    }
+
+    pub fn recent(&self) -> Vec<Computed> {
+        self.recent.lock().iter().copied().collect()
+    }
+
+    pub fn counts(&self) -> WorkCounts {
+        WorkCounts {
+            asked: self.counters.iter().map(|counters| counters.asked.get()).sum(),
+            computed: self.counters.iter().map(|counters| counters.computed.get()).sum(),
+        }
+    }
+}

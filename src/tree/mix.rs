@@ -1,0 +1,120 @@
+//! Set operations on the cells of two patterns.
+
+use ahash::AHashMap;
+
+use super::leaf::{LEAF_LEVEL, LEAF_SIDE};
+use super::plane::Plane;
+use super::square::{Square, level_for};
+use super::stack::with_stack;
+use super::store::{Builder, Id};
+use crate::error::Result;
+use crate::geom::{Level, Point, Rect};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mix {
+    Or,
+    And,
+    Xor,
+    /// The first without the second.
+    Minus,
+}
+
+impl Mix {
+    fn of_rows(self, a: u32, b: u32) -> u32 {
+        match self {
+            Self::Or => a | b,
+            Self::And => a & b,
+            Self::Xor => a ^ b,
+            Self::Minus => a & !b,
+        }
+    }
+
+    /// The answer, if it can be had without looking inside the squares.
+    fn shortcut<'s>(self, a: Id<'s>, b: Id<'s>) -> Option<Id<'s>> {
+        match self {
+            Self::Or | Self::And if a == b => Some(a),
+            Self::Xor | Self::Minus if a == b => Some(Id::EMPTY),
+            Self::Or | Self::Xor | Self::Minus if b.is_empty() => Some(a),
+            Self::Or | Self::Xor if a.is_empty() => Some(b),
+            _ if a.is_empty() || b.is_empty() => Some(Id::EMPTY),
+            _ => None,
+        }
+    }
+}
+
+struct Mixer<'s> {
+    how: Mix,
+    known: AHashMap<[Id<'s>; 2], Id<'s>>,
+}
+
+impl<'s> Mixer<'s> {
+    fn mix(&mut self, builder: &mut Builder<'s>, a: Id<'s>, b: Id<'s>, level: Level) -> Result<Id<'s>> {
+        if let Some(id) = self.how.shortcut(a, b).or_else(|| self.known.get(&[a, b]).copied()) {
+            return Ok(id);
+        }
+        let arena = builder.arena();
+        let id = if level == LEAF_LEVEL {
+            let (first, second) = (arena.leaf(a), arena.leaf(b));
+            builder.leaf(&std::array::from_fn(|y| self.how.of_rows(first[y], second[y])))?
+        } else {
+            let mut children = arena.children(a);
+            for (child, other) in children.iter_mut().zip(arena.children(b)) {
+                *child = self.mix(builder, *child, other, level - 1)?;
+            }
+            builder.node(children)?
+        };
+        self.known.insert([a, b], id);
+        Ok(id)
+    }
+}
+
+impl Plane {
+    /// The result keeps this tree's grid, so what is unchanged keeps its nodes and their results.
+    pub fn mixed(&self, builder: &mut Builder, how: Mix, other: &Self) -> Result<Self> {
+        let mut own = self.square_in(builder)?;
+        let can_spread = matches!(how, Mix::Or | Mix::Xor) && !other.is_empty();
+        if can_spread {
+            if self.is_empty() {
+                return Ok(other.square_in(builder)?.pinned(builder));
+            }
+            let both = own.rect().union(&other.rect());
+            own = own.padded(builder, level_for(both.longer_side()) + 1)?;
+        }
+        let other = other.cut(builder, &own.origin, own.level)?;
+        let mut mixer = Mixer { how, known: AHashMap::new() };
+        own.id = with_stack(own.level, || mixer.mix(builder, own.id, other.id, own.level))?;
+        own.into_plane(builder)
+    }
+
+    /// A rectangle of live cells: the overlap of two solid squares that start in opposite corners.
+    pub fn solid(builder: &mut Builder, rect: &Rect) -> Result<Self> {
+        let level = level_for(rect.longer_side());
+        let mut id = builder.leaf(&[u32::MAX; LEAF_SIDE])?;
+        for _ in LEAF_LEVEL..level {
+            id = builder.node([id; 4])?;
+        }
+        let from_first_corner = Square { id, level, origin: rect.first() }.pinned(builder);
+        let to_last_corner = from_first_corner.moved(&(&rect.size() - &Point::diagonal(level)));
+        from_first_corner.mixed(builder, Mix::And, &to_last_corner)
+    }
+
+    /// The cells inside `rect`.
+    pub fn cropped(&self, builder: &mut Builder, rect: &Rect) -> Result<Self> {
+        let solid = Self::solid(builder, rect)?;
+        self.mixed(builder, Mix::And, &solid)
+    }
+
+    /// The cells outside `rect`.
+    pub fn cleared(&self, builder: &mut Builder, rect: &Rect) -> Result<Self> {
+        let solid = Self::solid(builder, rect)?;
+        self.mixed(builder, Mix::Minus, &solid)
+    }
+
+    /// Whether both have the same live cells.
+    pub fn has_cells_of(&self, builder: &mut Builder, other: &Self) -> Result<bool> {
+        if self.is_same_tree(other) {
+            return Ok(true);
+        }
+        Ok(self.census() == other.census() && self.mixed(builder, Mix::Minus, other)?.is_empty())
+    }
+}

@@ -1,0 +1,108 @@
+//! The sole right to change a store: to build in it, and between builds to collect it.
+
+use std::sync::Arc;
+
+use parking_lot::MutexGuard;
+use rayon::ThreadPool;
+
+use super::builder::Builder;
+use super::heap::{Heap, Usage, WhoseResults};
+use super::root::Store;
+use crate::control::Control;
+use crate::error::{Error, Result};
+
+pub struct StoreLock<'a> {
+    store: &'a Arc<Store>,
+    heap: MutexGuard<'a, Heap>,
+    control: &'a Control,
+}
+
+impl Store {
+    /// Waits for the right to change the store. Work under it ends early if `control` is cancelled.
+    pub fn lock<'a>(self: &'a Arc<Self>, control: &'a Control) -> StoreLock<'a> {
+        StoreLock { store: self, heap: self.heap.lock(), control }
+    }
+
+    /// [`StoreLock::build`], under a lock of its own.
+    pub fn build<T>(
+        self: &Arc<Self>,
+        control: &Control,
+        job: impl for<'s> FnMut(&mut Builder<'s>) -> Result<T>,
+    ) -> Result<T> {
+        self.lock(control).build(job)
+    }
+
+    /// Waits for any job that holds the lock.
+    pub fn usage(&self) -> Usage {
+        self.heap.lock().usage()
+    }
+}
+
+impl<'a> StoreLock<'a> {
+    pub fn control(&self) -> &'a Control {
+        self.control
+    }
+
+    pub fn usage(&self) -> Usage {
+        self.heap.usage()
+    }
+
+    /// Runs a job that adds squares. Its ids end with it, so it must pin what it returns.
+    pub fn build_once<T>(&mut self, job: impl for<'s> FnOnce(&mut Builder<'s>) -> T) -> T {
+        // SAFETY: the heap is the store's, and `job` must work for any `'s`, so it has no ids from elsewhere.
+        job(&mut unsafe { Builder::new(self.store, &mut self.heap, self.control) })
+    }
+
+    /// As [`build_once`](Self::build_once), but if the store fills up, collects and runs the job again.
+    pub fn build<T>(&mut self, mut job: impl for<'s> FnMut(&mut Builder<'s>) -> Result<T>) -> Result<T> {
+        match self.build_once(&mut job) {
+            Err(Error::OutOfMemory) => {
+                self.shrink()?;
+                self.build_once(job)
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Makes room in the index. Returns false if the cap forbids it.
+    pub fn grow_index(&mut self, pool: Option<&ThreadPool>) -> Result<bool> {
+        self.heap.grow_index(pool, self.control)
+    }
+
+    /// Counts `bytes` of other memory against the cap, in place of the last such amount. It collects if need be.
+    pub fn reserve(&mut self, bytes: usize) -> Result<()> {
+        self.build(|builder| builder.reserve(bytes))
+    }
+
+    /// Changes the cap, which cannot rise above the one that the store was made with.
+    pub fn set_limit(&mut self, limit: usize) -> Result<()> {
+        self.heap.set_limit(limit);
+        if self.usage().bytes > limit { self.shrink() } else { Ok(()) }
+    }
+
+    /// Drops every result, unless they are already `whose`.
+    pub fn keep_results_of(&mut self, whose: WhoseResults) {
+        self.heap.keep_results_of(whose, &self.store.region);
+    }
+
+    /// Frees what is not under a root. Unfinished squares survive with their results, and so do other
+    /// results, for as long as the survivors take less than `share` of the arena.
+    pub fn collect(&mut self, share: f32) -> Result<()> {
+        let roots = self.store.pinned();
+        // SAFETY: no builder exists while the lock is borrowed here, so all that can be read is under a root.
+        unsafe { self.heap.collect(&self.store.region, &roots, share, self.control) }
+    }
+
+    /// Keeps only what is under a root, and gives the rest of the memory back to the system.
+    pub fn shrink(&mut self) -> Result<()> {
+        self.heap.unfinished.clear();
+        self.collect(0.0)?;
+        self.heap.release_memory(&self.store.region, self.control);
+        Ok(())
+    }
+
+    /// The share of the store that is free, from 0 to 1.
+    pub fn headroom(&self) -> f32 {
+        self.heap.headroom()
+    }
+}

@@ -1,0 +1,82 @@
+//! A set of squares, as the collector needs it.
+
+use super::id::{Key, SquareKind, UNIT};
+
+/// A word of the bitmap has a bit for each of this many units.
+pub const UNITS_IN_WORD: usize = 64;
+/// The arena is handed out in blocks, each of which holds only nodes or only leaves.
+pub const WORDS_IN_BLOCK: usize = 4;
+pub const BLOCK_UNITS: usize = WORDS_IN_BLOCK * UNITS_IN_WORD;
+pub const BLOCK_BYTES: usize = BLOCK_UNITS * UNIT;
+
+/// A bit for each unit at which a member starts, and the kind of each block that has members.
+#[derive(Default)]
+pub struct Marks {
+    words: Vec<u64>,
+    kinds: Vec<SquareKind>,
+    units: usize,
+}
+
+impl Marks {
+    /// A set that has only the empty square.
+    pub fn new(blocks: usize) -> Self {
+        let mut words = vec![0; blocks * WORDS_IN_BLOCK];
+        words[0] = 1;
+        Self { words, kinds: vec![SquareKind::Node; blocks], units: 0 }
+    }
+
+    /// The units that the members cover.
+    pub fn units(&self) -> usize {
+        self.units
+    }
+
+    #[inline]
+    pub fn contains(&self, key: Key) -> bool {
+        let unit = key.unit();
+        self.words[unit / UNITS_IN_WORD] >> (unit % UNITS_IN_WORD) & 1 == 1
+    }
+
+    /// Returns whether it was new.
+    #[inline]
+    pub fn insert(&mut self, key: Key) -> bool {
+        if self.contains(key) {
+            return false;
+        }
+        let unit = key.unit();
+        self.words[unit / UNITS_IN_WORD] |= 1 << (unit % UNITS_IN_WORD);
+        self.kinds[unit / BLOCK_UNITS] = key.kind();
+        self.units += key.kind().units();
+        true
+    }
+
+    /// The nodes, without the empty one, in order of address.
+    pub fn nodes(&self) -> impl Iterator<Item = Key> {
+        let words = self.words.iter().enumerate().skip(WORDS_IN_BLOCK);
+        let words = words.filter(|(number, _)| self.kinds[number / WORDS_IN_BLOCK] == SquareKind::Node);
+        words.flat_map(|(number, &word)| {
+            let first_unit = (number * UNITS_IN_WORD) as u32;
+            set_bits(word).map(move |bit| Key::at(first_unit + bit, SquareKind::Node))
+        })
+    }
+
+    /// One word of the bitmap. Blocks that are newer than the set have no members.
+    pub fn word(&self, number: usize) -> u64 {
+        self.words.get(number).copied().unwrap_or(0)
+    }
+
+    pub fn count_in(&self, block: usize) -> usize {
+        (0..WORDS_IN_BLOCK).map(|i| self.word(block * WORDS_IN_BLOCK + i).count_ones() as usize).sum()
+    }
+
+    pub fn kind_of(&self, block: usize) -> SquareKind {
+        self.kinds[block]
+    }
+}
+
+fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros())?;
+        word &= word - 1;
+        Some(lowest)
+    })
+}
