@@ -1,18 +1,22 @@
 //! Pictures with a character for each cell, and `.cells`, which is a picture with `!` comments.
+//! As in Golly, a cell may have a count before it: `3O2.O`.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 
-use super::notes::{Comment, Notes, Topic};
-use super::scan;
-use super::text::{Text, stray};
-use crate::control::Control;
+use super::comment::write_bang_comments;
+use super::job::{Candidate, ReadJob, WriteJob};
+use super::limits::{append_digit, check_estimated_size};
+use super::runs::each_live_run;
+use super::syntax::{before_closing_tag, starts_with_closing_markup};
+use super::text::stray_character;
+use super::trailer::read_trailer;
 use crate::error::{Error, Result};
 use crate::geom::Point;
-use crate::tree::{Builder, Plane, Rows};
+use crate::tree::{Plane, Rows};
 
-/// Whether a character is a live cell, a dead one, or no cell.
-pub fn cell(byte: u8) -> Option<bool> {
-    match byte {
+/// Whether a character is a live cell or a dead one, or `None` if it is no cell.
+pub fn is_alive(mark: u8) -> Option<bool> {
+    match mark {
         b'O' | b'o' | b'*' | b'X' | b'x' | b'#' => Some(true),
         b'.' => Some(false),
         _ => None,
@@ -20,117 +24,171 @@ pub fn cell(byte: u8) -> Option<bool> {
 }
 
 pub fn is_row(line: &str) -> bool {
-    let line = line.split("[/").next().unwrap_or(line).trim_end();
-    let known = |byte: u8| cell(byte).is_some() || byte.is_ascii_digit() || byte.is_ascii_whitespace();
-    line.bytes().all(known) && line.bytes().last().and_then(cell).is_some()
+    let line = before_closing_tag(line).trim_end();
+    let is_cell = |byte: u8| is_alive(byte).is_some();
+    let belongs = |byte: u8| is_cell(byte) || byte.is_ascii_digit() || byte.is_ascii_whitespace();
+    line.bytes().all(belongs) && line.bytes().last().is_some_and(is_cell)
+}
+
+/// Whether a line that starts as a comment does could be a row, such as `#.#`.
+pub fn is_row_from_hash(line: &str) -> bool {
+    line.starts_with('#') && line.trim_end().len() > 1 && is_row(line)
+}
+
+/// Whether a picture begins here.
+pub fn resembles(candidate: &Candidate) -> bool {
+    let &Candidate { line, next, after_title } = candidate;
+    if is_row_from_hash(line) {
+        // Over a picture that is drawn with something else, hashes are only a banner.
+        return is_row(next) && next.trim().chars().all(|c| ".# ".contains(c));
+    }
+    if after_title {
+        let is_ellipsis = line.trim_end().chars().all(|c| c == '.');
+        return is_row(line) && is_row(next) && !is_ellipsis;
+    }
+    is_row(line)
+}
+
+pub fn read(job: ReadJob) -> Result<Plane> {
+    let ReadJob { text, opening, notes, builder, .. } = job;
+    let mut picture = Picture { rows: Rows::new(builder), count: None, spacing: Spacing::default(), line: 0 };
+    picture.rows.next_row(opening.empty_rows.into())?;
+    loop {
+        picture.line = text.line;
+        text.each_chunk(|chunk, taken| picture.feed(chunk, taken))?;
+        match text.ahead()? {
+            [] => break,
+            [b'!', ..] if !picture.spacing.row_has_cells => {
+                picture.spacing.start_row();
+                text.take_line(|line, _| notes.add_comment_line(line))?;
+            }
+            rest if starts_with_closing_markup(rest) => break,
+            rest => {
+                let error = stray_character(rest, "a picture, whose cells are . and O");
+                return Err(text.locate(error));
+            }
+        }
+    }
+    picture.spacing.check()?;
+    read_trailer(text, notes)?;
+    picture.rows.finish(Point::default())
+}
+
+/// Reads rows, across any number of pieces of text.
+struct Picture<'a, 's> {
+    rows: Rows<'a, 's>,
+    /// The digits that are waiting for their cell.
+    count: Option<u128>,
+    spacing: Spacing,
+    /// The line of the file that is being read.
+    line: u64,
+}
+
+impl Picture<'_, '_> {
+    /// Takes bytes up to the first that is no part of a row, and counts them in `taken`.
+    fn feed(&mut self, bytes: &[u8], taken: &mut usize) -> Result<()> {
+        for &byte in bytes {
+            match (byte, is_alive(byte)) {
+                (_, Some(alive)) => {
+                    let count = self.take_count()?;
+                    self.spacing.note_cell(self.line);
+                    self.spacing.has_dots |= !alive;
+                    self.rows.run(alive, count)?;
+                }
+                (b'0'..=b'9', _) => self.count = Some(append_digit(self.count.unwrap_or(0), byte)?),
+                _ if self.count.is_some() => {
+                    return Err(Error::Invalid("a number has no cell after it".into()));
+                }
+                (b' ' | b'\t', _) => self.spacing.spaces += 1,
+                // The quoting of a mail.
+                (b'>', _) if !self.spacing.row_has_cells => {}
+                (b'\n', _) => {
+                    self.rows.next_row(1)?;
+                    self.spacing.start_row();
+                    self.line += 1;
+                }
+                _ => break,
+            }
+            *taken += 1;
+        }
+        Ok(())
+    }
+
+    fn take_count(&mut self) -> Result<u128> {
+        match self.count.take() {
+            Some(0) => Err(Error::Invalid("a run has a count of 0; a live cell is the letter O".into())),
+            count => Ok(count.unwrap_or(1)),
+        }
+    }
 }
 
 /// Spaces are ignored, which is safe only if dots mark the dead cells or every row has the same indent.
 #[derive(Default)]
 struct Spacing {
-    dots: bool,
+    has_dots: bool,
+    /// The first row's.
     indent: Option<usize>,
+    /// Since the last cell, or the start of the row.
     spaces: usize,
-    in_row: bool,
+    row_has_cells: bool,
     /// The first line on which a space might be a dead cell.
-    doubtful: Option<u64>,
+    ambiguous_line: Option<u64>,
 }
 
 impl Spacing {
-    fn cell(&mut self, alive: bool, line: u64) {
-        let expected = if self.in_row { 0 } else { *self.indent.get_or_insert(self.spaces) };
-        if self.spaces != expected {
-            self.doubtful.get_or_insert(line);
+    fn start_row(&mut self) {
+        self.spaces = 0;
+        self.row_has_cells = false;
+    }
+
+    fn note_cell(&mut self, line: u64) {
+        let harmless_spaces = if self.row_has_cells { 0 } else { *self.indent.get_or_insert(self.spaces) };
+        if self.spaces != harmless_spaces && self.ambiguous_line.is_none() {
+            self.ambiguous_line = Some(line);
         }
-        (self.spaces, self.in_row, self.dots) = (0, true, self.dots || !alive);
+        self.spaces = 0;
+        self.row_has_cells = true;
+    }
+
+    fn check(&self) -> Result<()> {
+        match self.ambiguous_line {
+            Some(line) if !self.has_dots => Err(Error::Format {
+                line,
+                cause: "the spaces here may or may not be dead cells; write those as dots".into(),
+            }),
+            _ => Ok(()),
+        }
     }
 }
 
-pub fn read(text: &mut Text, empty_rows: u64, notes: &mut Notes, builder: &mut Builder) -> Result<Plane> {
-    let mut rows = Rows::new(builder);
-    rows.next_row(empty_rows.into())?;
-    let (mut count, mut spacing) = (None, Spacing::default());
-    loop {
-        let mut line = text.line;
-        let (bytes, mut at) = (text.ahead()?, 0);
-        let mut feed = || -> Result<()> {
-            for &byte in bytes {
-                match (byte, cell(byte)) {
-                    (_, Some(alive)) => {
-                        if count == Some(0) {
-                            return Err(Error::Invalid(
-                                "a run has a count of 0; a live cell is the letter O".into(),
-                            ));
-                        }
-                        spacing.cell(alive, line);
-                        rows.run(alive, count.take().unwrap_or(1))?;
-                    }
-                    (b'0'..=b'9', _) => count = Some(scan::more_digits(count.unwrap_or(0), byte)?),
-                    _ if count.is_some() => {
-                        return Err(Error::Invalid("a number has no cell after it".into()));
-                    }
-                    (b' ' | b'\t', _) => spacing.spaces += 1,
-                    (b'>', _) if !spacing.in_row => {}
-                    (b'\n', _) => {
-                        rows.next_row(1)?;
-                        (spacing.spaces, spacing.in_row, line) = (0, false, line + 1);
-                    }
-                    _ => break,
-                }
-                at += 1;
-            }
-            Ok(())
-        };
-        let outcome = feed();
-        let stopped = at < bytes.len();
-        text.consume(at);
-        outcome.map_err(|error| text.locate(error))?;
-        match text.ahead()? {
-            [] => break,
-            _ if !stopped => {}
-            [b'!', ..] if !spacing.in_row => {
-                spacing.spaces = 0;
-                text.take_line(|line, _| notes.comment_line(line))?;
-            }
-            [b'[', b'/', ..] | [b'<', b'/', ..] | [b'`', ..] => break,
-            rest => {
-                let error = stray(rest, "a picture, whose cells are . and O");
-                return Err(text.locate(error));
-            }
-        }
-    }
-    if let Some(line) = spacing.doubtful.filter(|_| !spacing.dots) {
-        return Err(Error::Format {
-            line,
-            cause: "the spaces here may or may not be dead cells; write those as dots".into(),
-        });
-    }
-    notes.trailer(text)?;
-    rows.finish(Point::default())
-}
-
-pub fn write(out: &mut dyn Write, plane: &Plane, comments: &[Comment], control: &Control) -> Result<()> {
+/// Writes `.cells`.
+pub fn write(job: WriteJob) -> Result<()> {
+    let WriteJob { out, format_name, state, comments, control, .. } = job;
+    let plane = &state.plane;
     if let Some(bounds) = plane.bounds() {
-        scan::check_size(".cells", (bounds.width + 1u8) * bounds.height)?;
+        let bytes_per_row = bounds.width + 1u8;
+        check_estimated_size(format_name, bytes_per_row * bounds.height)?;
     }
     // Other programs know the format by the `!` that it starts with.
     if comments.is_empty() {
         writeln!(out, "!")?;
     }
-    for (topic, text) in comments.iter().flat_map(scan::comment_lines) {
-        let label = match topic {
-            Topic::Name => "Name: ",
-            Topic::Author => "Author: ",
-            Topic::Remark if text.starts_with(' ') => " ",
-            Topic::Remark => "",
-        };
-        writeln!(out, "!{label}{text}")?;
-    }
-    scan::runs(plane, control, |rows, dead, live| {
-        // Golly would skip a line with nothing on it.
-        (0..rows).try_for_each(|row| out.write_all(if row == 0 { b"\n" } else { b".\n" }))?;
-        io::copy(&mut io::repeat(b'.').take(dead as u64).chain(io::repeat(b'O').take(live as u64)), out)?;
+    write_bang_comments(out, comments)?;
+    each_live_run(plane, control, |run| {
+        if run.rows_down > 0 {
+            out.write_all(b"\n")?;
+        }
+        // An empty row gets a dot, because Golly would skip a line with nothing on it.
+        for _ in 1..run.rows_down {
+            out.write_all(b".\n")?;
+        }
+        let dead = io::repeat(b'.').take(run.dead as u64);
+        let live = io::repeat(b'O').take(run.live as u64);
+        io::copy(&mut dead.chain(live), out)?;
         Ok(())
     })?;
-    Ok(if plane.is_empty() { Ok(()) } else { writeln!(out) }?)
+    if !plane.is_empty() {
+        writeln!(out)?;
+    }
+    Ok(())
 }

@@ -1,38 +1,31 @@
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::Path;
 
+use flate2::write::GzEncoder;
+use num_bigint::BigUint;
 use proptest::prelude::*;
 
 use super::*;
-use crate::control::Stage;
+use crate::control::{Control, Stage};
+use crate::draft::Draft;
 use crate::engine::Engine;
+use crate::error::{Error, Result, plain};
 use crate::geom::{Point, pow2};
+use crate::library::Bundled;
 use crate::naive::{self, Cells};
+use crate::state::State;
+use crate::tree::Store;
 
-fn read(bytes: impl AsRef<[u8]>) -> Result<Pattern> {
-    Reader { store: &Store::new(64 << 20).unwrap(), rule: None, threads: 2, control: &Control::new() }
-        .read(bytes.as_ref(), None)
-}
+const MEMORY_CAP: usize = 64 << 20;
+/// Enough for the random patterns.
+const SMALL_MEMORY_CAP: usize = 16 << 20;
 
-fn cells(bytes: impl AsRef<[u8]>) -> Cells {
-    let shown = String::from_utf8_lossy(bytes.as_ref());
-    naive::cells(&read(&bytes).unwrap_or_else(|error| panic!("{shown:?}: {error}")).state.plane)
-}
-
-fn written(format: Format, state: &State, comments: &[Comment]) -> Result<(String, Vec<String>)> {
-    let mut bytes = Vec::new();
-    let notices = write(&mut bytes, format, (state, comments), &Control::new())?;
-    Ok((String::from_utf8(bytes).unwrap(), notices))
-}
-
-fn gzipped(bytes: &[u8]) -> Vec<u8> {
-    let mut out = GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    out.write_all(bytes).unwrap();
-    out.finish().unwrap()
-}
+/// Its comment looks like a header, and must not be taken for one.
+const RLE_GLIDER: &str = "#N Glider\n#C x = 1, y = 1, rule = B2/S\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 
 /// The glider at the origin, in every format.
 const GLIDERS: &[&str] = &[
-    "#N Glider\n#C x = 1, y = 1, rule = B2/S\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n",
+    RLE_GLIDER,
     "bo$2bo$3o!\n",
     "!Name: Glider\n.O\n..O\nOOO\n",
     ".*.\n..*\n***\n",
@@ -45,43 +38,83 @@ const GLIDERS: &[&str] = &[
     "xq4_456\n",
 ];
 
-fn shape(cells: Cells) -> Cells {
-    let (left, top) = (cells.iter().map(|c| c.0).min().unwrap(), cells.iter().map(|c| c.1).min().unwrap());
-    naive::moved(&cells, -left, -top)
+fn read(bytes: impl AsRef<[u8]>) -> Result<Pattern> {
+    let store = Store::new(MEMORY_CAP).unwrap();
+    let reader = Reader { store: &store, rule: None, threads: 2, control: &Control::new() };
+    reader.read(bytes.as_ref(), None)
+}
+
+fn state_of(bytes: impl AsRef<[u8]>) -> State {
+    let shown = String::from_utf8_lossy(bytes.as_ref());
+    read(&bytes).unwrap_or_else(|error| panic!("{shown:?}: {error}")).state
+}
+
+fn cells(bytes: impl AsRef<[u8]>) -> Cells {
+    naive::cells(&state_of(bytes).plane)
+}
+
+struct Written {
+    text: String,
+    notices: Vec<String>,
+}
+
+fn written(format: Format, state: &State, comments: &[Comment]) -> Result<Written> {
+    let mut bytes = Vec::new();
+    let notices = write(&mut bytes, format, (state, comments), &Control::new())?;
+    Ok(Written { text: String::from_utf8(bytes).unwrap(), notices })
+}
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut out = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    out.write_all(bytes).unwrap();
+    out.finish().unwrap()
+}
+
+fn glider() -> Cells {
+    naive::picture(naive::GLIDER)
+}
+
+fn moved_to_origin(cells: &Cells) -> Cells {
+    let left = cells.iter().map(|&(x, _)| x).min().unwrap();
+    let top = cells.iter().map(|&(_, y)| y).min().unwrap();
+    naive::moved(cells, -left, -top)
+}
+
+fn advanced(state: &State, generations: impl Into<BigUint>) -> State {
+    Engine::new(1).unwrap().advance(state, &generations.into(), Stage::whole(&Control::new())).unwrap()
+}
+
+/// `text` as editors, mail programs and forums might leave it.
+fn untidy_copies(text: &str) -> Vec<Vec<u8>> {
+    let around_lines = |before: &str, after: &str| -> String {
+        text.lines().map(|line| format!("{before}{line}{after}")).collect()
+    };
+    let utf16 = |byte_order: fn(u16) -> [u8; 2]| -> Vec<u8> {
+        format!("\u{feff}{text}").encode_utf16().flat_map(byte_order).collect()
+    };
+    let edited = [
+        around_lines("", "\r\n"),
+        around_lines("", "\r"),
+        around_lines("", "\r\r\n"),
+        around_lines("    ", " \t\n"),
+        around_lines("\u{a0}\u{a0}", "\u{200b}\n"),
+        around_lines("> ", "\n"),
+        text.trim_end().into(),
+        format!("\u{feff}\n\n{text}\n\n\x1a"),
+        format!("My glider (2024)\n\n{text}"),
+        format!("[code]{}[/code]\n", text.trim_end()),
+        format!("Code: Select all\n```text\n{text}```\nNice, isn't it?\n"),
+    ];
+    let encoded = [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), gzipped(text.as_bytes())];
+    edited.into_iter().map(String::into_bytes).chain(encoded).collect()
 }
 
 #[test]
 fn every_format_reads_the_same_however_it_was_saved_or_pasted() {
-    let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| {
-        format!("\u{feff}{text}").encode_utf16().flat_map(order).collect::<Vec<_>>()
-    };
     for text in GLIDERS {
-        assert_eq!(cells(text), naive::picture(naive::GLIDER), "{text}");
-        let each_line = |before: &str, after: &str| {
-            text.lines().map(|line| format!("{before}{line}{after}")).collect::<String>()
-        };
-        let variants = [
-            each_line("", "\r\n"),
-            each_line("", "\r"),
-            each_line("", "\r\r\n"),
-            each_line("    ", " \t\n"),
-            each_line("\u{a0}\u{a0}", "\u{200b}\n"),
-            each_line("> ", "\n"),
-            text.trim_end().into(),
-            format!("\u{feff}\n\n{text}\n\n\x1a"),
-            format!("My glider (2024)\n\n{text}"),
-            format!("[code]{}[/code]\n", text.trim_end()),
-            format!("Code: Select all\n```text\n{text}```\nNice, isn't it?\n"),
-        ];
-        let encoded =
-            [utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes), gzipped(text.as_bytes())];
-        for variant in variants.into_iter().map(String::into_bytes).chain(encoded) {
-            assert_eq!(
-                shape(cells(&variant)),
-                naive::picture(naive::GLIDER),
-                "{:?}",
-                String::from_utf8_lossy(&variant)
-            );
+        assert_eq!(cells(text), glider(), "{text}");
+        for copy in untidy_copies(text) {
+            assert_eq!(moved_to_origin(&cells(&copy)), glider(), "{:?}", String::from_utf8_lossy(&copy));
         }
     }
 }
@@ -97,24 +130,55 @@ fn rle_is_read_as_people_type_it() {
         "#C \u{fffd}\n2024\n***\nx = 0, y = 0, rule = HighLife\n.A$2.x$3o!",
     ] {
         let pattern = read(text).unwrap();
-        assert_eq!(
-            (cells(text), pattern.state.rule.to_string()),
-            (naive::picture(naive::GLIDER), "B36/S23".into()),
-            "{text}"
-        );
-        assert_eq!(pattern.warnings, [""; 0]);
+        assert_eq!(naive::cells(&pattern.state.plane), glider(), "{text}");
+        assert_eq!(pattern.state.rule.to_string(), "B36/S23", "{text}");
+        assert!(pattern.warnings.is_empty(), "{text}: {:?}", pattern.warnings);
     }
     assert_eq!(cells("4o!").len(), 4);
-    assert_eq!(read("= 3, y = 3, rule = B36/S23\nbo$2bo$3o!").unwrap().state.rule.to_string(), "B36/S23");
-    assert_eq!(cells("#########\n.O.\n..O\nOOO"), naive::picture(naive::GLIDER));
-    assert!(
-        written(Format::Cells, &read("o20000bo!").unwrap().state, &[]).unwrap().1[0]
-            .contains("Golly misreads")
-    );
-    assert_eq!(
-        read(format!("{}o!", "9".repeat(30))).unwrap().state.plane.population(),
-        (10u128.pow(30) - 1).into()
-    );
+}
+
+#[test]
+fn a_damaged_header_still_gives_its_rule() {
+    assert_eq!(state_of("= 3, y = 3, rule = B36/S23\nbo$2bo$3o!").rule.to_string(), "B36/S23");
+}
+
+#[test]
+fn a_banner_of_hashes_is_no_part_of_a_picture() {
+    assert_eq!(cells("#########\n.O.\n..O\nOOO"), glider());
+}
+
+#[test]
+fn a_signature_outranks_a_header_on_the_same_line() {
+    assert_eq!(cells("[M2] x = 1, y = 1\n**$\n").len(), 2);
+}
+
+#[test]
+fn the_longest_run_is_read_and_written() {
+    let body = format!("{}o!", "9".repeat(30));
+    let state = state_of(&body);
+    assert_eq!(state.plane.population(), (10u128.pow(30) - 1).into());
+    assert!(written(Format::Rle, &state, &[]).unwrap().text.contains(&body));
+}
+
+#[test]
+fn a_picture_too_wide_for_golly_gets_a_notice() {
+    let notices = written(Format::Cells, &state_of("o20000bo!"), &[]).unwrap().notices;
+    assert!(notices[0].contains("Golly misreads"));
+}
+
+#[test]
+fn file_names_are_matched_against_the_table() {
+    assert_eq!(readable_extensions(), ["rle", "mc", "cells", "lif", "life", "mcl"]);
+    assert_eq!(writable_extensions(), ".rle, .mc, .cells or .lif");
+    for name in ["a.rle", "folder/A.MC.GZ", "a.b.life", "a.mcl.gz"] {
+        assert!(has_pattern_extension(Path::new(name)), "{name}");
+    }
+    for name in ["rle", "a.gz", "a.tar.gz", "a.rle.txt", "a.rle/b", ""] {
+        assert!(!has_pattern_extension(Path::new(name)), "{name}");
+    }
+    assert_eq!(Format::of_path(Path::new("a.LIFE.gz")).unwrap(), (Format::Life106, true));
+    assert_eq!(Format::of_path(Path::new("a.cells")).unwrap(), (Format::Cells, false));
+    assert!(Format::of_path(Path::new("a.mcl")).is_err(), "MCell is only read");
 }
 
 #[test]
@@ -134,7 +198,7 @@ fn patterns_land_where_golly_puts_them() {
 
 #[test]
 fn refusals_name_the_line_and_the_cause() {
-    let truncated = gzipped(GLIDERS[0].as_bytes());
+    let gzip = gzipped(RLE_GLIDER.as_bytes());
     for (bytes, line, cause) in [
         (&b""[..], 1, "empty"),
         (b"#C only this\n", 2, "cut off"),
@@ -143,7 +207,7 @@ fn refusals_name_the_line_and_the_cause() {
         (b"PK\x03\x04....", 1, "unpack"),
         (b"\x89PNG\r\n", 1, "image"),
         (b"x\0 \0=\0", 1, "UTF-16"),
-        (&truncated[..truncated.len() - 9], 1, "gzip"),
+        (&gzip[..gzip.len() - 9], 1, "gzip"),
         (b"x = 1, y = 1\no$\n2k!", 3, "'k'"),
         (b"x = 1, y = 1\no\x1b!", 2, "'\\u{1b}'"),
         (b"x = 1, y = 1\n2C!", 2, "state 3"),
@@ -163,11 +227,12 @@ fn refusals_name_the_line_and_the_cause() {
         (b"#Life 1.06\n1 2\n3\n", 3, "two whole numbers"),
         (b"#MCell\n#GAME Generations\n#RULE 345/2/4\n", 3, "345/2/4"),
     ] {
-        let error = read(bytes).err().unwrap_or_else(|| panic!("{cause}"));
-        assert!(
-            matches!(&error, Error::Format { line: at, cause: text } if *at == line && text.contains(cause)),
-            "{cause}: {error}"
-        );
+        let error = read(bytes).err().unwrap_or_else(|| panic!("not refused: {cause}"));
+        let Error::Format { line: found_line, cause: found_cause } = &error else {
+            panic!("{cause}: {error}");
+        };
+        assert_eq!(*found_line, line, "{cause}: {error}");
+        assert!(found_cause.contains(cause), "{cause}: {error}");
     }
 }
 
@@ -187,57 +252,104 @@ fn doubtful_files_open_with_a_warning() {
     }
 }
 
+/// A soup and a solid line apart from it, so that there are short runs, long ones and empty rows.
+fn soup_and_line(random: &mut fastrand::Rng) -> Cells {
+    let width = random.i64(0..90);
+    let gap = random.i64(0..300);
+    let mut cells = naive::soup(random, width, 40);
+    cells.extend((0..width).map(|x| (x + gap, 2 * gap)));
+    cells
+}
+
+/// Writes a pattern, reads it back, and checks all that the format should keep.
+fn check_round_trip(format: Format, cells: &Cells, state: &State, comments: &[Comment]) {
+    let Written { text, notices } = written(format, state, comments).unwrap();
+    let back = read(&text).unwrap();
+    assert!(back.warnings.is_empty(), "{format:?}: {:?}", back.warnings);
+
+    let lost_position = match state.plane.bounds() {
+        Some(bounds) if format == Format::Cells => bounds.first(),
+        _ => Point::default(),
+    };
+    assert_eq!(&naive::cells(&back.state.plane.moved(&lost_position)), cells, "{format:?}");
+
+    if format != Format::Life106 {
+        let made_plain = |comment: &Comment| Comment { topic: comment.topic, text: plain(&comment.text) };
+        assert_eq!(back.comments, comments.iter().map(made_plain).collect::<Vec<_>>(), "{format:?}");
+    }
+    if matches!(format, Format::Rle | Format::Macrocell) {
+        assert_eq!(back.state.rule, state.rule);
+        assert_eq!(back.state.generation, state.generation);
+        assert!(notices.is_empty(), "{notices:?}");
+    } else {
+        assert!(notices[0].contains("the rule"));
+        assert!(notices[0].contains("the generation"));
+    }
+    if format == Format::Rle {
+        let mut body = text.lines().filter(|line| !line.starts_with(['#', 'x']));
+        assert!(body.all(|line| line.len() <= 70));
+    }
+}
+
+/// Under the B0 rules among these, a step depends on whether the generation is odd, so a save must keep it.
+const RULES_TO_RESUME: &[&str] = &["B03/S23", "B013/S124V", "B03/S23:K20*,16", "B2-a/S12"];
+
 proptest! {
     #![proptest_config(naive::seeded(40))]
 
     #[test]
-    fn every_format_survives_writing_and_reading(seed: u64, x in -500..500i64, y in -500..500i64, generation: u64, text in "[a-z#!\\[\n\r\u{1b} =é]{0,20}") {
+    fn every_format_survives_writing_and_reading(
+        seed: u64,
+        x in -500..500i64,
+        y in -500..500i64,
+        generation: u64,
+        awkward_text in "[a-z#!\\[\n\r\u{1b} =é]{0,20}",
+    ) {
         let mut random = fastrand::Rng::with_seed(seed);
-        let (width, gap) = (random.i64(0..90), random.i64(0..300));
-        let cells = naive::moved(&(&naive::soup(&mut random, width, 40) | &(0..width).map(|i| (i + gap, 2 * gap)).collect()), x, y);
-        let state = State { generation: generation.into(), ..naive::state(&cells, &naive::random_rule(&mut random), 16 << 20) };
-        let comments = [Topic::Name, Topic::Author, Topic::Remark].map(|topic| Comment { topic, text: format!("a{text}z") });
-        let kept = comments.clone().map(|comment| Comment { text: crate::error::plain(&comment.text), ..comment });
+        let cells = naive::moved(&soup_and_line(&mut random), x, y);
+        let mut state = naive::state(&cells, &naive::random_rule(&mut random), SMALL_MEMORY_CAP);
+        state.generation = generation.into();
+        let comments = [Topic::Name, Topic::Author, Topic::Remark]
+            .map(|topic| Comment { topic, text: format!("a{awkward_text}z") });
         for format in [Format::Rle, Format::Macrocell, Format::Cells, Format::Life106] {
-            let (text, notices) = written(format, &state, &comments).unwrap();
-            let back = read(&text).unwrap();
-            let corner = state.plane.bounds().filter(|_| format == Format::Cells).map(|bounds| bounds.first()).unwrap_or_default();
-            prop_assert_eq!(&naive::cells(&back.state.plane.moved(&corner)), &cells);
-            prop_assert!(back.warnings.is_empty() && (format == Format::Life106 || back.comments == kept));
-            if matches!(format, Format::Rle | Format::Macrocell) {
-                prop_assert_eq!((&back.state.rule, &back.state.generation, notices.len()), (&state.rule, &state.generation, 0));
-            } else {
-                prop_assert!(notices[0].contains("the rule") && notices[0].contains("the generation"));
-            }
-            prop_assert!(format != Format::Rle || text.lines().all(|line| line.len() <= 70 || line.starts_with(['#', 'x'])));
+            check_round_trip(format, &cells, &state, &comments);
         }
     }
 
     #[test]
-    fn a_run_split_by_a_save_equals_the_whole_run(seed: u64, first in 0..40u32, rule in prop::sample::select(&["B03/S23", "B013/S124V", "B03/S23:K20*,16", "B2-a/S12"][..])) {
+    fn a_run_split_by_a_save_equals_the_whole_run(
+        seed: u64,
+        before_save in 0..40u32,
+        rule in prop::sample::select(RULES_TO_RESUME),
+    ) {
+        const AFTER_SAVE: u32 = 150;
         let cells = naive::soup(&mut fastrand::Rng::with_seed(seed), 8, 8);
-        let start = naive::state(&cells, &rule.parse().unwrap(), 16 << 20);
-        let advance = |state: &State, count: u32| Engine::new(1).unwrap().advance(state, &count.into(), Stage::whole(&Control::new())).unwrap();
+        let start = naive::state(&cells, &rule.parse().unwrap(), SMALL_MEMORY_CAP);
+        let whole_run = advanced(&start, before_save + AFTER_SAVE);
         for format in [Format::Rle, Format::Macrocell] {
-            let reopened = read(written(format, &advance(&start, first), &[]).unwrap().0).unwrap().state;
-            prop_assert_eq!(naive::cells(&advance(&reopened, 150).plane), naive::cells(&advance(&start, first + 150).plane));
+            let saved = written(format, &advanced(&start, before_save), &[]).unwrap().text;
+            let resumed = advanced(&state_of(saved), AFTER_SAVE);
+            prop_assert_eq!(naive::cells(&resumed.plane), naive::cells(&whole_run.plane));
         }
     }
 }
 
 #[test]
-fn far_and_huge_patterns_are_written_or_refused_at_once() {
-    let glider = read(GLIDERS[0]).unwrap().state;
+fn a_far_pattern_keeps_its_position() {
+    let glider = state_of(RLE_GLIDER);
     let far = State { plane: glider.plane.moved(&Point::diagonal(9_999)), ..glider };
-    for format in [Format::Rle, Format::Macrocell] {
-        let (text, notices) = written(format, &far, &[]).unwrap();
-        assert_eq!(read(text).unwrap().state.plane.census(), far.plane.census());
-        assert_eq!(notices.len(), usize::from(format == Format::Rle));
+    // Other programs misplace it in RLE.
+    for (format, notice_count) in [(Format::Rle, 1), (Format::Macrocell, 0)] {
+        let Written { text, notices } = written(format, &far, &[]).unwrap();
+        assert_eq!(state_of(text).plane.census(), far.plane.census());
+        assert_eq!(notices.len(), notice_count);
     }
-    let line = format!("{}o!", "9".repeat(30));
-    assert!(written(Format::Rle, &read(&line).unwrap().state, &[]).unwrap().0.contains(&line));
-    let gun = read(crate::library::Bundled::named("gosper-glider-gun").text).unwrap().state;
-    let huge = Engine::new(1).unwrap().advance(&gun, &pow2(60), Stage::whole(&Control::new())).unwrap();
+}
+
+#[test]
+fn a_huge_pattern_is_refused_at_once_by_the_row_formats() {
+    let gun = state_of(Bundled::named("gosper-glider-gun").text);
+    let huge = advanced(&gun, pow2::<BigUint>(60));
     for format in [Format::Rle, Format::Cells, Format::Life106] {
         assert!(matches!(written(format, &huge, &[]), Err(Error::Limit(message)) if message.contains(".mc")));
     }
@@ -245,19 +357,22 @@ fn far_and_huge_patterns_are_written_or_refused_at_once() {
 
 #[test]
 fn a_gzip_bomb_is_refused() {
-    let bomb = [gzipped(b"x = 1, y = 1\n"), gzipped(&b"ob".repeat(8 << 20)).repeat(129)].concat();
+    // Gzip streams may be joined end to end, and 128 of these inflate to the limit.
+    let sixteen_mib = gzipped(&b"ob".repeat(8 << 20));
+    let bomb = [gzipped(b"x = 1, y = 1\n"), sixteen_mib.repeat(129)].concat();
     assert!(matches!(read(bomb), Err(Error::Limit(message)) if message.contains("2 GiB")));
 }
 
 #[test]
 fn a_failed_save_leaves_the_old_file_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, state) = (folder.path().join("a.rle.gz"), read(GLIDERS[0]).unwrap().state);
-    save(&path, (&state, &[]), &Control::new()).unwrap();
-    let outcome = Draft::new(&path).unwrap().finish(|out| {
-        out.write_all(&[0; 1 << 20]).and(Err::<(), _>(io::ErrorKind::StorageFull.into())).map_err(Error::Io)
+    let path = folder.path().join("a.rle.gz");
+    save(&path, (&state_of(RLE_GLIDER), &[]), &Control::new()).unwrap();
+    let outcome: Result<()> = Draft::new(&path).unwrap().finish(|out| {
+        out.write_all(&[0; 1 << 20])?;
+        Err(Error::Io(io::ErrorKind::StorageFull.into()))
     });
     assert!(outcome.is_err());
-    assert_eq!(cells(std::fs::read(&path).unwrap()), naive::picture(naive::GLIDER));
+    assert_eq!(cells(std::fs::read(&path).unwrap()), glider());
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }

@@ -1,186 +1,80 @@
-//! From bytes as they arrive to tidy text: gzip, byte-order marks, line ends and odd spaces are
-//! dealt with here, once, for every format.
+//! The text that every format reads, in chunks or in lines. Line ends and odd spaces are tidied
+//! here, once, and the line number is kept for errors.
 
-use std::cell::Cell;
-use std::io::{self, Cursor, Read};
-use std::rc::Rc;
+use std::io::Read;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::bufread::MultiGzDecoder;
-
-use super::LARGEST_FILE;
+use super::source::{CHUNK, Source};
 use crate::control::Control;
 use crate::error::{Error, Result};
 
-/// How much is read at a time, and how far ahead a reader can look.
-const CHUNK: usize = 64 << 10;
 /// The longest line, in the formats and parts of them that are read by lines.
 const LONGEST_LINE: usize = 1 << 20;
-/// This much of a gzip stream is held, so that it can be inflated ahead of the parser.
-const HELD_GZIP: u64 = 16 << 20;
+/// Some transfers double the carriage return before a line feed, and that is still one line end.
+const MOST_RETURNS_IN_LINE_END: usize = 2;
 
-/// Files that people take for patterns, by their first bytes.
-const NOT_PATTERNS: &[(&[u8], &str)] = &[
-    (b"PK\x03\x04", "a zip archive or an office document; unpack it, and open a pattern from inside"),
-    (b"7z\xbc\xaf", "a 7z archive; unpack it first"),
-    (b"\xfd7zXZ", "compressed with xz; unpack it first"),
-    (b"BZh9", "compressed with bzip2; unpack it first"),
-    (b"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it first"),
-    (b"\x89PNG", "a PNG image, not a pattern"),
-    (b"\xff\xd8\xff", "a JPEG image, not a pattern"),
-    (b"GIF8", "a GIF image, not a pattern"),
-    (b"%PDF", "a PDF document, not a pattern"),
-    (b"{\\rtf", "rich text; save it again as plain text"),
-];
+const DOS_END_OF_FILE: char = '\x1a';
+const SOFT_HYPHEN: char = '\u{ad}';
+const ZERO_WIDTH_SPACE: char = '\u{200b}';
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
-pub fn too_large() -> Error {
-    Error::Limit(
-        "the file holds more than 2 GiB, which is the limit; use macrocell (.mc) for huge patterns".into(),
-    )
-}
-
-/// Counts the bytes that pass through.
-struct Counted<R>(R, Rc<Cell<u64>>);
-
-impl<R: Read> Read for Counted<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(buffer)?;
-        self.1.set(self.1.get() + count as u64);
-        Ok(count)
-    }
+/// What [`Text::each_line`] does after a line.
+pub enum Flow {
+    Continue,
+    /// Stops, and leaves that line unread.
+    Stop,
 }
 
 pub struct Text<'a> {
-    source: Box<dyn Read + 'a>,
-    control: &'a Control,
-    /// Bytes taken from the input, and how many it has if that is known.
-    taken: (Rc<Cell<u64>>, Option<u64>),
-    inflated: Rc<Cell<u64>>,
-    /// The start of a gzip stream, until it has been checked for being a bomb.
-    held: Option<Rc<[u8]>>,
-    gzip: bool,
-    raw: Vec<u8>,
+    source: Source<'a>,
+    /// The last piece from the source, before tidying.
+    untidy: Vec<u8>,
     buffer: Vec<u8>,
+    /// Where the unread part of the buffer starts.
     start: usize,
     /// Carriage returns whose meaning depends on what follows them.
-    returns: usize,
-    ended: bool,
+    pending_returns: usize,
+    source_ended: bool,
     /// The line that the next byte is on, from 1.
     pub line: u64,
 }
 
 impl<'a> Text<'a> {
-    pub fn new(mut input: impl Read + 'a, size: Option<u64>, control: &'a Control) -> Result<Self> {
-        let mut head = Vec::new();
-        input.by_ref().take(8).read_to_end(&mut head)?;
-        if let Some((_, what)) = NOT_PATTERNS.iter().find(|(magic, _)| head.starts_with(magic)) {
-            return Err(Error::Format { line: 1, cause: format!("this is {what}") });
-        }
-        let gzip = head.starts_with(b"\x1f\x8b");
-        if gzip {
-            input.by_ref().take(HELD_GZIP).read_to_end(&mut head)?;
-        } else if size.is_some_and(|size| size > LARGEST_FILE) {
-            return Err(too_large());
-        }
-        let head: Rc<[u8]> = head.into();
-        let (taken, inflated) = (Rc::default(), Rc::default());
-        let bytes = Counted(Cursor::new(Rc::clone(&head)).chain(input), Rc::clone(&taken));
-        let bytes: Box<dyn Read> = if gzip {
-            Box::new(MultiGzDecoder::new(io::BufReader::with_capacity(CHUNK, bytes)))
-        } else {
-            Box::new(bytes)
-        };
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true);
+    pub fn new(input: impl Read + 'a, size: Option<u64>, control: &'a Control) -> Result<Self> {
         Ok(Self {
-            source: Box::new(
-                decoder.build_with_buffer(Counted(bytes, Rc::clone(&inflated)), vec![0; CHUNK])?,
-            ),
-            control,
-            taken: (taken, size),
-            inflated,
-            held: gzip.then_some(head),
-            gzip,
-            raw: vec![0; CHUNK],
+            source: Source::new(input, size, control)?,
+            untidy: vec![0; CHUNK],
             buffer: Vec::new(),
             start: 0,
-            returns: 0,
-            ended: false,
+            pending_returns: 0,
+            source_ended: false,
             line: 1,
         })
     }
 
+    /// An error at the current line.
     pub fn error(&self, cause: impl Into<String>) -> Error {
         Error::Format { line: self.line, cause: cause.into() }
     }
 
-    /// Reads more into the buffer.
-    fn fill(&mut self) -> Result<()> {
-        self.control.check()?;
-        self.buffer.drain(..std::mem::take(&mut self.start));
-        let count = match self.source.read(&mut self.raw) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(()),
-            Err(error) if self.gzip && error.raw_os_error().is_none() => {
-                return Err(self.error(format!("the gzip data is cut off or damaged ({error})")));
-            }
-            outcome => outcome?,
-        };
-        self.ended = count == 0;
-        self.check_size()?;
-        if let (taken, Some(size)) = &self.taken {
-            self.control.report(taken.get() as f32 / *size as f32);
-        }
-        let new = &self.raw[..count];
-        if self.returns == 0 && new.is_ascii() && memchr::memchr2(b'\r', 0x1a, new).is_none() {
-            self.buffer.extend_from_slice(new);
-            return Ok(());
-        }
-        // The decoder hands out whole characters of valid UTF-8.
-        for c in String::from_utf8_lossy(new).chars() {
-            match c {
-                '\r' => self.returns += 1,
-                // Some transfers double the carriage return before a line feed.
-                '\n' if self.returns <= 2 => self.returns = 0,
-                _ => self.buffer.extend(std::iter::repeat_n(b'\n', std::mem::take(&mut self.returns))),
-            }
-            match c {
-                '\r' if self.returns > 2 => {
-                    self.returns -= 1;
-                    self.buffer.push(b'\n');
-                }
-                '\r' | '\x1a' | '\u{ad}' | '\u{200b}' | '\u{feff}' => {}
-                _ if c.is_ascii() => self.buffer.push(c as u8),
-                _ if c.is_whitespace() => self.buffer.push(b' '),
-                _ => self.buffer.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()),
-            }
-        }
-        Ok(())
+    /// Puts the current line on an error that says only what is wrong.
+    pub fn locate(&self, error: Error) -> Error {
+        at_line(error, self.line)
     }
 
-    /// Parsing is slower than inflating, so a stream that proves large is first only inflated.
-    fn check_size(&mut self) -> Result<()> {
-        if self.inflated.get() > LARGEST_FILE {
-            return Err(too_large());
-        }
-        let suspect = self.inflated.get() > HELD_GZIP.max(32 * self.taken.0.get());
-        if let Some(held) = self.held.take_if(|_| suspect) {
-            let (mut ahead, mut total) = (MultiGzDecoder::new(&held[..]), 0);
-            // An error here is the end of what is held, or will be met again in its place.
-            while let Ok(count @ 1..) = ahead.read(&mut vec![0; 16 * CHUNK]) {
-                self.control.check()?;
-                total += count as u64;
-                if total > LARGEST_FILE {
-                    return Err(too_large());
-                }
-            }
-        }
+    /// Reads more into the buffer.
+    fn fill(&mut self) -> Result<()> {
+        self.buffer.drain(..self.start);
+        self.start = 0;
+        let count = self.source.read(&mut self.untidy).map_err(|error| self.locate(error))?;
+        self.source_ended = count == 0;
+        append_tidied(&mut self.buffer, &self.untidy[..count], &mut self.pending_returns);
         Ok(())
     }
 
     /// The text from here on: 64 KiB or more, or all that is left.
     #[inline]
     pub fn ahead(&mut self) -> Result<&[u8]> {
-        while self.buffer.len() - self.start < CHUNK && !self.ended {
+        while self.buffer.len() - self.start < CHUNK && !self.source_ended {
             self.fill()?;
         }
         Ok(&self.buffer[self.start..])
@@ -192,6 +86,26 @@ impl<'a> Text<'a> {
         self.start += count;
     }
 
+    /// Gives the text to `take` a chunk at a time, until it ends or `take` stops short of a chunk's end.
+    /// `take` counts the bytes that it has taken in its second argument, so that an error has its line too.
+    #[inline]
+    pub fn each_chunk(&mut self, mut take: impl FnMut(&[u8], &mut usize) -> Result<()>) -> Result<()> {
+        loop {
+            let chunk = self.ahead()?;
+            if chunk.is_empty() {
+                return Ok(());
+            }
+            let mut taken = 0;
+            let outcome = take(chunk, &mut taken);
+            let stopped_short = taken < chunk.len();
+            self.consume(taken);
+            outcome.map_err(|error| self.locate(error))?;
+            if stopped_short {
+                return Ok(());
+            }
+        }
+    }
+
     /// The rest of this line, without its end, or `None` if the text has ended. It stays the
     /// current line until [`skip_line`](Self::skip_line) is told its length.
     #[inline]
@@ -200,8 +114,8 @@ impl<'a> Text<'a> {
             let rest = &self.buffer[self.start..];
             match memchr::memchr(b'\n', rest) {
                 Some(length) => break length,
-                None if self.ended && rest.is_empty() => return Ok(None),
-                None if self.ended => break rest.len(),
+                None if self.source_ended && rest.is_empty() => return Ok(None),
+                None if self.source_ended => break rest.len(),
                 None if rest.len() > LONGEST_LINE => {
                     return Err(self.error("this line is over the limit of 1 MiB"));
                 }
@@ -217,17 +131,17 @@ impl<'a> Text<'a> {
         self.line += 1;
     }
 
-    /// Gives each remaining line to `take`, without its surrounding spaces or mail quoting, until that returns
-    /// false. A cause that it returns becomes an error at that line.
+    /// Gives each remaining line and its number to `take`, without its surrounding spaces or mail quoting.
+    /// An error from `take` is put at that line.
     #[inline]
-    pub fn each_line(&mut self, mut take: impl FnMut(&[u8], u64) -> Result<bool>) -> Result<()> {
+    pub fn each_line(&mut self, mut take: impl FnMut(&[u8], u64) -> Result<Flow>) -> Result<()> {
         loop {
             let number = self.line;
             let Some(line) = self.peek_line()? else { return Ok(()) };
             let length = line.len();
             match take(unquoted(line), number) {
-                Ok(true) => self.skip_line(length),
-                Ok(false) => return Ok(()),
+                Ok(Flow::Continue) => self.skip_line(length),
+                Ok(Flow::Stop) => return Ok(()),
                 Err(error) => return Err(self.locate(error)),
             }
         }
@@ -242,21 +156,40 @@ impl<'a> Text<'a> {
         self.skip_line(length);
         Ok(())
     }
+}
 
-    /// Puts the current line on an error that says only what is wrong.
-    pub fn locate(&self, error: Error) -> Error {
-        at_line(error, self.line)
+/// Makes every line end a line feed and every non-ASCII space a plain one, and drops invisible characters.
+fn append_tidied(buffer: &mut Vec<u8>, untidy: &[u8], pending_returns: &mut usize) {
+    let is_tidy = untidy.is_ascii() && memchr::memchr2(b'\r', DOS_END_OF_FILE as u8, untidy).is_none();
+    if is_tidy && *pending_returns == 0 {
+        buffer.extend_from_slice(untidy);
+        return;
+    }
+    for c in String::from_utf8_lossy(untidy).chars() {
+        match c {
+            '\r' if *pending_returns < MOST_RETURNS_IN_LINE_END => *pending_returns += 1,
+            // The oldest of the returns is too far from any line feed, so it ends a line by itself.
+            '\r' => buffer.push(b'\n'),
+            '\n' => {
+                buffer.push(b'\n');
+                *pending_returns = 0;
+            }
+            _ => {
+                buffer.extend(std::iter::repeat_n(b'\n', *pending_returns));
+                *pending_returns = 0;
+                append_visible(buffer, c);
+            }
+        }
     }
 }
 
-pub fn at_line(error: Error, line: u64) -> Error {
-    if let Error::Invalid(cause) = error { Error::Format { line, cause } } else { error }
-}
-
-/// The error for a character that has no place where it is. `rest` starts with it.
-pub fn stray(rest: &[u8], place: &str) -> Error {
-    let character = String::from_utf8_lossy(&rest[..rest.len().min(4)]).chars().next().unwrap_or(' ');
-    Error::Invalid(format!("{character:?} has no meaning in {place}"))
+fn append_visible(buffer: &mut Vec<u8>, c: char) {
+    match c {
+        DOS_END_OF_FILE | SOFT_HYPHEN | ZERO_WIDTH_SPACE | BYTE_ORDER_MARK => {}
+        _ if c.is_ascii() => buffer.push(c as u8),
+        _ if c.is_whitespace() => buffer.push(b' '),
+        _ => buffer.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()),
+    }
 }
 
 #[inline]
@@ -265,4 +198,20 @@ fn unquoted(mut line: &[u8]) -> &[u8] {
         line = rest;
     }
     line.trim_ascii_end()
+}
+
+/// Puts a line number on an error that says only what is wrong.
+pub fn at_line(error: Error, line: u64) -> Error {
+    match error {
+        Error::Invalid(cause) => Error::Format { line, cause },
+        error => error,
+    }
+}
+
+/// The error for a character that has no place where it is. `rest` starts with it.
+pub fn stray_character(rest: &[u8], place: &str) -> Error {
+    const LONGEST_CHARACTER: usize = 4;
+    let start = String::from_utf8_lossy(&rest[..rest.len().min(LONGEST_CHARACTER)]);
+    let character = start.chars().next().unwrap_or(' ');
+    Error::Invalid(format!("{character:?} has no meaning in {place}"))
 }

@@ -5,79 +5,29 @@ use std::io::Write;
 use ahash::AHashMap;
 use num_bigint::BigUint;
 
-use super::root_origin;
-use crate::control::Control;
+use super::layout::{LEVEL_16, Square8, root_origin};
 use crate::error::Result;
-use crate::formats::notes::Comment;
-use crate::formats::rle::write_comments;
+use crate::formats::comment::{Comment, write_hash_comments};
+use crate::formats::job::WriteJob;
 use crate::geom::{Level, Point};
 use crate::kernel::Leaf;
 use crate::state::State;
-use crate::tree::{Arena, Id, LEAF_LEVEL, Quad, with_stack};
+use crate::tree::{Arena, Id, LEAF_LEVEL, with_stack};
 
-/// Writes each distinct square once, and remembers its line's number.
-struct Lines<'a, 's> {
-    out: &'a mut dyn Write,
-    arena: Arena<'s>,
-    count: u32,
-    eights: AHashMap<u64, u32>,
-    sixteens: AHashMap<[u32; 4], u32>,
-    stored: AHashMap<Id<'s>, u32>,
-}
+/// Eight rows of eight cells and a `$`, and the line's end.
+const LONGEST_LEAF_LINE: usize = 8 * 9 + 1;
 
-impl<'s> Lines<'_, 's> {
-    fn node(&mut self, level: Level, [a, b, c, d]: [u32; 4]) -> Result<u32> {
-        writeln!(self.out, "{level} {a} {b} {c} {d}")?;
-        self.count += 1;
-        Ok(self.count)
-    }
-
-    fn eight(&mut self, leaf: &Leaf, x: usize, y: usize) -> Result<u32> {
-        let rows: [u8; 8] = std::array::from_fn(|i| (leaf[y + i] >> x) as u8);
-        let cells = u64::from_le_bytes(rows);
-        if let Some(&number) = self.eights.get(&cells) {
-            return Ok(number);
-        }
-        let mut line = Vec::with_capacity(80);
-        for row in &rows[..8 - cells.leading_zeros() as usize / 8] {
-            line.extend((0..8 - row.leading_zeros()).map(|x| if row >> x & 1 == 1 { b'*' } else { b'.' }));
-            line.push(b'$');
-        }
-        line.push(b'\n');
-        self.out.write_all(&line)?;
-        self.count += 1;
-        self.eights.insert(cells, self.count);
-        Ok(self.count)
-    }
-
-    fn sixteen(&mut self, leaf: &Leaf, x: usize, y: usize) -> Result<u32> {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|i| self.eight(leaf, x + i % 2 * 8, y + i / 2 * 8));
-        let children = [a?, b?, c?, d?];
-        if let Some(&number) = self.sixteens.get(&children) {
-            return Ok(number);
-        }
-        let number = self.node(4, children)?;
-        self.sixteens.insert(children, number);
-        Ok(number)
-    }
-
-    fn square(&mut self, id: Id<'s>, level: Level) -> Result<u32> {
-        if let Some(&number) = self.stored.get(&id) {
-            return Ok(number);
-        }
-        let (arena, mut numbers) = (self.arena, [0; 4]);
-        for (i, number) in numbers.iter_mut().enumerate() {
-            *number = if level == LEAF_LEVEL {
-                self.sixteen(arena.leaf(id), i % 2 * 16, i / 2 * 16)?
-            } else {
-                let children: Quad = arena.children(id);
-                self.square(children[i], level - 1)?
-            };
-        }
-        let number = self.node(level, numbers)?;
-        self.stored.insert(id, number);
-        Ok(number)
-    }
+pub fn write(job: WriteJob) -> Result<()> {
+    let WriteJob { out, state, comments, control, .. } = job;
+    // The format has no position, so the tree is cut anew with its root centred on the origin.
+    let reach = state.plane.bounds().map(|bounds| bounds.reach()).unwrap_or_default();
+    let level = (reach.bits() as Level + 1).max(LEAF_LEVEL + 1);
+    let plane = state.plane.store().build(control, |builder| {
+        let square = state.plane.cut(builder, &root_origin(level), level)?;
+        Ok(square.pinned(builder))
+    })?;
+    write_tree(out, &State { plane, ..state.clone() }, comments)?;
+    Ok(())
 }
 
 /// Writes a tree just as it is cut up, and returns where a reader will put its top-left cell.
@@ -87,24 +37,105 @@ pub fn write_tree(out: &mut dyn Write, state: &State, comments: &[Comment]) -> R
     if state.generation != BigUint::ZERO {
         writeln!(out, "#G {}", state.generation)?;
     }
-    write_comments(out, comments)?;
-    let plane = &state.plane;
-    let (eights, sixteens) = ([(0, 0)].into(), [([0; 4], 0)].into());
-    plane.read(|arena, root| {
-        let stored = [(Id::EMPTY, 0)].into();
-        let mut lines = Lines { out, arena, count: 0, eights, sixteens, stored };
-        with_stack(root.level, || lines.square(root.id, root.level))
+    write_hash_comments(out, comments)?;
+    state.plane.read(|arena, root| {
+        let mut writer = NodeWriter::new(out, arena);
+        with_stack(root.level, || writer.write_stored(root.id, root.level))
     })?;
-    Ok(root_origin(plane.level()))
+    Ok(root_origin(state.plane.level()))
 }
 
-pub fn write(out: &mut dyn Write, state: &State, comments: &[Comment], control: &Control) -> Result<()> {
-    // The format has no position: its root is always centred on the origin.
-    let reach = state.plane.bounds().map(|bounds| bounds.reach()).unwrap_or_default();
-    let level = (reach.bits() as Level + 1).max(LEAF_LEVEL + 1);
-    let plane = state.plane.store().build(control, |builder| {
-        let square = state.plane.cut(builder, &root_origin(level), level)?;
-        Ok(square.pinned(builder))
-    })?;
-    write_tree(out, &State { plane, ..state.clone() }, comments).map(drop)
+/// Writes each distinct square once, after its children. Each `write_` method returns the square's number.
+struct NodeWriter<'a, 's> {
+    out: &'a mut dyn Write,
+    arena: Arena<'s>,
+    last_number: u32,
+    numbers_of_8s: AHashMap<Square8, u32>,
+    /// By the numbers of their children.
+    numbers_of_16s: AHashMap<[u32; 4], u32>,
+    numbers_of_stored: AHashMap<Id<'s>, u32>,
+}
+
+impl<'a, 's> NodeWriter<'a, 's> {
+    fn new(out: &'a mut dyn Write, arena: Arena<'s>) -> Self {
+        // Empty space is node 0 at every size, and is never written.
+        Self {
+            out,
+            arena,
+            last_number: 0,
+            numbers_of_8s: [(0, 0)].into(),
+            numbers_of_16s: [([0; 4], 0)].into(),
+            numbers_of_stored: [(Id::EMPTY, 0)].into(),
+        }
+    }
+
+    fn write_stored(&mut self, id: Id<'s>, level: Level) -> Result<u32> {
+        if let Some(&number) = self.numbers_of_stored.get(&id) {
+            return Ok(number);
+        }
+        let arena = self.arena;
+        let mut children = [0; 4];
+        for (quarter, child) in children.iter_mut().enumerate() {
+            *child = if level == LEAF_LEVEL {
+                let (x, y) = quarter_offset(quarter, 16);
+                self.write_16(arena.leaf(id), x, y)?
+            } else {
+                self.write_stored(arena.children(id)[quarter], level - 1)?
+            };
+        }
+        let number = self.write_branch(level, children)?;
+        self.numbers_of_stored.insert(id, number);
+        Ok(number)
+    }
+
+    /// The 16×16 cells of `leaf` from (`left`, `top`).
+    fn write_16(&mut self, leaf: &Leaf, left: usize, top: usize) -> Result<u32> {
+        let mut children = [0; 4];
+        for (quarter, child) in children.iter_mut().enumerate() {
+            let (x, y) = quarter_offset(quarter, 8);
+            *child = self.write_8(leaf, left + x, top + y)?;
+        }
+        if let Some(&number) = self.numbers_of_16s.get(&children) {
+            return Ok(number);
+        }
+        let number = self.write_branch(LEVEL_16, children)?;
+        self.numbers_of_16s.insert(children, number);
+        Ok(number)
+    }
+
+    /// The 8×8 cells of `leaf` from (`left`, `top`).
+    fn write_8(&mut self, leaf: &Leaf, left: usize, top: usize) -> Result<u32> {
+        let cells = Square8::from_le_bytes(std::array::from_fn(|y| (leaf[top + y] >> left) as u8));
+        if let Some(&number) = self.numbers_of_8s.get(&cells) {
+            return Ok(number);
+        }
+        self.out.write_all(&leaf_line(cells))?;
+        self.last_number += 1;
+        self.numbers_of_8s.insert(cells, self.last_number);
+        Ok(self.last_number)
+    }
+
+    fn write_branch(&mut self, level: Level, [nw, ne, sw, se]: [u32; 4]) -> Result<u32> {
+        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        self.last_number += 1;
+        Ok(self.last_number)
+    }
+}
+
+/// Where a quarter of this `side` starts in its parent. They are numbered from north-west to south-east.
+fn quarter_offset(quarter: usize, side: usize) -> (usize, usize) {
+    (quarter % 2 * side, quarter / 2 * side)
+}
+
+/// Dead cells at the end of a row, and empty rows at the bottom, are left out.
+fn leaf_line(cells: Square8) -> Vec<u8> {
+    let mut line = Vec::with_capacity(LONGEST_LEAF_LINE);
+    let height = 8 - cells.leading_zeros() as usize / 8;
+    for row in &cells.to_le_bytes()[..height] {
+        let width = 8 - row.leading_zeros();
+        line.extend((0..width).map(|x| if (row >> x) & 1 == 1 { b'*' } else { b'.' }));
+        line.push(b'$');
+    }
+    line.push(b'\n');
+    line
 }

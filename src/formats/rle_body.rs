@@ -1,0 +1,160 @@
+//! Reading the runs of an RLE, such as `bo$2bo$3o`. MCell has the same runs.
+
+use super::limits::append_digit;
+use super::notes::Notes;
+use crate::error::{Error, Result};
+use crate::tree::{Builder, Rows};
+
+const DEAD: u8 = 0;
+const ALIVE: u8 = 1;
+const FORM_FEED: u8 = 0x0c;
+
+/// Marks a cell in [`BYTE_CODES`]. It is a bit above every digit's value.
+const CELL_FLAG: u8 = 16;
+/// For the fast path: the value of a digit from 1 to 9, [`CELL_FLAG`] and the state for `b` and `o`,
+/// and 0 for any other byte.
+const BYTE_CODES: [u8; 256] = {
+    let mut codes = [0; 256];
+    let mut digit = 1;
+    while digit <= 9 {
+        codes[(b'0' + digit) as usize] = digit;
+        digit += 1;
+    }
+    codes[b'b' as usize] = CELL_FLAG | DEAD;
+    codes[b'o' as usize] = CELL_FLAG | ALIVE;
+    codes
+};
+
+/// What a file means by capital letters. The first capital settles it for the rest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Capitals {
+    NotSeen,
+    /// `B` and `O` are `b` and `o`, typed in upper case.
+    DeadAndAlive,
+    /// `A` to `X` name states.
+    States,
+}
+
+/// Reads runs, across any number of pieces of text.
+pub struct Body<'a, 's> {
+    pub rows: Rows<'a, 's>,
+    /// The digits that are waiting for their run.
+    count: Option<u128>,
+    /// A letter from `p` to `y`. It begins a state's name if a capital follows, and is a live cell if not.
+    prefix: Option<u8>,
+    capitals: Capitals,
+}
+
+impl<'a, 's> Body<'a, 's> {
+    pub fn new(builder: &'a mut Builder<'s>) -> Self {
+        Self { rows: Rows::new(builder), count: None, prefix: None, capitals: Capitals::NotSeen }
+    }
+
+    /// Takes runs up to the first byte that is no part of one. `at` is left on that byte, or on
+    /// the one that caused the error.
+    pub fn feed(&mut self, bytes: &[u8], at: &mut usize, notes: &mut Notes) -> Result<()> {
+        loop {
+            if self.count.is_none() && self.prefix.is_none() {
+                *at += self.add_short_runs(&bytes[*at..])?;
+            }
+            let Some(&byte) = bytes.get(*at) else { return Ok(()) };
+            let prefix = self.prefix.take();
+            if prefix.is_some() && !byte.is_ascii_uppercase() {
+                self.add_run(ALIVE)?;
+            }
+            match byte {
+                b'0'..=b'9' => self.count = Some(append_digit(self.count.unwrap_or(0), byte)?),
+                b'b' | b'.' => self.add_run(DEAD)?,
+                b'o' | b'*' => self.add_run(ALIVE)?,
+                b'A'..=b'X' => {
+                    let alive = self.is_capital_alive(prefix, byte, notes)?;
+                    self.add_run(alive.into())?;
+                }
+                b'p'..=b'y' => self.prefix = Some(byte),
+                b'$' => {
+                    let count = self.take_count()?;
+                    self.rows.next_row(count)?;
+                }
+                b' ' | b'\t' | b'\n' | FORM_FEED => {}
+                _ => return Ok(()),
+            }
+            *at += 1;
+        }
+    }
+
+    /// Adds the last run, if it was waiting to see whether a capital would follow.
+    pub fn end(&mut self) -> Result<()> {
+        if self.prefix.is_some() {
+            self.prefix = None;
+            self.add_run(ALIVE)?;
+        }
+        Ok(())
+    }
+
+    pub fn has_count_without_run(&self) -> bool {
+        self.count.is_some()
+    }
+
+    fn take_count(&mut self) -> Result<u128> {
+        match self.count.take() {
+            Some(0) => Err(Error::Invalid("a run has a count of 0".into())),
+            count => Ok(count.unwrap_or(1)),
+        }
+    }
+
+    /// Adds as many cells as the count says. All runs but those of the fast path come through here.
+    fn add_run(&mut self, state: u8) -> Result<()> {
+        let count = self.take_count()?;
+        self.rows.run(state == ALIVE, count)
+    }
+
+    #[inline]
+    fn is_capital_alive(&mut self, prefix: Option<u8>, capital: u8, notes: &mut Notes) -> Result<bool> {
+        let may_be_b_or_o = matches!(capital, b'B' | b'O') && prefix.is_none() && !notes.rule_is_annotated;
+        if self.capitals == Capitals::NotSeen {
+            self.capitals = if may_be_b_or_o { Capitals::DeadAndAlive } else { Capitals::States };
+        }
+        if self.capitals == Capitals::States {
+            notes.is_alive(state_named(prefix, capital))
+        } else if may_be_b_or_o {
+            Ok(capital == b'O')
+        } else {
+            Err(Error::Invalid("it has cells in several states, which its rule does not have".into()))
+        }
+    }
+
+    /// The fast path, for the usual runs: `b` or `o`, with a count of at most one digit. Returns how
+    /// many bytes it took. The processor cannot predict whether a digit, `b` or `o` comes next, so
+    /// all three go through the same arithmetic, in which a digit adds no cells.
+    #[inline]
+    fn add_short_runs(&mut self, bytes: &[u8]) -> Result<usize> {
+        let mut taken = 0;
+        // The digit just seen, or 0.
+        let mut digit = 0u32;
+        for &byte in bytes {
+            let code = u32::from(BYTE_CODES[usize::from(byte)]);
+            // Any byte with a code will do, but after a digit only a cell will.
+            let highest_refused = digit.min(1) * (u32::from(CELL_FLAG) - 1);
+            if code <= highest_refused {
+                break;
+            }
+            // These two are 0 or 1.
+            let is_cell = code / u32::from(CELL_FLAG);
+            let is_alive = code & is_cell;
+            let length = digit.max(1);
+            let ones_if_alive = (is_alive << length) - is_alive;
+            self.rows.bits(ones_if_alive, length * is_cell)?;
+            digit = code * (1 - is_cell);
+            taken += 1;
+        }
+        // A last digit is left for the slow path to read again.
+        Ok(taken - usize::from(digit > 0))
+    }
+}
+
+/// `A` to `X` are states 1 to 24, `pA` to `pX` are 25 to 48, `qA` is 49, and so on.
+fn state_named(prefix: Option<u8>, capital: u8) -> u32 {
+    const STATES_PER_PREFIX: u32 = 24;
+    let group = prefix.map_or(0, |prefix| prefix - b'p' + 1);
+    u32::from(group) * STATES_PER_PREFIX + u32::from(capital - b'A' + 1)
+}

@@ -1,0 +1,143 @@
+//! Writing a pattern in a chosen format, and saying what that loses.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use flate2::write::GzEncoder;
+use num_bigint::BigUint;
+
+use super::comment::Comment;
+use super::extensions::lossless_extensions;
+use super::job::WriteJob;
+use super::limits::{LARGEST_FILE, file_too_large};
+use super::table::{Format, GollyLimit, row_of};
+use crate::control::Control;
+use crate::draft::Draft;
+use crate::error::{Error, Result};
+use crate::rule::Rule;
+use crate::state::State;
+
+/// Golly keeps positions in RLE and Life 1.06 files only up to this.
+const GOLLY_REACH: u32 = 1_000_000_000;
+/// Golly reads the rest of a line this long as a new one.
+const GOLLY_LINE: u32 = 20_000;
+/// The size limit and cancellation are checked once for each buffer of this size.
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// Writes atomically, in the format that the file's name asks for.
+pub fn save(path: &Path, pattern: (&State, &[Comment]), control: &Control) -> Result<Vec<String>> {
+    let (format, gzip) = Format::of_path(path)?;
+    Draft::new(path)?.finish(|out| {
+        if !gzip {
+            return write(out, format, pattern, control);
+        }
+        let mut out = GzEncoder::new(out, flate2::Compression::default());
+        let notices = write(&mut out, format, pattern, control)?;
+        out.finish()?;
+        Ok(notices)
+    })
+}
+
+/// As [`write_within`], up to the size of the largest file that can be read back.
+pub fn write(
+    out: &mut dyn Write,
+    format: Format,
+    pattern: (&State, &[Comment]),
+    control: &Control,
+) -> Result<Vec<String>> {
+    write_within(out, LARGEST_FILE, format, pattern, control)
+}
+
+/// Writes a pattern, and returns notices about what the format or other programs lose of it.
+pub fn write_within(
+    out: &mut dyn Write,
+    most_bytes: u64,
+    format: Format,
+    (state, comments): (&State, &[Comment]),
+    control: &Control,
+) -> Result<Vec<String>> {
+    let (spec, writer) = row_of(format);
+    let limited = LimitedOutput { out, bytes_left: most_bytes, control };
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, limited);
+    let job = WriteJob { out: &mut out, most_bytes, format_name: spec.name, state, comments, control };
+    (writer.write)(job).map_err(unwrap_own_error)?;
+    out.flush().map_err(|error| unwrap_own_error(error.into()))?;
+
+    let mut notices = Vec::new();
+    let losses = format.losses(state, comments);
+    if !losses.is_empty() {
+        let losses = losses.join(" or ");
+        notices.push(format!("this format does not keep {losses}; {} do", lossless_extensions()));
+    }
+    if let Some(limit) = writer.golly_limit {
+        notices.extend(notice_if_past(limit, state));
+    }
+    Ok(notices)
+}
+
+impl Format {
+    /// What this format cannot keep of a pattern.
+    pub(crate) fn losses(self, state: &State, comments: &[Comment]) -> Vec<&'static str> {
+        let (_, writer) = row_of(self);
+        let keeps = &writer.keeps;
+        let mut losses = Vec::new();
+        if !keeps.rule && state.rule != Rule::default() {
+            losses.push("the rule");
+        }
+        if !keeps.position && state.plane.bounds().is_some_and(|bounds| !bounds.first().is_zero()) {
+            losses.push("the position");
+        }
+        if !keeps.generation && state.generation != BigUint::ZERO {
+            losses.push("the generation");
+        }
+        if !keeps.comments && !comments.is_empty() {
+            losses.push("the comments");
+        }
+        losses
+    }
+}
+
+fn notice_if_past(limit: GollyLimit, state: &State) -> Option<String> {
+    let bounds = state.plane.bounds()?;
+    match limit {
+        GollyLimit::RowLength if bounds.width >= GOLLY_LINE.into() => Some(format!(
+            "Golly misreads rows of 20,000 cells or more in this format; {} are safe",
+            lossless_extensions()
+        )),
+        GollyLimit::Position if bounds.reach() > GOLLY_REACH.into() => {
+            Some("cells lie beyond ±10^9, where other programs misplace them; .mc is safe".into())
+        }
+        _ => None,
+    }
+}
+
+/// Fails once more than its allowance has been written, or the job is cancelled.
+struct LimitedOutput<'a> {
+    out: &'a mut dyn Write,
+    bytes_left: u64,
+    control: &'a Control,
+}
+
+impl Write for LimitedOutput<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.control.check().map_err(io::Error::other)?;
+        if bytes.len() as u64 > self.bytes_left {
+            return Err(io::Error::other(file_too_large()));
+        }
+        self.bytes_left -= bytes.len() as u64;
+        self.out.write_all(bytes)?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+/// [`LimitedOutput`] has to wrap its errors in an `io::Error`. This takes them out again.
+fn unwrap_own_error(error: Error) -> Error {
+    match error {
+        Error::Io(error) => error.downcast().unwrap_or_else(Error::Io),
+        error => error,
+    }
+}
