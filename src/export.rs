@@ -1,6 +1,6 @@
 //! Writing a picture as a PNG, or a run as an animated GIF.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
 use image::codecs::gif::{GifEncoder, Repeat};
@@ -16,6 +16,12 @@ use crate::render::{Camera, Size, Style, check_size, picture};
 use crate::state::State;
 
 const MOST_FRAMES: usize = 10_000;
+/// The share of the progress bar for running the pattern. The rest is for drawing and encoding it.
+const RUNNING_SHARE: f32 = 0.3;
+/// From 1 to 30. It trades quality for time only in a frame that has more colours than a GIF's palette.
+const GIF_SPEED: i32 = 10;
+/// A GIF counts in hundredths of a second, and browsers slow down any frame that lasts fewer than two.
+const MOST_FRAMES_A_SECOND: u32 = 50;
 
 #[derive(Clone)]
 pub struct Export {
@@ -29,7 +35,7 @@ pub struct Export {
     pub frames_a_second: u32,
 }
 
-fn failed(error: ImageError) -> Error {
+fn from_image_error(error: ImageError) -> Error {
     match error {
         ImageError::IoError(error) => error.into(),
         other => io::Error::other(other).into(),
@@ -60,39 +66,54 @@ impl Export {
     pub fn save(&self, path: &Path, engine: &mut Engine, first: &State, stage: Stage) -> Result<()> {
         self.check(path)?;
         let draft = Draft::new(path)?;
-        let part = |stage: Stage, frame: usize| stage.report((frame + 1) as f32 / self.frames as f32);
+        let states = self.state_of_each_frame(engine, first, stage.part(0.0, RUNNING_SHARE))?;
+        // One camera for all the frames, so that the picture does not jitter.
+        let covered = states.iter().filter_map(State::extent).reduce(|a, b| a.union(&b));
+        let camera = self.camera.clone().unwrap_or_else(|| Camera::showing(covered, self.size));
+        if Self::is_animation(path)? {
+            draft.finish(|out| self.write_gif(out, &states, &camera, stage.part(RUNNING_SHARE, 1.0)))
+        } else {
+            draft.finish(|out| self.write_png(out, first, &camera))
+        }
+    }
+
+    fn state_of_each_frame(&self, engine: &mut Engine, first: &State, stage: Stage) -> Result<Vec<State>> {
         let mut states = vec![first.clone()];
         for frame in 1..self.frames {
             states.push(engine.advance(&states[frame - 1], &self.step, Stage::silent(stage.control))?);
-            part(stage.part(0.0, 0.3), frame);
+            stage.report(self.progress_after(frame));
         }
-        // One camera for all the frames, so that the picture does not jitter.
-        let covered = states.iter().filter_map(State::extent).reduce(|a, b| a.union(&b));
-        let camera = self
-            .camera
-            .clone()
-            .or_else(|| Some(Camera::fitting(&covered?, self.size, 6.0)))
-            .unwrap_or_default();
-        let picture = |state: &State| picture(state, self.size, Some(&camera), &self.style);
-        draft.finish(|out| {
-            if !Self::is_animation(path)? {
-                return picture(first).write_with_encoder(PngEncoder::new(out)).map_err(failed);
-            }
-            let mut encoder = GifEncoder::new_with_speed(out, 10);
-            encoder.set_repeat(Repeat::Infinite).map_err(failed)?;
-            let delay = Delay::from_numer_denom_ms(1000, self.frames_a_second.clamp(1, 50));
-            for (frame, state) in states.iter().enumerate() {
-                stage.control.check()?;
-                encoder.encode_frame(Frame::from_parts(picture(state), 0, 0, delay)).map_err(failed)?;
-                part(stage.part(0.3, 1.0), frame);
-            }
-            Ok(())
-        })
+        Ok(states)
+    }
+
+    fn write_png(&self, out: impl Write, state: &State, camera: &Camera) -> Result<()> {
+        let image = picture(state, self.size, Some(camera), &self.style);
+        image.write_with_encoder(PngEncoder::new(out)).map_err(from_image_error)
+    }
+
+    fn write_gif(&self, out: impl Write, states: &[State], camera: &Camera, stage: Stage) -> Result<()> {
+        let mut encoder = GifEncoder::new_with_speed(out, GIF_SPEED);
+        encoder.set_repeat(Repeat::Infinite).map_err(from_image_error)?;
+        let delay = Delay::from_numer_denom_ms(1000, self.frames_a_second.clamp(1, MOST_FRAMES_A_SECOND));
+        for (frame, state) in states.iter().enumerate() {
+            stage.control.check()?;
+            let image = picture(state, self.size, Some(camera), &self.style);
+            encoder.encode_frame(Frame::from_parts(image, 0, 0, delay)).map_err(from_image_error)?;
+            stage.report(self.progress_after(frame));
+        }
+        Ok(())
+    }
+
+    fn progress_after(&self, frame: usize) -> f32 {
+        (frame + 1) as f32 / self.frames as f32
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use image::AnimationDecoder;
+    use image::codecs::gif::GifDecoder;
+
     use super::*;
     use crate::control::Control;
     use crate::naive;
@@ -101,7 +122,6 @@ mod tests {
 
     #[test]
     fn an_animation_keeps_a_still_life_in_one_place() {
-        use image::AnimationDecoder;
         let block = naive::moved(&naive::picture("OO OO"), -8, -8);
         let state = naive::state(&(&block | &naive::picture(naive::GLIDER)), &Rule::default(), 4 << 20);
         let folder = tempfile::tempdir().unwrap();
@@ -115,17 +135,17 @@ mod tests {
             frames_a_second: 10,
         };
         export.save(&path, &mut Engine::new(1).unwrap(), &state, Stage::whole(&Control::new())).unwrap();
-        let decoder =
-            image::codecs::gif::GifDecoder::new(std::io::Cursor::new(std::fs::read(path).unwrap())).unwrap();
-        let frames = decoder.into_frames().collect_frames().unwrap();
-        let first_lit =
-            |frame: &image::Frame| frame.buffer().pixels().position(|pixel| pixel.0 == Palette::DARK.ramp[2]);
+
+        let file = io::Cursor::new(std::fs::read(path).unwrap());
+        let frames = GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
         assert_eq!(frames.len(), 10);
-        assert!(
-            frames
-                .iter()
-                .all(|frame| first_lit(frame).is_some() && first_lit(frame) == first_lit(&frames[0]))
-        );
+        // The block is above the glider, so it has the first lit pixel.
+        let first_lit =
+            |frame: &Frame| frame.buffer().pixels().position(|pixel| pixel.0 == Palette::DARK.ramp[2]);
+        let block_corner = first_lit(&frames[0]).unwrap();
+        for frame in &frames {
+            assert_eq!(first_lit(frame), Some(block_corner));
+        }
         assert_ne!(frames[0].buffer(), frames[9].buffer());
     }
 }

@@ -1,6 +1,7 @@
 //! The map between cells and pixels. It is exact at any position.
 //!
-//! Pixels count from the canvas's top-left corner; the middle of the first is (0.5, 0.5).
+//! Pixels count from the canvas's top-left corner; the middle of the first is (0.5, 0.5). A *position*
+//! is a place among the cells, in fixed point, so that it can lie part of the way across one.
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -10,10 +11,19 @@ use crate::geom::{LIMIT_LOG2, Point, Rect, exp2, log2};
 /// A canvas's width and height in pixels.
 pub type Size = [usize; 2];
 
-/// Positions within the camera have this many binary places.
-pub(super) const PLACES: u32 = 32;
-const CLOSEST: f64 = 6.0;
-const FURTHEST: f64 = -(LIMIT_LOG2 as f64);
+/// A position has this many bits after the binary point.
+pub(super) const FRACTION_BITS: u32 = 32;
+/// A cell is at most 64 pixels wide.
+pub const CLOSEST_ZOOM: f64 = 6.0;
+const FURTHEST_ZOOM: f64 = -(LIMIT_LOG2 as f64);
+const DEFAULT_ZOOM: f64 = 4.0;
+/// A fitted rectangle takes this share of the canvas, which leaves a margin.
+const FITTED_SHARE: f64 = 0.9;
+/// Lengths in pixels are kept to this many bits after the binary point, to be worked on as integers.
+const SUBPIXEL_BITS: u32 = 8;
+const SUBPIXELS: f64 = (1 << SUBPIXEL_BITS) as f64;
+/// How many pixels from the middle of the canvas a place can be reported. An `f32` still tells them apart.
+const FURTHEST_PIXEL: f64 = 1e6;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
@@ -25,20 +35,27 @@ pub struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { centre: Point::default(), zoom: 4.0 }
+        Self { centre: Point::default(), zoom: DEFAULT_ZOOM }
     }
 }
 
+/// The position of a rectangle's middle.
 fn middle(rect: &Rect) -> Point {
-    let twice = &(&rect.first() + &rect.first()) + &rect.size();
-    Point::new(twice.x << (PLACES - 1), twice.y << (PLACES - 1))
+    let along = |first: &BigInt, length: BigInt| (first << FRACTION_BITS) + (length << FRACTION_BITS) / 2;
+    let size = rect.size();
+    Point { x: along(&rect.x, size.x), y: along(&rect.y, size.y) }
+}
+
+/// How far a point is from the middle of the canvas, in pixels.
+fn from_middle([x, y]: [f64; 2], [width, height]: Size) -> [f64; 2] {
+    [x - (width / 2) as f64, y - (height / 2) as f64]
 }
 
 impl Camera {
     /// Shows all of `rect`, with a margin, and with cells no wider than 2^`closest` pixels.
     pub fn fitting(rect: &Rect, [width, height]: Size, closest: f64) -> Self {
-        let fit = |pixels: usize, cells| (pixels.max(1) as f64 * 0.9).log2() - log2(cells);
-        let mut zoom = fit(width, &rect.width).min(fit(height, &rect.height)).clamp(FURTHEST, closest);
+        let fit = |pixels: usize, cells| (pixels.max(1) as f64 * FITTED_SHARE).log2() - log2(cells);
+        let mut zoom = fit(width, &rect.width).min(fit(height, &rect.height)).clamp(FURTHEST_ZOOM, closest);
         if zoom >= 1.0 {
             // Cells this large look uneven unless each has a whole number of pixels.
             zoom = zoom.exp2().floor().log2();
@@ -46,41 +63,48 @@ impl Camera {
         Self { centre: middle(rect), zoom }
     }
 
+    /// Shows all of `rect` as closely as it can. With nothing to show, it is the default camera.
+    pub fn showing(rect: Option<Rect>, size: Size) -> Self {
+        rect.map(|rect| Self::fitting(&rect, size, CLOSEST_ZOOM)).unwrap_or_default()
+    }
+
     pub fn zoom(&self) -> f64 {
         self.zoom
     }
 
-    /// The width of a pixel.
-    pub(super) fn pixel(&self) -> BigInt {
-        exp2(f64::from(PLACES) - self.zoom).into()
+    /// The difference between the positions of two neighbouring pixels.
+    pub(super) fn pixel_width(&self) -> BigInt {
+        exp2(f64::from(FRACTION_BITS) - self.zoom).into()
     }
 
-    fn span(&self, pixels: [f64; 2]) -> Point {
-        let pixel = self.pixel();
-        let [x, y] = pixels.map(|pixels| (&pixel * (pixels * 256.0).round() as i64) >> 8);
+    /// The difference between positions that are so many pixels apart.
+    fn displacement(&self, pixels: [f64; 2]) -> Point {
+        let pixel_width = self.pixel_width();
+        let [x, y] = pixels.map(|pixels| {
+            let subpixels = (pixels * SUBPIXELS).round() as i64;
+            (&pixel_width * subpixels) >> SUBPIXEL_BITS
+        });
         Point { x, y }
     }
 
-    fn from_middle(pixel: [f64; 2], size: Size) -> [f64; 2] {
-        [0, 1].map(|axis| pixel[axis] - (size[axis] / 2) as f64)
-    }
-
     pub(super) fn position_at(&self, pixel: [f64; 2], size: Size) -> Point {
-        &self.centre + &self.span(Self::from_middle(pixel, size))
+        &self.centre + &self.displacement(from_middle(pixel, size))
     }
 
     /// The cell that is drawn in the pixel under a point.
     pub fn cell_at(&self, pixel: [f64; 2], size: Size) -> Point {
         let position = self.position_at(pixel.map(|at| at.floor() + 0.5), size);
-        Point::new(position.x >> PLACES, position.y >> PLACES)
+        Point::new(position.x >> FRACTION_BITS, position.y >> FRACTION_BITS)
     }
 
     /// Where a cell's top-left corner is. Places far outside the canvas are brought nearer.
     pub fn pixel_of(&self, cell: &Point, size: Size) -> [f64; 2] {
-        let pixel = self.pixel();
-        let along = |cell: &BigInt, centre: &BigInt, size: usize| {
-            let pixels: BigInt = (((cell << PLACES) - centre) << 8) / &pixel;
-            (pixels.to_f64().unwrap_or_default() / 256.0).clamp(-1e6, 1e6) + (size / 2) as f64
+        let pixel_width = self.pixel_width();
+        let along = |cell: &BigInt, centre: &BigInt, side: usize| {
+            let from_centre = (cell << FRACTION_BITS) - centre;
+            let subpixels: BigInt = (from_centre << SUBPIXEL_BITS) / &pixel_width;
+            let pixels = subpixels.to_f64().unwrap_or_default() / SUBPIXELS;
+            pixels.clamp(-FURTHEST_PIXEL, FURTHEST_PIXEL) + (side / 2) as f64
         };
         [along(&cell.x, &self.centre.x, size[0]), along(&cell.y, &self.centre.y, size[1])]
     }
@@ -92,19 +116,20 @@ impl Camera {
 
     /// The cells in view.
     pub fn view(&self, size: Size) -> Rect {
-        Rect::spanning(&self.cell_at([0.0; 2], size), &self.cell_at(size.map(|side| side as f64 - 1.0), size))
+        let last_pixel = size.map(|side| side as f64 - 1.0);
+        Rect::spanning(&self.cell_at([0.0; 2], size), &self.cell_at(last_pixel, size))
     }
 
     /// Moves the view over the pattern by some pixels.
     pub fn pan(&mut self, pixels: [f64; 2]) {
-        self.centre = &self.centre + &self.span(pixels);
+        self.centre = &self.centre + &self.displacement(pixels);
     }
 
     /// Sets the zoom, and keeps what is at `pixel` there.
     pub fn zoom_about(&mut self, zoom: f64, pixel: [f64; 2], size: Size) {
         let fixed = self.position_at(pixel, size);
-        self.zoom = zoom.clamp(FURTHEST, CLOSEST);
-        self.centre = &fixed - &self.span(Self::from_middle(pixel, size));
+        self.zoom = zoom.clamp(FURTHEST_ZOOM, CLOSEST_ZOOM);
+        self.centre = &fixed - &self.displacement(from_middle(pixel, size));
     }
 
     pub fn centre_on(&mut self, rect: &Rect) {
@@ -113,7 +138,7 @@ impl Camera {
 
     /// Moves by `cells` × `times` ÷ `over`.
     pub fn travel(&mut self, cells: &Point, times: &BigInt, over: &BigInt) {
-        let scaled = |cells: &BigInt| ((cells * times) << PLACES) / over;
+        let scaled = |cells: &BigInt| ((cells * times) << FRACTION_BITS) / over;
         self.centre = &self.centre + &Point::new(scaled(&cells.x), scaled(&cells.y));
     }
 }

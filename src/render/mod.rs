@@ -1,14 +1,18 @@
 //! Pictures of a pattern: a tree in, pixels out, and no window.
 
 mod camera;
+mod lines;
 mod palette;
 mod picture;
 mod raster;
+mod shade;
+mod target;
 #[cfg(test)]
 mod tests;
 mod tiles;
 
-pub use camera::{Camera, Size};
+pub use camera::{CLOSEST_ZOOM, Camera, Size};
 pub use palette::{Palette, Shading, Style};
 pub use picture::{LARGEST_PICTURE, check_size, picture, square_picture};
-pub use raster::{Raster, Target};
+pub use raster::Raster;
+pub use target::Target;

@@ -21,8 +21,9 @@ pub struct Palette {
     pub background: Colour,
     /// Live cells, from the sparsest in view to the densest. The first is already plain to see.
     pub ramp: [Colour; 3],
-    /// Grid lines, and every tenth of them.
-    pub lines: [Colour; 2],
+    /// Grid lines. Every tenth is a major one.
+    pub minor_line: Colour,
+    pub major_line: Colour,
     /// Beyond a bounded grid, and its edge.
     pub outside: Colour,
     pub edge: Colour,
@@ -32,28 +33,37 @@ impl Palette {
     pub const DARK: Self = Self {
         background: [13, 16, 23, 255],
         ramp: [[52, 96, 168, 255], [84, 190, 226, 255], [236, 248, 255, 255]],
-        lines: [[25, 30, 41, 255], [39, 46, 62, 255]],
+        minor_line: [25, 30, 41, 255],
+        major_line: [39, 46, 62, 255],
         outside: [30, 33, 42, 255],
         edge: [214, 158, 62, 255],
     };
     pub const LIGHT: Self = Self {
         background: [252, 252, 250, 255],
         ramp: [[128, 168, 216, 255], [40, 104, 184, 255], [14, 26, 52, 255]],
-        lines: [[234, 235, 236, 255], [212, 215, 220, 255]],
+        minor_line: [234, 235, 236, 255],
+        major_line: [212, 215, 220, 255],
         outside: [226, 227, 230, 255],
         edge: [190, 120, 20, 255],
     };
 
     /// The colour a fraction of the way up the ramp.
     pub(super) fn live(&self, strength: f32) -> Colour {
-        let (from, along) = if strength < 0.5 { (0, strength * 2.0) } else { (1, strength * 2.0 - 1.0) };
-        blend(self.ramp[from], self.ramp[from + 1], along)
+        let [sparse, middle, dense] = self.ramp;
+        if strength < 0.5 {
+            blend(sparse, middle, strength * 2.0)
+        } else {
+            blend(middle, dense, strength * 2.0 - 1.0)
+        }
     }
 }
 
-pub(super) fn blend(from: Colour, to: Colour, along: f32) -> Colour {
-    std::array::from_fn(|i| {
-        (f32::from(from[i]) + (f32::from(to[i]) - f32::from(from[i])) * along).round() as u8
+/// The colour a fraction of the way from one to another.
+pub(super) fn blend(from: Colour, to: Colour, fraction: f32) -> Colour {
+    std::array::from_fn(|channel| {
+        let from = f32::from(from[channel]);
+        let to = f32::from(to[channel]);
+        (from + (to - from) * fraction).round() as u8
     })
 }
 

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use num_bigint::BigInt;
 use proptest::prelude::*;
 
@@ -12,13 +14,8 @@ const BACKGROUND: [u8; 4] = Palette::DARK.background;
 fn draw(plane: &Plane, camera: &Camera, shading: Shading) -> Vec<[u8; 4]> {
     let mut pixels = vec![[0; 4]; SIZE[0] * SIZE[1]];
     let style = Style { shading, grid_lines: false, ..Style::default() };
-    Raster::default().draw(
-        &mut Target { pixels: &mut pixels, stride: SIZE[0], size: SIZE },
-        plane,
-        None,
-        camera,
-        &style,
-    );
+    let mut target = Target { pixels: &mut pixels, stride: SIZE[0], size: SIZE };
+    Raster::default().draw(&mut target, plane, None, camera, &style);
     pixels
 }
 
@@ -26,28 +23,44 @@ proptest! {
     #![proptest_config(naive::seeded(40))]
 
     #[test]
-    fn a_pixel_is_lit_when_the_node_under_it_has_a_cell(seed: u64, zoom in -6.0..6.0f64, far: bool, pan in -60.0..60.0f64) {
+    fn a_pixel_is_lit_when_the_node_under_it_has_a_cell(
+        seed: u64,
+        zoom in -6.0..6.0f64,
+        far: bool,
+        pan in -60.0..60.0f64,
+    ) {
         let mut random = fastrand::Rng::with_seed(seed);
+        // A little further than the canvas shows.
         let reach = (90.0 / zoom.exp2()) as i64 + 2;
-        let cells: naive::Cells = (0..1500.min(reach * reach)).map(|_| (random.i64(-reach..reach), random.i64(-reach..reach))).collect();
-        let offset = if far { Point::new(pow2::<BigInt>(900) + 7, -pow2::<BigInt>(60)) } else { Point::default() };
+        let random_cell = |_| (random.i64(-reach..reach), random.i64(-reach..reach));
+        let cells: naive::Cells = (0..1500.min(reach * reach)).map(random_cell).collect();
+        let far_away = Point::new(pow2::<BigInt>(900) + 7, -pow2::<BigInt>(60));
+        let offset = if far { far_away } else { Point::default() };
         let plane = naive::plane(&Store::new(8 << 20).unwrap(), &cells).moved(&offset);
-        let mut camera = Camera::fitting(&Rect::new(offset.clone(), 1u8, 1u8), SIZE, 6.0);
+        let mut camera = Camera::fitting(&Rect::new(offset.clone(), 1u8, 1u8), SIZE, CLOSEST_ZOOM);
         camera.zoom_about(zoom, [70.0, 40.0], SIZE);
         camera.pan([pan, pan / 3.0]);
-        let level = (-zoom).ceil().max(0.0) as u32;
-        let node = |cell: &Point| { let at = cell - plane.origin(); (at.x >> level, at.y >> level) };
-        let live: std::collections::HashSet<_> = cells.iter().map(|&(x, y)| node(&(&offset + &Point::new(x, y)))).collect();
+
+        let dot_level = (-zoom).ceil().max(0.0) as u32;
+        let dot_of = |cell: &Point| {
+            let in_tree = cell - plane.origin();
+            Point::new(in_tree.x >> dot_level, in_tree.y >> dot_level)
+        };
+        let lit: HashSet<Point> = cells.iter().map(|&(x, y)| dot_of(&(&offset + &Point::new(x, y)))).collect();
         for (i, pixel) in draw(&plane, &camera, Shading::Density).into_iter().enumerate() {
             let cell = camera.cell_at([(i % SIZE[0]) as f64, (i / SIZE[0]) as f64], SIZE);
-            prop_assert_eq!(pixel != BACKGROUND, live.contains(&node(&cell)), "pixel {}", i);
+            prop_assert_eq!(pixel != BACKGROUND, lit.contains(&dot_of(&cell)), "pixel {}", i);
         }
     }
 
     #[test]
-    fn zooming_keeps_the_cell_under_the_pointer(zooms in prop::collection::vec(-9000.0..6.0f64, 1..6), x in 0..150u8, y in 0..101u8) {
+    fn zooming_keeps_the_cell_under_the_pointer(
+        zooms in prop::collection::vec(-9000.0..6.0f64, 1..6),
+        x in 0..150u8,
+        y in 0..101u8,
+    ) {
         let pointer = [f64::from(x) + 0.5, f64::from(y) + 0.5];
-        let mut camera = Camera::fitting(&Rect::new(Point::diagonal(60), 9u8, 9u8), SIZE, 6.0);
+        let mut camera = Camera::fitting(&Rect::new(Point::diagonal(60), 9u8, 9u8), SIZE, CLOSEST_ZOOM);
         let cell = camera.cell_at(pointer, SIZE);
         for zoom in zooms {
             camera.zoom_about(zoom, pointer, SIZE);
@@ -62,16 +75,18 @@ fn a_lone_glider_shows_from_any_distance() {
     for zoom in [-0.5, -3.0, -40.3, -9999.0] {
         let mut camera = Camera::default();
         camera.zoom_about(zoom, [75.0, 50.0], SIZE);
-        assert!(draw(&plane, &camera, Shading::Density).iter().any(|pixel| pixel[1] > 77), "{zoom}");
+        let is_plain_to_see = |&[_, green, _, _]: &[u8; 4]| green > 77;
+        assert!(draw(&plane, &camera, Shading::Density).iter().any(is_plain_to_see), "{zoom}");
     }
 }
 
 #[test]
 fn density_tells_sparse_from_dense_and_any_alive_does_not() {
+    // The left half is solid, and the right half has one cell in each 4×4.
     let cell = |i: i64| (i % 256, i / 256);
     let cells = (0..256 * 128).map(cell).filter(|(x, y)| *x < 128 || x % 4 + y % 4 == 0).collect();
     let plane = naive::plane(&Store::new(1 << 20).unwrap(), &cells);
-    let mut camera = Camera::fitting(&plane.bounds().unwrap(), SIZE, 6.0);
+    let mut camera = Camera::fitting(&plane.bounds().unwrap(), SIZE, CLOSEST_ZOOM);
     camera.zoom_about(-2.0, [75.0, 50.0], SIZE);
     let halves = |shading| [60, 90].map(|x| draw(&plane, &camera, shading)[50 * SIZE[0] + x]);
     assert_eq!(halves(Shading::Density), [Palette::DARK.ramp[2], Palette::DARK.ramp[0]]);
