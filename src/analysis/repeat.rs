@@ -2,19 +2,29 @@
 //!
 //! To try every period up to *n*, take the last √*n* generations one at a time, and the earlier
 //! ones √*n* at a time. Every difference up to *n* lies between one of each.
+//!
+//! ```text
+//! start                                horizon
+//!   |  G       G       G       G bbbbbbb|       G: a giant step
+//!      <stride>                                 b: a baby step
+//! ```
 
 use ahash::AHashMap;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive};
 
-use super::identify::{Kind, Probe};
+use super::probe::Probe;
+use super::verdict::{Behaviour, Verdict};
+use crate::control::Control;
 use crate::error::Result;
 use crate::geom::{Point, Rect};
 use crate::state::State;
 use crate::tree::{Key, Plane};
 
-/// The most states that are held at once.
-const MOST_BABIES: u32 = 1 << 14;
+/// The baby steps are all held at once, so there are never more than this.
+const MOST_BABY_STEPS: u32 = 1 << 14;
+/// Where the stride would be no longer than this, every generation is a giant step.
+const LONGEST_NEEDLESS_STRIDE: u32 = 8;
 
 /// What two states must share before their cells are worth comparing.
 #[derive(PartialEq, Eq, Hash)]
@@ -22,95 +32,130 @@ struct Outline {
     population: BigUint,
     /// Moved to the origin, along each axis on which a pattern is free to travel.
     bounds: Option<Rect>,
-    odd: bool,
+    /// A rule with two tables treats the same cells differently in odd and even generations.
+    uses_odd_table: bool,
 }
 
 impl Outline {
     fn of(state: &State) -> Self {
-        let [width, height] = state.rule.grid().map_or([0, 0], |grid| grid.size());
-        let fixed = |at: BigInt, size| if size == 0 { BigInt::ZERO } else { at };
-        let bounds = state
-            .plane
-            .bounds()
-            .map(|b| Rect::new(Point::new(fixed(b.x, width), fixed(b.y, height)), b.width, b.height));
-        Self {
-            population: state.plane.population(),
-            bounds,
-            odd: state.rule.phases().alternate() && state.generation.bit(0),
+        // A side of 0 is infinite.
+        let [grid_width, grid_height] = state.rule.grid().map_or([0, 0], |grid| grid.size());
+        let mut bounds = state.plane.bounds();
+        if let Some(bounds) = &mut bounds {
+            if grid_width == 0 {
+                bounds.x = BigInt::ZERO;
+            }
+            if grid_height == 0 {
+                bounds.y = BigInt::ZERO;
+            }
         }
+        let uses_odd_table = state.rule.phases().alternate() && state.generation.bit(0);
+        Self { population: state.plane.population(), bounds, uses_odd_table }
     }
+}
+
+/// The pattern as a tree that starts at its own top-left corner. Equal shapes are equal nodes.
+fn shape_of(state: &State, control: &Control) -> Result<Plane> {
+    let Some(bounds) = state.plane.bounds() else { return Ok(state.plane.clone()) };
+    state.plane.store().build(control, |builder| state.plane.cut_around(builder, &bounds))
+}
+
+/// The earliest baby step that has some shape.
+struct Sighting {
+    generation: BigUint,
+    /// Keeps the shape from being collected, and its key from passing to another.
+    _shape: Plane,
 }
 
 /// The baby steps that have one outline. Their shapes are worked out only if a giant step has it too.
 #[derive(Default)]
-struct Alike {
-    unshaped: Vec<State>,
-    /// Each shape, pinned, with the earliest generation that has it.
-    shapes: AHashMap<Key, (Plane, BigUint)>,
+struct SameOutline {
+    without_shape: Vec<State>,
+    by_shape: AHashMap<Key, Sighting>,
 }
 
-impl Probe<'_> {
-    /// The pattern as a tree that starts at its own top-left corner. Equal shapes are equal nodes.
-    fn shape(&self, state: &State) -> Result<Plane> {
-        let Some(bounds) = state.plane.bounds() else { return Ok(state.plane.clone()) };
-        state.plane.store().build(self.control, |builder| state.plane.cut_around(builder, &bounds))
-    }
+/// A state whose shape comes again after `period` generations.
+struct Recurrence {
+    state: State,
+    period: BigUint,
+}
 
-    /// How far the pattern has moved after `period`, if it is otherwise the same.
-    fn shift(&mut self, state: &State, period: &BigUint) -> Result<Option<Point>> {
-        let later = self.after(state, period)?;
-        if Outline::of(state) != Outline::of(&later) {
-            return Ok(None);
-        }
-        let (before, after) = (self.shape(state)?, self.shape(&later)?);
-        Ok((before.key() == after.key()).then(|| after.origin() - before.origin()))
-    }
+struct BabySteps(AHashMap<Outline, SameOutline>);
 
-    /// A repeat that is complete within `horizon` generations, and when it begins.
-    pub(super) fn repeat(&mut self, horizon: &BigUint) -> Result<Option<(Kind, BigUint)>> {
-        // A baby step costs more than a giant one, which the memo has seen most of.
-        let count = (horizon.sqrt() / 2u8).to_u32().unwrap_or(u32::MAX).min(MOST_BABIES);
-        let stride = BigUint::from(if count <= 8 { 1 } else { count.next_power_of_two() });
-        if *horizon < stride {
-            return Ok(None);
-        }
-        let mut babies = AHashMap::<Outline, Alike>::new();
-        let last_giant = self.at(&(horizon - &stride))?;
+impl BabySteps {
+    /// Every generation after `last_giant`, up to the horizon.
+    fn take(probe: &mut Probe, last_giant: &State, horizon: &BigUint) -> Result<Self> {
+        let mut by_outline = AHashMap::<Outline, SameOutline>::new();
+        let end = &probe.start.generation + horizon;
         let mut state = last_giant.clone();
-        while state.generation < &self.start.generation + horizon {
-            state = self.after(&state, &BigUint::one())?;
-            babies.entry(Outline::of(&state)).or_default().unshaped.push(state.clone());
+        while state.generation < end {
+            state = probe.after(&state, &BigUint::one())?;
+            by_outline.entry(Outline::of(&state)).or_default().without_shape.push(state.clone());
         }
-
-        // Short periods are the usual ones, and the last giant step alone finds those.
-        let mut found = self.matching(&mut babies, &last_giant)?;
-        if found.is_none() {
-            let mut giant = self.at(&(horizon % &stride))?;
-            while giant.generation < last_giant.generation {
-                // The latest match is the nearest, and so gives the least period.
-                found = self.matching(&mut babies, &giant)?.or(found);
-                giant = self.after(&giant, &stride)?;
-            }
-        }
-        let Some((state, period)) = found else { return Ok(None) };
-        let shift = self.shift(&state, &period)?.unwrap_or_default();
-        let since = self
-            .first_generation(&state.generation, |probe, state| Ok(probe.shift(state, &period)?.is_some()))?;
-        Ok(Some((Kind::Repeats { period, shift }, since)))
+        Ok(Self(by_outline))
     }
 
-    /// The giant step, and how long until the first baby step with its shape.
-    fn matching(
-        &self,
-        babies: &mut AHashMap<Outline, Alike>,
-        giant: &State,
-    ) -> Result<Option<(State, BigUint)>> {
-        let Some(alike) = babies.get_mut(&Outline::of(giant)) else { return Ok(None) };
-        for baby in alike.unshaped.drain(..) {
-            let shape = self.shape(&baby)?;
-            alike.shapes.entry(shape.key()).or_insert((shape, baby.generation));
+    /// Looks for the first baby step that has the shape of `giant`.
+    fn recurrence_of(&mut self, giant: &State, control: &Control) -> Result<Option<Recurrence>> {
+        let Some(candidates) = self.0.get_mut(&Outline::of(giant)) else { return Ok(None) };
+        for baby in candidates.without_shape.drain(..) {
+            let shape = shape_of(&baby, control)?;
+            let key = shape.key();
+            candidates.by_shape.entry(key).or_insert(Sighting { generation: baby.generation, _shape: shape });
         }
-        let baby = alike.shapes.get(&self.shape(giant)?.key());
-        Ok(baby.map(|(_, generation)| (giant.clone(), generation - &giant.generation)))
+        let shape = shape_of(giant, control)?;
+        let Some(sighting) = candidates.by_shape.get(&shape.key()) else { return Ok(None) };
+        Ok(Some(Recurrence { state: giant.clone(), period: &sighting.generation - &giant.generation }))
     }
+}
+
+/// A repeat that is complete within `horizon` generations.
+pub fn find_repeat(probe: &mut Probe, horizon: &BigUint) -> Result<Option<Verdict>> {
+    let Some(Recurrence { state, period }) = find_recurrence(probe, horizon)? else { return Ok(None) };
+    let shift = shift_after(probe, &state, &period)?.unwrap_or_default();
+    let is_in_cycle = |probe: &mut Probe, state: &State| Ok(shift_after(probe, state, &period)?.is_some());
+    let since = probe.first_generation(&state.generation, is_in_cycle)?;
+    Ok(Some(Verdict::proved(Behaviour::Repeats { period, shift }, since)))
+}
+
+/// The length of a giant step, which is also the number of baby steps.
+fn stride_for(horizon: &BigUint) -> BigUint {
+    // Half of the square root, since a baby step costs more than a giant one, which the memo has seen most of.
+    let ideal = (horizon.sqrt() / 2u8).to_u32().unwrap_or(u32::MAX).min(MOST_BABY_STEPS);
+    if ideal <= LONGEST_NEEDLESS_STRIDE { BigUint::one() } else { ideal.next_power_of_two().into() }
+}
+
+fn find_recurrence(probe: &mut Probe, horizon: &BigUint) -> Result<Option<Recurrence>> {
+    let stride = stride_for(horizon);
+    if *horizon < stride {
+        return Ok(None);
+    }
+    let last_giant = probe.at(&(horizon - &stride))?;
+    let mut babies = BabySteps::take(probe, &last_giant, horizon)?;
+
+    // Short periods are the usual ones, and the last giant step alone finds those.
+    if let Some(recurrence) = babies.recurrence_of(&last_giant, probe.control)? {
+        return Ok(Some(recurrence));
+    }
+    // The latest match is the nearest to the baby steps, and so gives the least period.
+    let mut latest = None;
+    let mut giant = probe.at(&(horizon % &stride))?;
+    while giant.generation < last_giant.generation {
+        if let Some(recurrence) = babies.recurrence_of(&giant, probe.control)? {
+            latest = Some(recurrence);
+        }
+        giant = probe.after(&giant, &stride)?;
+    }
+    Ok(latest)
+}
+
+/// How far the pattern has moved after `period`, if it is otherwise the same.
+fn shift_after(probe: &mut Probe, state: &State, period: &BigUint) -> Result<Option<Point>> {
+    let later = probe.after(state, period)?;
+    if Outline::of(state) != Outline::of(&later) {
+        return Ok(None);
+    }
+    let before = shape_of(state, probe.control)?;
+    let after = shape_of(&later, probe.control)?;
+    Ok((before.key() == after.key()).then(|| after.origin() - before.origin()))
 }

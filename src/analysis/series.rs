@@ -1,4 +1,4 @@
-//! What the plots show: population over time, and the engine's work for each step.
+//! Population over time, as the plots show it.
 
 use std::io::Write;
 
@@ -9,6 +9,14 @@ use crate::geom::{exp2, log2};
 
 /// Past this many samples, the ones that matter least to either plot are dropped.
 const MOST_SAMPLES: usize = 1500;
+/// Those that are kept lie further apart than this share of the [`Axis`], which leaves half of the room free.
+const THINNED_SPACING: f64 = 2.0 / MOST_SAMPLES as f64;
+/// A gap shows in a plot if it is wider than this share of the [`Axis`].
+const WIDEST_UNSEEN_GAP: f64 = 1.0 / 64.0;
+/// A gap of more doublings than this is split on the logarithmic scale, and any other on the linear one.
+const MOST_LINEAR_DOUBLINGS: f64 = 3.0;
+/// The growth exponent is measured over this many doublings of the generation.
+const SLOPE_DOUBLINGS: f64 = 3.0;
 
 #[derive(Clone, Debug)]
 pub struct Sample {
@@ -18,17 +26,51 @@ pub struct Sample {
     pub logs: [f64; 2],
 }
 
-/// What one step cost.
-#[derive(Clone, Copy, Debug)]
-pub struct Work {
-    pub number: u64,
-    pub seconds: f64,
-    /// Nodes and leaves in the store.
-    pub squares: usize,
-    pub bytes: usize,
-    /// `None` if the memo was not asked.
-    pub hit_rate: Option<f64>,
-    pub collected: bool,
+impl Sample {
+    fn generation_log2(&self) -> f64 {
+        self.logs[0]
+    }
+
+    fn population_log2(&self) -> f64 {
+        self.logs[1]
+    }
+}
+
+/// A time axis halfway between a linear and a logarithmic one, so that one set of samples suits both plots.
+struct Axis {
+    first_generation: BigUint,
+    length_log2: f64,
+}
+
+impl Axis {
+    fn covering(samples: &[Sample]) -> Option<Self> {
+        let first_generation = samples.first()?.generation.clone();
+        let length_log2 = log2(&(&samples.last()?.generation - &first_generation)).max(1.0);
+        Some(Self { first_generation, length_log2 })
+    }
+
+    /// Where a sample lies, from 0 to 1.
+    fn position(&self, sample: &Sample) -> f64 {
+        let elapsed_log2 = log2(&(&sample.generation - &self.first_generation));
+        let linear = (elapsed_log2 - self.length_log2).exp2();
+        let logarithmic = elapsed_log2.max(0.0) / self.length_log2;
+        (linear + logarithmic) / 2.0
+    }
+
+    /// A generation about halfway between two samples.
+    fn between(&self, earlier: &Sample, later: &Sample) -> BigUint {
+        let low = &earlier.generation - &self.first_generation;
+        let high = &later.generation - &self.first_generation;
+        let low_log2 = log2(&low).max(0.0);
+        let high_log2 = log2(&high);
+        let middle = if high_log2 - low_log2 > MOST_LINEAR_DOUBLINGS {
+            // A power of two is the quickest to reach.
+            exp2(((low_log2 + high_log2) / 2.0).round())
+        } else {
+            (low + high) / 2u8
+        };
+        &self.first_generation + middle
+    }
 }
 
 /// Populations, in order of generation.
@@ -41,34 +83,31 @@ impl Series {
     }
 
     pub fn record(&mut self, generation: &BigUint, population: BigUint) {
-        let sample = Sample {
-            logs: [log2(generation), log2(&population)],
-            generation: generation.clone(),
-            population,
-        };
+        let logs = [log2(generation), log2(&population)];
+        let sample = Sample { generation: generation.clone(), population, logs };
         match self.0.binary_search_by(|sample| sample.generation.cmp(generation)) {
             Ok(at) => self.0[at] = sample,
             Err(at) => self.0.insert(at, sample),
         }
         if self.0.len() > MOST_SAMPLES {
-            let place = self.places();
-            let (mut last, end) = (f64::NEG_INFINITY, self.0[self.0.len() - 1].generation.clone());
-            self.0.retain(|sample| {
-                let keep = place(sample) - last > 2.0 / MOST_SAMPLES as f64 || sample.generation == end;
-                last = if keep { place(sample) } else { last };
-                keep
-            });
+            self.thin_out();
         }
     }
 
-    /// Where a sample lies from 0 to 1: the mean of its places on a linear and a logarithmic axis.
-    fn places(&self) -> impl Fn(&Sample) -> f64 + use<> {
-        let first = self.0.first().map(|sample| sample.generation.clone()).unwrap_or_default();
-        let span = self.0.last().map_or(0.0, |last| log2(&(&last.generation - &first))).max(1.0);
-        move |sample| {
-            let since = log2(&(&sample.generation - &first));
-            ((since - span).exp2() + since.max(0.0) / span) / 2.0
-        }
+    /// Drops the samples that lie close after another. The last one always stays.
+    fn thin_out(&mut self) {
+        let Some(axis) = Axis::covering(&self.0) else { return };
+        let last = self.0.pop();
+        let mut kept_position = f64::NEG_INFINITY;
+        self.0.retain(|sample| {
+            let position = axis.position(sample);
+            let keep = position - kept_position > THINNED_SPACING;
+            if keep {
+                kept_position = position;
+            }
+            keep
+        });
+        self.0.extend(last);
     }
 
     /// Forgets the samples from `generation` on, which an edit has made untrue.
@@ -78,35 +117,38 @@ impl Series {
 
     /// A generation to sample, if a jump has left a gap that would show in a plot.
     pub fn widest_gap(&self) -> Option<BigUint> {
-        let place = self.places();
-        let gaps = self.0.windows(2).filter(|pair| &pair[0].generation + 1u8 < pair[1].generation);
-        let gaps = gaps.map(|pair| (place(&pair[1]) - place(&pair[0]), pair));
-        let (_, pair) = gaps.filter(|(gap, _)| *gap > 1.0 / 64.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let first = &self.0[0].generation;
-        let [low, high] = [0, 1].map(|i| &pair[i].generation - first);
-        let (low_log, high_log) = (log2(&low).max(0.0), log2(&high));
-        // Round numbers of generations are the quickest to reach.
-        let middle = if high_log - low_log > 3.0 {
-            exp2(((low_log + high_log) / 2.0).round())
-        } else {
-            (low + high) / 2u8
-        };
-        Some(first + middle)
+        let axis = Axis::covering(&self.0)?;
+        let mut widest = None;
+        let mut greatest_width = WIDEST_UNSEEN_GAP;
+        for (earlier, later) in self.0.iter().zip(&self.0[1..]) {
+            if &earlier.generation + 1u8 == later.generation {
+                continue;
+            }
+            let width = axis.position(later) - axis.position(earlier);
+            if width > WIDEST_UNSEEN_GAP && width >= greatest_width {
+                widest = Some((earlier, later));
+                greatest_width = width;
+            }
+        }
+        widest.map(|(earlier, later)| axis.between(earlier, later))
     }
 
-    /// The slope of the log-log plot over its last three doublings: 1 for a gun, 2 for a breeder.
+    /// The slope at the end of the log-log plot: 1 for a gun, 2 for a breeder.
     pub fn growth_exponent(&self) -> Option<f64> {
         let last = self.0.last()?;
-        let earlier = self.0.iter().rfind(|sample| sample.logs[0] <= last.logs[0] - 3.0)?;
-        Some((last.logs[1] - earlier.logs[1]) / (last.logs[0] - earlier.logs[0]))
-            .filter(|slope| slope.is_finite() && earlier.logs[0].is_finite())
+        let start_log2 = last.generation_log2() - SLOPE_DOUBLINGS;
+        let earlier = self.0.iter().rfind(|sample| sample.generation_log2() <= start_log2)?;
+        let rise = last.population_log2() - earlier.population_log2();
+        let run = last.generation_log2() - earlier.generation_log2();
+        // Neither generation 0 nor a population of 0 has a finite logarithm.
+        (rise.is_finite() && run.is_finite()).then(|| rise / run)
     }
 
     pub fn write_csv(&self, out: &mut impl Write) -> Result<()> {
         writeln!(out, "generation,population")?;
-        Ok(self
-            .0
-            .iter()
-            .try_for_each(|sample| writeln!(out, "{},{}", sample.generation, sample.population))?)
+        for sample in &self.0 {
+            writeln!(out, "{},{}", sample.generation, sample.population)?;
+        }
+        Ok(())
     }
 }

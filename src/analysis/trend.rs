@@ -1,130 +1,154 @@
 //! Finding a population that repeats, or that gains the same amount in every period.
+//!
+//! A trend is guessed from a *window* of generations in a row that ends at the horizon. Short spot checks
+//! then test it as far as the reach, and a search backwards finds where it began.
+//!
+//! ```text
+//! start                   horizon                           reach
+//!   |        <-- [ window ]|    ::     ::       ::         ::|
+//! ```
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{One, ToPrimitive};
+use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::identify::{Kind, Probe};
-use crate::control::Stage;
+use super::probe::Probe;
+use super::verdict::{Behaviour, Verdict};
 use crate::error::Result;
 
-/// The most generations in a row that are counted in the search for a period.
 const LONGEST_WINDOW: usize = 1 << 14;
-/// How many times a period must fit in them.
-const REPEATS: usize = 3;
-
-/// A large tree gets a shorter window: this divided by its size.
+/// A large tree is slow to step, so its longest window is this divided by its number of squares.
 const WINDOW_EFFORT: usize = 1 << 25;
-/// How many generations in a row make a sample.
-const SAMPLE: usize = 8;
+/// Most periods are short, so these fractions of the longest window are tried in turn.
+const WINDOW_DIVISORS: [usize; 3] = [64, 8, 1];
+/// How many times a period must fit in its window.
+const FEWEST_PERIODS: usize = 3;
+/// How many generations in a row make a spot check.
+const SPOT_CHECK: usize = 8;
+/// Steady growth at most doubles in twice the time, if it began early enough to be seen. A population that
+/// is multiplied by more than this has no trend worth looking for.
+const MOST_GROWTH_IN_TWICE_THE_TIME: u8 = 3;
 
-/// The populations from `offset` generations after the start, and how they go on.
+/// The populations in a window, and how they go on.
 struct Trend {
+    /// Where the window starts.
     offset: BigUint,
-    counts: Vec<BigInt>,
+    populations: Vec<BigInt>,
     period: usize,
     growth: BigInt,
 }
 
+/// A trend in the generations before `horizon` that spot checks up to `reach` bear out.
+pub fn find_trend(probe: &mut Probe, horizon: &BigUint, reach: &BigUint) -> Result<Option<Verdict>> {
+    let half = horizon / 2u8;
+    let end = probe.at(horizon)?.plane;
+    if end.population() > probe.at(&half)?.plane.population() * MOST_GROWTH_IN_TWICE_THE_TIME {
+        return Ok(None);
+    }
+    let affordable = (WINDOW_EFFORT / end.tree_size().squares().max(1)).clamp(SPOT_CHECK, LONGEST_WINDOW);
+    let longest_window = affordable.min(half.to_usize().unwrap_or(usize::MAX));
+    for divisor in WINDOW_DIVISORS {
+        let window = longest_window / divisor;
+        if window < SPOT_CHECK {
+            continue;
+        }
+        let trend = Trend::guess(probe, horizon - window, window)?;
+        let is_plausible = trend.period * FEWEST_PERIODS <= window && !trend.growth.is_negative();
+        if is_plausible && trend.is_borne_out(probe, horizon, reach)? {
+            let since = &probe.start.generation + trend.beginning(probe, longest_window)?;
+            let growth = trend.growth.magnitude().clone();
+            return Ok(Some(Verdict {
+                behaviour: Behaviour::Trend { period: trend.period.into(), growth },
+                since: Some(since),
+                checked: Some(&probe.start.generation + reach),
+            }));
+        }
+    }
+    Ok(None)
+}
+
 impl Trend {
+    /// A population with a trend changes from each generation to the next by amounts that repeat.
+    fn guess(probe: &mut Probe, offset: BigUint, window: usize) -> Result<Self> {
+        let populations = probe.populations(&offset, window + 1)?;
+        let changes: Vec<BigInt> = populations.windows(2).map(|pair| &pair[1] - &pair[0]).collect();
+        let period = least_period(&changes);
+        let growth = &populations[period] - &populations[0];
+        Ok(Self { offset, populations, period, growth })
+    }
+
+    /// The population at an offset, which may be before the window.
     fn predict(&self, offset: BigUint) -> BigInt {
-        let (periods, phase) =
-            (BigInt::from(offset) - BigInt::from(self.offset.clone())).div_mod_floor(&self.period.into());
-        &self.counts[phase.to_usize().unwrap_or_default()] + &self.growth * periods
+        let distance = BigInt::from(offset) - BigInt::from(self.offset.clone());
+        let (periods, phase) = distance.div_mod_floor(&self.period.into());
+        &self.populations[phase.to_usize().unwrap_or_default()] + &self.growth * periods
+    }
+
+    /// The last of `count` generations from `offset` whose population is not as predicted.
+    fn last_miss(&self, probe: &mut Probe, offset: &BigUint, count: usize) -> Result<Option<usize>> {
+        let populations = probe.populations(offset, count)?;
+        Ok((0..count).rfind(|&i| populations[i] != self.predict(offset + i)))
+    }
+
+    fn passes_spot_check(&self, probe: &mut Probe, offset: &BigUint) -> Result<bool> {
+        Ok(self.last_miss(probe, offset, SPOT_CHECK)?.is_none())
+    }
+
+    fn is_borne_out(&self, probe: &mut Probe, horizon: &BigUint, reach: &BigUint) -> Result<bool> {
+        let mut last_checked = horizon.clone();
+        while last_checked < *reach {
+            // About a third further each time. The distances are uneven, so that the checks do not all
+            // fall on one phase of some longer period.
+            last_checked = (&last_checked + &last_checked / 3u8 + 1u8).min(reach.clone());
+            if !self.passes_spot_check(probe, &(&last_checked + 1u8 - SPOT_CHECK))? {
+                return Ok(false);
+            }
+        }
+        // A pattern that stops spreading may yet repeat exactly, which a later round would find.
+        Ok(horizon == reach || probe.is_spreading(reach)?)
+    }
+
+    /// The offset from which the trend holds.
+    fn beginning(&self, probe: &mut Probe, window: usize) -> Result<BigUint> {
+        // Halving crosses a long way quickly, but it is only a guide, because a trend can come and go.
+        let mut failing = BigUint::ZERO;
+        let mut passing = self.offset.clone();
+        while &passing - &failing > window.into() {
+            let middle = (&failing + &passing) / 2u8;
+            if self.passes_spot_check(probe, &middle)? {
+                passing = middle;
+            } else {
+                failing = middle;
+            }
+        }
+        // So every generation is checked from a little after that point, going back a window at a time.
+        let mut holds_from = (passing + window).min(self.offset.clone());
+        while !holds_from.is_zero() {
+            let count = window.min(holds_from.to_usize().unwrap_or(usize::MAX));
+            let first = holds_from - count;
+            if let Some(miss) = self.last_miss(probe, &first, count)? {
+                return Ok(first + miss + 1u8);
+            }
+            holds_from = first;
+        }
+        Ok(holds_from)
     }
 }
 
-/// The least period of a sequence, from its longest prefix that is also a suffix.
+/// The least period of a sequence: its length, less that of its longest *border*, which is a shorter
+/// prefix that is also a suffix. The borders are found as in the Knuth-Morris-Pratt search.
 fn least_period<T: PartialEq>(items: &[T]) -> usize {
+    // `borders[i]` is the length of the longest border of `items[..=i]`.
     let mut borders = vec![0; items.len()];
     for i in 1..items.len() {
         let mut border = borders[i - 1];
         while border > 0 && items[i] != items[border] {
             border = borders[border - 1];
         }
-        borders[i] = border + usize::from(items[i] == items[border]);
+        if items[i] == items[border] {
+            border += 1;
+        }
+        borders[i] = border;
     }
     items.len() - borders.last().unwrap_or(&0)
-}
-
-impl Probe<'_> {
-    /// The populations of `count` generations, the first of them `offset` from the start.
-    fn populations(&mut self, offset: &BigUint, count: usize) -> Result<Vec<BigInt>> {
-        let state = self.at(offset)?;
-        let mut run = self.engine.start(&state, self.control)?;
-        let mut populations = vec![run.population().into()];
-        while populations.len() < count {
-            run.advance(&BigUint::one(), Stage::silent(self.control))?;
-            populations.push(run.population().into());
-        }
-        Ok(populations)
-    }
-
-    /// A trend in the generations before `horizon` that samples up to `reach` bear out, and when it begins.
-    pub(super) fn trend(&mut self, horizon: &BigUint, reach: &BigUint) -> Result<Option<(Kind, BigUint)>> {
-        // Steady growth at most doubles in twice the time, if it began early enough to be seen.
-        let end = self.at(horizon)?.plane;
-        if end.population() > self.at(&(horizon / 2u8))?.plane.population() * 3u8 {
-            return Ok(None);
-        }
-        let longest = (WINDOW_EFFORT / end.tree_size().squares().max(1)).clamp(SAMPLE, LONGEST_WINDOW);
-        let longest = (horizon / 2u8).to_usize().map_or(longest, |half| half.min(longest));
-        for window in [longest / 64, longest / 8, longest].into_iter().filter(|window| *window >= SAMPLE) {
-            let trend = self.trend_from(horizon - window, window)?;
-            if trend.period * REPEATS > window
-                || trend.growth < BigInt::ZERO
-                || !self.is_borne_out(&trend, horizon, reach)?
-            {
-                continue;
-            }
-            let since = &self.start.generation + self.beginning(&trend, longest)?;
-            return Ok(Some((
-                Kind::Trend { period: trend.period.into(), growth: trend.growth.into_parts().1 },
-                since,
-            )));
-        }
-        Ok(None)
-    }
-
-    fn trend_from(&mut self, offset: BigUint, window: usize) -> Result<Trend> {
-        let counts = self.populations(&offset, window + 1)?;
-        let period = least_period(&counts.windows(2).map(|pair| &pair[1] - &pair[0]).collect::<Vec<_>>());
-        Ok(Trend { offset, growth: &counts[period] - &counts[0], period, counts })
-    }
-
-    /// The last of `count` generations from `offset` whose population the trend gets wrong.
-    fn last_miss(&mut self, trend: &Trend, offset: &BigUint, count: usize) -> Result<Option<usize>> {
-        let counts = self.populations(offset, count)?;
-        Ok((0..count).rfind(|&i| counts[i] != trend.predict(offset + i)))
-    }
-
-    /// Takes samples at ever greater and uneven distances.
-    fn is_borne_out(&mut self, trend: &Trend, horizon: &BigUint, reach: &BigUint) -> Result<bool> {
-        let mut far = horizon.clone();
-        while far < *reach {
-            far = (&far + &far / 3u8 + 1u8).min(reach.clone());
-            if self.last_miss(trend, &(&far + 1u8 - SAMPLE), SAMPLE)?.is_some() {
-                return Ok(false);
-            }
-        }
-        Ok(horizon == reach || self.is_spreading(reach)?)
-    }
-
-    /// How far from the start a trend begins. One can come and go, so its last `window`
-    /// generations at least are checked one by one; only a long way back is crossed by halving.
-    fn beginning(&mut self, trend: &Trend, window: usize) -> Result<BigUint> {
-        let (mut wrong, mut right) = (BigUint::ZERO, trend.offset.clone());
-        while &right - &wrong > window.into() {
-            let middle = (&wrong + &right) / 2u8;
-            if self.last_miss(trend, &middle, SAMPLE)?.is_some() { wrong = middle } else { right = middle }
-        }
-        let mut end = (right + window).min(trend.offset.clone());
-        while let Some(length @ 1..) = (&end).min(&window.into()).to_usize() {
-            end -= length;
-            if let Some(miss) = self.last_miss(trend, &end, length)? {
-                return Ok(end + miss + 1u8);
-            }
-        }
-        Ok(end)
-    }
 }

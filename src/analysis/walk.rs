@@ -1,4 +1,9 @@
 //! One level of the recursion, laid out for the inspector, from the engine's own nodes and memo.
+//!
+//! ```text
+//! node --split--> nine overlapping squares --first round--> nine results
+//!      --join---> four overlapping squares --second round-> four results --join--> the node's result
+//! ```
 
 use crate::control::Control;
 use crate::engine::{
@@ -7,7 +12,7 @@ use crate::engine::{
 use crate::error::Result;
 use crate::geom::{Level, Point};
 use crate::state::State;
-use crate::tree::{Advance, Full, Id, LEAF_LEVEL, Plane, Square, Writer};
+use crate::tree::{Advance, Builder, Full, Id, LEAF_LEVEL, Plane, Square, Writer};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Recursion {
@@ -20,7 +25,7 @@ pub enum Recursion {
 
 /// A square and its result.
 #[derive(Clone)]
-pub struct Entry {
+pub struct MemoEntry {
     pub square: Plane,
     pub result: Plane,
     /// The result is 2 to this power generations on. `None` if it is only the square's centre.
@@ -33,46 +38,60 @@ pub struct Entry {
 pub struct Walk {
     pub recursion: Recursion,
     /// The node, and the square that its parts join into.
-    pub whole: Entry,
+    pub whole: MemoEntry,
     /// Both are empty if the kernel takes the node in one go.
-    pub nine: Vec<Entry>,
-    pub four: Vec<Entry>,
+    pub nine: Vec<MemoEntry>,
+    pub four: Vec<MemoEntry>,
 }
 
 impl Recursion {
     pub fn step(self, level: Level) -> Step {
-        Step { log2: if self == Self::Doubling { level - 2 } else { 0 }, odd: false }
+        match self {
+            Self::Doubling => Step::even(level - 2),
+            Self::OneGeneration => Step::even(0),
+        }
     }
 
     /// The lowest level that the engine keeps such a result for.
     pub fn lowest(self) -> Level {
-        if self == Self::Doubling { LEAF_LEVEL + 1 } else { LOWEST_STEPPED }
+        match self {
+            Self::Doubling => LEAF_LEVEL + 1,
+            Self::OneGeneration => LOWEST_STEPPED,
+        }
     }
 }
 
-/// Pins the squares of `level` that one of the engine's own functions makes out of `inputs`.
-fn derive(
+fn pin_at_origin<'s>(builder: &Builder<'s>, id: Id<'s>, level: Level) -> Plane {
+    Square { id, level, origin: Point::default() }.pinned(builder)
+}
+
+/// The squares of `level` that `regroup`, one of the engine's own functions, makes out of `inputs`.
+fn regrouped(
     inputs: &[Plane],
     level: Level,
     control: &Control,
-    make: impl for<'s> Fn(&Writer<'_, 's>, &[Id<'s>], &mut Ids<'s>) -> Result<(), Full>,
+    regroup: impl for<'s> Fn(&Writer<'_, 's>, &[Id<'s>], &mut Ids<'s>) -> Result<(), Full>,
 ) -> Result<Vec<Plane>> {
     inputs[0].store().build(control, |builder| {
-        let ids: Vec<Id> =
-            inputs.iter().map(|plane| Ok(plane.square_in(builder)?.id)).collect::<Result<_>>()?;
-        let made = builder.write(|writer| {
-            let mut made = Ids::new();
-            make(&writer, &ids, &mut made)?;
-            Ok(made)
+        let mut input_ids = Vec::new();
+        for plane in inputs {
+            input_ids.push(plane.square_in(builder)?.id);
+        }
+        let output_ids = builder.write(|writer| {
+            let mut output_ids = Ids::new();
+            regroup(&writer, &input_ids, &mut output_ids)?;
+            Ok(output_ids)
         })?;
-        Ok(made
-            .into_iter()
-            .map(|id| Square { id, level, origin: Point::default() }.pinned(builder))
-            .collect())
+        Ok(output_ids.into_iter().map(|id| pin_at_origin(builder, id, level)).collect())
     })
 }
 
-fn results_of(entries: &[Entry]) -> Vec<Plane> {
+fn join_quarters<'s>(writer: &Writer<'_, 's>, quarters: &[Id<'s>], joined: &mut Ids<'s>) -> Result<(), Full> {
+    joined.push(writer.node(&[quarters[0], quarters[1], quarters[2], quarters[3]])?);
+    Ok(())
+}
+
+fn results_of(entries: &[MemoEntry]) -> Vec<Plane> {
     entries.iter().map(|entry| entry.result.clone()).collect()
 }
 
@@ -82,47 +101,47 @@ impl Walk {
         let level = node.plane.level();
         let step = recursion.step(level);
         let found = engine.has_result(node, step, control)?;
-        let mut entry = |square: &Plane| {
+        let mut evolve = |square: &Plane| {
             let step = recursion.step(square.level());
             let state = State { plane: square.clone(), ..node.clone() };
             let found = engine.has_result(&state, step, control)?;
             let result = engine.result(&state, step, control)?;
-            Ok(Entry { square: square.clone(), result, step_log2: Some(step.log2), found })
+            Ok(MemoEntry { square: square.clone(), result, step_log2: Some(step.log2), found })
         };
         if level == recursion.lowest() {
-            return Ok(Self { recursion, whole: entry(&node.plane)?, nine: Vec::new(), four: Vec::new() });
+            return Ok(Self { recursion, whole: evolve(&node.plane)?, nine: Vec::new(), four: Vec::new() });
         }
-        let nine = derive(std::slice::from_ref(&node.plane), level - 1, control, nine_squares)?;
-        let nine: Vec<Entry> = nine.iter().map(&mut entry).collect::<Result<_>>()?;
-        let four = derive(&results_of(&nine), level - 1, control, four_squares)?;
-        let four: Vec<Entry> = if step.advance(level) == Advance::Full {
-            four.iter().map(&mut entry).collect::<Result<_>>()?
+
+        let squares = regrouped(std::slice::from_ref(&node.plane), level - 1, control, nine_squares)?;
+        let nine: Vec<MemoEntry> = squares.iter().map(&mut evolve).collect::<Result<_>>()?;
+
+        let nine_results = results_of(&nine);
+        let squares = regrouped(&nine_results, level - 1, control, four_squares)?;
+        let four: Vec<MemoEntry> = if step.advance(level) == Advance::Full {
+            squares.iter().map(&mut evolve).collect::<Result<_>>()?
         } else {
-            let centres = derive(&results_of(&nine), level - 2, control, centres_of_four)?;
-            let centred = |(square, result)| Entry { square, result, step_log2: None, found: false };
-            four.into_iter().zip(centres).map(centred).collect()
+            // The first round has taken the whole step, so the second only cuts out the centres.
+            let centres = regrouped(&nine_results, level - 2, control, centres_of_four)?;
+            let unevolved = |(square, result)| MemoEntry { square, result, step_log2: None, found: false };
+            squares.into_iter().zip(centres).map(unevolved).collect()
         };
-        let mut joined = derive(&results_of(&four), level - 1, control, |writer, quarters, joined| {
-            joined.push(writer.node(&[quarters[0], quarters[1], quarters[2], quarters[3]])?);
-            Ok(())
-        })?;
-        let whole =
-            Entry { square: node.plane.clone(), result: joined.remove(0), step_log2: Some(step.log2), found };
+
+        let result = regrouped(&results_of(&four), level - 1, control, join_quarters)?.remove(0);
+        let whole = MemoEntry { square: node.plane.clone(), result, step_log2: Some(step.log2), found };
         Ok(Self { recursion, whole, nine, four })
     }
 }
 
-impl Entry {
+impl MemoEntry {
     /// Some of the results that the engine has computed most lately.
     pub fn recent(engine: &Engine, state: &State) -> Vec<Self> {
         state.plane.store().lock(&Control::new()).build_once(|builder| {
             let entry = |Computed { node, level, step }| {
                 let node = builder.find(node)?;
                 let result = builder.writer().memo(node, step.advance(level)).known()?;
-                let pin = |id, level| Square { id, level, origin: Point::default() }.pinned(builder);
                 Some(Self {
-                    square: pin(node, level),
-                    result: pin(result, level - 1),
+                    square: pin_at_origin(builder, node, level),
+                    result: pin_at_origin(builder, result, level - 1),
                     step_log2: Some(step.log2.min(level - 2)),
                     found: true,
                 })

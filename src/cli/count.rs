@@ -6,29 +6,34 @@ use num_traits::Zero;
 use crate::count::parse_count;
 use crate::error::{Error, Result};
 
-/// A count, or the message that it is past the limit. That is a refused job, where a count that
-/// cannot be read is wrong usage.
+/// A count from the command line. One that cannot be read is wrong usage, which clap reports with status 2.
+/// One past the limit is a refused job, with status 1, so it gets through clap and fails in [`get`](Self::get).
 #[derive(Clone)]
-pub struct Count(Result<BigUint, String>);
+pub enum Count {
+    Valid(BigUint),
+    PastLimit { message: String },
+}
 
 impl Count {
     pub fn get(&self) -> Result<&BigUint> {
-        self.0.as_ref().map_err(|message| Error::Limit(message.clone()))
+        match self {
+            Self::Valid(count) => Ok(count),
+            Self::PastLimit { message } => Err(Error::Limit(message.clone())),
+        }
     }
-}
 
-pub fn parse_typed(text: &str) -> Result<Count> {
-    match parse_count(text) {
-        Err(Error::Limit(message)) => Ok(Count(Err(message))),
-        count => Ok(Count(Ok(count?))),
+    pub fn parse(text: &str) -> Result<Self> {
+        match parse_count(text) {
+            Ok(count) => Ok(Self::Valid(count)),
+            Err(Error::Limit(message)) => Ok(Self::PastLimit { message }),
+            Err(error) => Err(error),
+        }
     }
-}
 
-pub fn parse_step(text: &str) -> Result<Count> {
-    let step = parse_typed(text)?;
-    if step.0.as_ref().is_ok_and(Zero::is_zero) {
-        Err(Error::Invalid("a step is at least 1".into()))
-    } else {
-        Ok(step)
+    pub fn parse_step(text: &str) -> Result<Self> {
+        match Self::parse(text)? {
+            Self::Valid(step) if step.is_zero() => Err(Error::Invalid("a step is at least 1".into())),
+            step => Ok(step),
+        }
     }
 }

@@ -3,17 +3,19 @@
 use std::io::{self, Write};
 
 use clap::Args;
+use num_traits::Zero;
 use serde::Serialize;
 
-use super::count::{Count, parse_typed};
-use super::terminal::with_progress;
-use super::{Failure, Input};
-use crate::analysis::{DEFAULT_REACH, Kind, Verdict, identify};
+use super::count::Count;
+use super::input::Input;
+use super::messages::Failure;
+use super::progress::with_progress;
+use crate::analysis::{Behaviour, DEFAULT_REACH, Verdict, identify};
 
 #[derive(Args)]
 pub struct Identify {
     /// How far ahead to look [default: 2^24]
-    #[arg(long, value_name = "N", value_parser = parse_typed)]
+    #[arg(long, value_name = "N", value_parser = Count::parse)]
     max_generations: Option<Count>,
     /// Print the verdict as JSON
     #[arg(long)]
@@ -22,7 +24,8 @@ pub struct Identify {
     input: Input,
 }
 
-#[derive(Serialize)]
+/// A verdict in JSON. Numbers are strings, because most readers of JSON round a number above 2^53.
+#[derive(Default, Serialize)]
 struct Report {
     kind: &'static str,
     period: Option<String>,
@@ -34,28 +37,38 @@ struct Report {
 }
 
 impl Report {
-    fn of(Verdict { kind, since, checked }: &Verdict) -> Self {
-        let (period, shift, growth) = match kind {
-            Kind::Repeats { period, shift } => (Some(period), Some(shift), None),
-            Kind::Trend { period, growth } => {
-                (Some(period), None, Some(growth).filter(|growth| growth.bits() > 0))
-            }
-            Kind::Dies | Kind::Unknown => (None, None, None),
+    fn of(verdict: &Verdict) -> Self {
+        let mut report = Self {
+            kind: verdict.behaviour.name(),
+            since: verdict.since.as_ref().map(ToString::to_string),
+            checked: verdict.checked.as_ref().map(ToString::to_string),
+            ..Self::default()
         };
-        let [period, growth, since, checked] =
-            [period, growth, since.as_ref(), checked.as_ref()].map(|count| count.map(ToString::to_string));
-        let (dx, dy) = shift.map(|shift| (shift.x.to_string(), shift.y.to_string())).unzip();
-        Self { kind: kind.name(), period, dx, dy, growth, since, checked }
+        match &verdict.behaviour {
+            Behaviour::Repeats { period, shift } => {
+                report.period = Some(period.to_string());
+                report.dx = Some(shift.x.to_string());
+                report.dy = Some(shift.y.to_string());
+            }
+            Behaviour::Trend { period, growth } => {
+                report.period = Some(period.to_string());
+                report.growth = (!growth.is_zero()).then(|| growth.to_string());
+            }
+            Behaviour::Dies | Behaviour::Unknown => {}
+        }
+        report
     }
 }
 
 impl Identify {
     pub(super) fn execute(self) -> Result<(), Failure> {
-        let default = DEFAULT_REACH.into();
-        let reach = self.max_generations.as_ref().map_or(Ok(&default), Count::get)?;
+        let reach = match &self.max_generations {
+            Some(count) => count.get()?.clone(),
+            None => DEFAULT_REACH.into(),
+        };
         let mut universe = self.input.load()?;
         let verdict = with_progress("Identifying", |control, _| {
-            identify(&mut universe.engine, &universe.pattern.state, reach, control)
+            identify(&mut universe.engine, &universe.pattern.state, &reach, control)
         })?;
         let line = if self.json {
             serde_json::to_string(&Report::of(&verdict)).map_err(io::Error::from)?

@@ -3,16 +3,21 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
+use num_traits::Signed;
 
-use super::count::{Count, parse_step, parse_typed};
-use super::terminal::with_progress;
-use super::{Failure, Input, about};
+use super::count::Count;
+use super::input::Input;
+use super::messages::{Failure, about};
+use super::progress::with_progress;
 use crate::control::Stage;
 use crate::draft::Draft;
 use crate::export::Export;
 use crate::geom::{Point, Rect, within_limit};
-use crate::render::{Camera, Palette, Shading, Size, Style};
+use crate::render::{CLOSEST_ZOOM, Camera, Palette, Shading, Size, Style};
+
+/// The help for `--frames` quotes this.
+const DEFAULT_GIF_FRAMES: usize = 30;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Theme {
@@ -26,7 +31,7 @@ pub struct Render {
     #[arg(long, value_name = "OUT")]
     output: PathBuf,
     /// How far to advance before the first frame
-    #[arg(long, value_name = "N", default_value = "0", value_parser = parse_typed)]
+    #[arg(long, value_name = "N", default_value = "0", value_parser = Count::parse)]
     generations: Count,
     /// Width and height in pixels
     #[arg(long, value_name = "WxH", default_value = "800x600", value_parser = parse_size)]
@@ -35,7 +40,7 @@ pub struct Render {
     #[arg(long, value_name = "N")]
     frames: Option<usize>,
     /// Generations from one frame to the next
-    #[arg(long, value_name = "N", default_value = "1", value_parser = parse_step)]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = Count::parse_step)]
     step: Count,
     /// Frames a second
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=50))]
@@ -57,44 +62,57 @@ pub struct Render {
 }
 
 fn parse_size(text: &str) -> Result<Size, &'static str> {
-    let size = || {
-        text.split_once(['x', 'X', '×'])
-            .and_then(|(w, h)| Some([w.trim().parse().ok()?, h.trim().parse().ok()?]))
-    };
-    size().ok_or("write a size as 800x600")
+    const ADVICE: &str = "write a size as 800x600";
+    let (width, height) = text.split_once(['x', 'X', '×']).ok_or(ADVICE)?;
+    let side = |text: &str| text.trim().parse().map_err(|_| ADVICE);
+    Ok([side(width)?, side(height)?])
 }
 
 fn parse_view(text: &str) -> Result<Rect, &'static str> {
-    let number =
-        |part: &str| part.trim().parse::<BigInt>().ok().filter(|number| within_limit(number.magnitude()));
-    let side = |side: &BigInt| side.to_biguint().filter(|side| *side > BigUint::ZERO);
-    let rect = || match &text.split(',').map(number).collect::<Option<Vec<_>>>()?[..] {
-        [x, y, width, height] => {
-            Some(Rect::new(Point::new(x.clone(), y.clone()), side(width)?, side(height)?))
-        }
-        _ => None,
+    const ADVICE: &str = "write a view as its top-left cell and its size: -10,-10,60,40";
+    let number = |text: &str| match text.trim().parse::<BigInt>() {
+        Ok(number) if within_limit(number.magnitude()) => Ok(number),
+        _ => Err(ADVICE),
     };
-    rect().ok_or("write a view as its top-left cell and its size: -10,-10,60,40")
+    let side = |text: &str| match number(text)? {
+        side if side.is_positive() => Ok(side.magnitude().clone()),
+        _ => Err(ADVICE),
+    };
+    let parts: Vec<&str> = text.split(',').collect();
+    let [x, y, width, height] = parts[..] else { return Err(ADVICE) };
+    Ok(Rect::new(Point::new(number(x)?, number(y)?), side(width)?, side(height)?))
 }
 
 impl Render {
     pub(super) fn execute(self) -> Result<(), Failure> {
-        let palette = [Palette::DARK, Palette::LIGHT][self.theme as usize];
-        let animated = Export::is_animation(&self.output).map_err(about(&self.output))?;
-        let export = Export {
+        let export = self.export()?;
+        // A bad destination is better found before a long run than after it.
+        export.check(&self.output).map_err(about(&self.output))?;
+        Draft::new(&self.output).map_err(about(&self.output))?;
+
+        let generations = self.generations.get()?;
+        let mut universe = self.input.load()?;
+        with_progress("Running", |control, _| universe.advance(generations.clone(), control))?;
+        let saved = with_progress("Drawing", |control, _| {
+            export.save(&self.output, &mut universe.engine, &universe.pattern.state, Stage::whole(control))
+        });
+        saved.map_err(about(&self.output))
+    }
+
+    fn export(&self) -> Result<Export, Failure> {
+        let palette = match self.theme {
+            Theme::Dark => Palette::DARK,
+            Theme::Light => Palette::LIGHT,
+        };
+        let is_animation = Export::is_animation(&self.output).map_err(about(&self.output))?;
+        let default_frames = if is_animation { DEFAULT_GIF_FRAMES } else { 1 };
+        Ok(Export {
             size: self.size,
             style: Style { palette, shading: self.shading, grid_lines: !self.no_grid, ..Style::default() },
-            camera: self.view.map(|view| Camera::fitting(&view, self.size, 6.0)),
-            frames: self.frames.unwrap_or(if animated { 30 } else { 1 }),
+            camera: self.view.as_ref().map(|view| Camera::fitting(view, self.size, CLOSEST_ZOOM)),
+            frames: self.frames.unwrap_or(default_frames),
             step: self.step.get()?.clone(),
             frames_a_second: self.fps,
-        };
-        export.check(&self.output).and_then(|()| Draft::new(&self.output)).map_err(about(&self.output))?;
-        let (generations, mut universe) = (self.generations.get()?, self.input.load()?);
-        with_progress("Running", |control, _| universe.advance(generations.clone(), control))?;
-        let save = |control: &_, _: &_| {
-            export.save(&self.output, &mut universe.engine, &universe.pattern.state, Stage::whole(control))
-        };
-        with_progress("Drawing", save).map_err(about(&self.output))
+        })
     }
 }

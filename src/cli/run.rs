@@ -1,30 +1,37 @@
 //! `lightcone run`.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, StdoutLock, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use indicatif::ProgressBar;
 use num_bigint::BigUint;
-use num_traits::Zero;
 
-use super::count::{Count, parse_step, parse_typed};
-use super::terminal::with_progress;
-use super::{Failure, Input, about, tell};
-use crate::control::Stage;
+use super::count::Count;
+use super::input::Input;
+use super::messages::{Failure, about, tell};
+use super::progress::with_progress;
+use super::summary::Summary;
+use crate::control::{Control, Stage};
 use crate::draft::Draft;
 use crate::error::Result;
 use crate::formats::Format;
 use crate::geom::{check_limit, fraction};
 use crate::tree::Census;
+use crate::universe::Universe;
+
+const BUFFER_BYTES: usize = 64 << 10;
+/// Lines are written in batches, but often enough that someone who is watching sees no delay.
+const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
 
 #[derive(Args)]
 pub struct Run {
     /// How far to advance: 1000000, 1,000,000, 1e6, 1.5e9, 10^6 or 2^64
-    #[arg(long, value_name = "N", default_value = "0", value_parser = parse_typed)]
+    #[arg(long, value_name = "N", default_value = "0", value_parser = Count::parse)]
     generations: Count,
     /// Advance in steps of this size, and print a line after each
-    #[arg(long, value_name = "N", value_parser = parse_step)]
+    #[arg(long, value_name = "N", value_parser = Count::parse_step)]
     step: Option<Count>,
     /// Save the result as .rle, .mc, .cells or .lif, with or without .gz
     #[arg(long, value_name = "OUT")]
@@ -36,44 +43,22 @@ pub struct Run {
     input: Input,
 }
 
-/// Prints a big integer, without the cost of one when it is small.
-struct Decimal<'a, T>(&'a T);
-
-impl<T: std::fmt::Display + num_traits::ToPrimitive> std::fmt::Display for Decimal<'_, T> {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self.0.to_i64() {
-            Some(small) => small.fmt(f),
-            None => self.0.fmt(f),
-        }
-    }
+/// Prints a line for each step.
+struct Printer {
+    out: BufWriter<StdoutLock<'static>>,
+    json: bool,
+    rule: String,
 }
 
-/// Nothing here needs escaping in JSON: the numbers are digits, and a rule has no quote or backslash.
-fn print(
-    out: &mut impl Write,
-    json: bool,
-    generation: &BigUint,
-    rule: &str,
-    census: &Census,
-) -> io::Result<()> {
-    let (generation, population) = (Decimal(generation), Decimal(&census.population));
-    let bounds =
-        census.bounds.as_ref().map(|b| (Decimal(&b.x), Decimal(&b.y), Decimal(&b.width), Decimal(&b.height)));
-    if json {
-        write!(
-            out,
-            r#"{{"generation":"{generation}","population":"{population}","rule":"{rule}","bounds":"#
-        )?;
-    } else {
-        write!(out, "generation {generation}, population {population}, rule {rule}")?;
+impl Printer {
+    fn print(&mut self, generation: &BigUint, census: &Census) -> io::Result<()> {
+        let summary = Summary::new(generation, &self.rule, census);
+        if self.json { summary.write_json(&mut self.out) } else { summary.write_text(&mut self.out) }
     }
-    match (bounds, json) {
-        (Some((x, y, w, h)), true) => {
-            writeln!(out, r#"{{"x":"{x}","y":"{y}","width":"{w}","height":"{h}"}}}}"#)
-        }
-        (Some((x, y, w, h)), false) => writeln!(out, ", {w} by {h} at ({x}, {y})"),
-        (None, true) => writeln!(out, "null}}"),
-        (None, false) => writeln!(out),
+
+    /// The buffer is flushed early, since it would write over the progress bar if it flushed itself.
+    fn is_half_full(&self) -> bool {
+        self.out.buffer().len() > BUFFER_BYTES / 2
     }
 }
 
@@ -83,45 +68,67 @@ impl Run {
         let step = self.step.as_ref().map_or(Ok(total), Count::get)?;
         // A bad destination is better found before a long run than after it.
         if let Some(path) = &self.output {
-            Format::of_path(path).and_then(|_| Draft::new(path)).map_err(about(path))?;
+            Format::of_path(path).map_err(about(path))?;
+            Draft::new(path).map_err(about(path))?;
         }
         let mut universe = self.input.load()?;
-        check_limit(&(universe.generation() + total), "the generation")?;
-        let rule = universe.rule().to_string();
-        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        let last_generation = universe.generation() + total;
+        check_limit(&last_generation, "the generation")?;
 
-        let last = with_progress("Running", |control, bar| -> Result<_> {
-            let mut run = universe.engine.start(&universe.pattern.state, control)?;
-            let (mut left, mut flushed) = (total.clone(), Instant::now());
-            let (mut done, part) = (0.0, f64::from(fraction(step, total)));
-            loop {
-                let count = step.min(&left).clone();
-                run.advance(&count, Stage::whole(control).part(done as f32, (done + part).min(1.0) as f32))?;
-                (left, done) = (left - count, done + part);
-                if left.is_zero() {
-                    return Ok((
-                        run.census(),
-                        if self.output.is_some() { Some(run.finish()?) } else { None },
-                    ));
-                }
-                let census = run.census();
-                print(&mut out, self.json, run.generation(), &rule, &census)?;
-                if out.buffer().len() > out.capacity() / 2 || flushed.elapsed() > Duration::from_millis(20) {
-                    control.report(done as f32);
-                    bar.suspend(|| out.flush())?;
-                    flushed = Instant::now();
-                }
+        let out = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
+        let mut printer = Printer { out, json: self.json, rule: universe.rule().to_string() };
+        let last_census = with_progress("Running", |control, bar| {
+            self.take_steps(&mut universe, total, step, &mut printer, control, bar)
+        })?;
+        if let Some(path) = &self.output {
+            let saved = with_progress("Saving", |control, _| universe.save(path, control));
+            for notice in saved.map_err(about(path))? {
+                tell("note", Some(path), &notice);
             }
-        });
-        let (census, state) = last?;
-        let generation = universe.generation() + total;
-        if let (Some(path), Some(state)) = (&self.output, state) {
-            universe.pattern.state = state;
-            let notices =
-                with_progress("Saving", |control, _| universe.save(path, control)).map_err(about(path))?;
-            notices.iter().for_each(|notice| tell("note", Some(path), notice));
         }
-        print(&mut out, self.json, &generation, &rule, &census)?;
-        Ok(out.flush()?)
+        // The last line comes after the save, so that whoever reads it can count on the file.
+        printer.print(&last_generation, &last_census)?;
+        Ok(printer.out.flush()?)
+    }
+
+    /// Prints a line after every step but the last, whose census it returns. The universe gets the final
+    /// state only if that is to be saved, since making a tree of it can take time and memory.
+    fn take_steps(
+        &self,
+        universe: &mut Universe,
+        total: &BigUint,
+        step: &BigUint,
+        printer: &mut Printer,
+        control: &Control,
+        bar: &ProgressBar,
+    ) -> Result<Census> {
+        let mut run = universe.engine.start(&universe.pattern.state, control)?;
+        let mut remaining = total.clone();
+        let mut last_flush = Instant::now();
+        let mut progress = 0.0;
+        let progress_per_step = f64::from(fraction(step, total));
+        loop {
+            let count = step.min(&remaining);
+            let progress_after = (progress + progress_per_step).min(1.0);
+            run.advance(count, Stage::whole(control).part(progress as f32, progress_after as f32))?;
+            progress = progress_after;
+            if remaining <= *step {
+                break;
+            }
+            remaining -= step;
+
+            let census = run.census();
+            printer.print(run.generation(), &census)?;
+            if printer.is_half_full() || last_flush.elapsed() > FLUSH_INTERVAL {
+                control.report(progress as f32);
+                bar.suspend(|| printer.out.flush())?;
+                last_flush = Instant::now();
+            }
+        }
+        let census = run.census();
+        if self.output.is_some() {
+            universe.pattern.state = run.finish()?;
+        }
+        Ok(census)
     }
 }

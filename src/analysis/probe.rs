@@ -1,0 +1,85 @@
+//! Looking at the future of one pattern.
+//!
+//! An *offset* counts generations from the pattern's start, which need not be generation 0. The *horizon*
+//! is the offset up to which one round of the search looks, and the *reach* is the last horizon.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::One;
+
+use crate::control::{Control, Stage};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::geom::pow2;
+use crate::state::State;
+
+/// How many times the bounds are measured to tell whether a pattern is spreading.
+const SPREAD_MEASUREMENTS: u8 = 8;
+
+pub struct Probe<'a> {
+    pub engine: &'a mut Engine,
+    pub start: &'a State,
+    pub control: &'a Control,
+}
+
+impl Probe<'_> {
+    pub fn after(&mut self, state: &State, count: &BigUint) -> Result<State> {
+        self.engine.advance(state, count, Stage::silent(self.control))
+    }
+
+    pub fn at(&mut self, offset: &BigUint) -> Result<State> {
+        self.after(self.start, offset)
+    }
+
+    /// The populations of `count` generations in a row, the first of them at `offset`.
+    pub fn populations(&mut self, offset: &BigUint, count: usize) -> Result<Vec<BigInt>> {
+        let state = self.at(offset)?;
+        let mut run = self.engine.start(&state, self.control)?;
+        let mut populations = vec![run.population().into()];
+        while populations.len() < count {
+            run.advance(&BigUint::one(), Stage::silent(self.control))?;
+            populations.push(run.population().into());
+        }
+        Ok(populations)
+    }
+
+    /// The first generation at which `holds`, given that it does from then on, and at `last`.
+    ///
+    /// This is a binary search that steps only by powers of two, each of which is one jump for the engine.
+    pub fn first_generation(
+        &mut self,
+        last: &BigUint,
+        mut holds: impl FnMut(&mut Self, &State) -> Result<bool>,
+    ) -> Result<BigUint> {
+        if holds(self, self.start)? {
+            return Ok(self.start.generation.clone());
+        }
+        let mut latest_failing = self.start.clone();
+        for step_log2 in (0..(last - &self.start.generation).bits()).rev() {
+            let step = pow2(step_log2 as u32);
+            if &latest_failing.generation + &step < *last {
+                let state = self.after(&latest_failing, &step)?;
+                if !holds(self, &state)? {
+                    latest_failing = state;
+                }
+            }
+        }
+        Ok(latest_failing.generation + 1u8)
+    }
+
+    /// Whether the pattern's bounds grow all through the second half of `horizon`, as no cycle's can for long.
+    pub fn is_spreading(&mut self, horizon: &BigUint) -> Result<bool> {
+        let half = horizon / 2u8;
+        let interval = &half / SPREAD_MEASUREMENTS;
+        let mut state = self.at(&half)?;
+        let mut previous_size = BigUint::ZERO;
+        for _ in 0..SPREAD_MEASUREMENTS {
+            state = self.after(&state, &interval)?;
+            let size = state.plane.bounds().map(|bounds| bounds.width + bounds.height).unwrap_or_default();
+            if size <= previous_size {
+                return Ok(false);
+            }
+            previous_size = size;
+        }
+        Ok(true)
+    }
+}

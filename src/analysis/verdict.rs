@@ -1,0 +1,117 @@
+//! What a pattern can turn out to be, and the words for it.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::{One, Zero};
+
+use crate::count::{brief, brief_signed};
+use crate::geom::Point;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Behaviour {
+    Dies,
+    /// The cells repeat exactly, moved by `shift`.
+    Repeats {
+        period: BigUint,
+        shift: Point,
+    },
+    /// The population gains `growth`, which may be 0, in each period.
+    Trend {
+        period: BigUint,
+        growth: BigUint,
+    },
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub behaviour: Behaviour,
+    /// The first generation from which it holds.
+    pub since: Option<BigUint>,
+    /// For what is not proved, the last generation that was looked at.
+    pub checked: Option<BigUint>,
+}
+
+impl Behaviour {
+    /// As `lightcone identify --json` has it.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Dies => "dies",
+            Self::Repeats { shift, .. } if !shift.is_zero() => "spaceship",
+            Self::Repeats { period, .. } if period.is_one() => "still-life",
+            Self::Repeats { .. } => "oscillator",
+            Self::Trend { growth, .. } if growth.is_zero() => "settles",
+            Self::Trend { .. } => "grows",
+            Self::Unknown => "unknown",
+        }
+    }
+
+    /// A spaceship's speed, as `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
+    pub fn speed(&self) -> Option<String> {
+        let Self::Repeats { period, shift } = self else { return None };
+        if shift.is_zero() {
+            return None;
+        }
+        let x = shift.x.magnitude();
+        let y = shift.y.magnitude();
+        // A speed is written in lowest terms.
+        let common = x.gcd(y).gcd(period);
+        let longer = x.max(y) / &common;
+        let shorter = x.min(y) / &common;
+        let period = period / &common;
+
+        let numerator = if longer.is_one() { String::new() } else { longer.to_string() };
+        let denominator = if period.is_one() { String::new() } else { format!("/{period}") };
+        Some(if shorter.is_zero() {
+            format!("{numerator}c{denominator} orthogonal")
+        } else if shorter == longer {
+            format!("{numerator}c{denominator} diagonal")
+        } else {
+            format!("({longer},{shorter})c{denominator} oblique")
+        })
+    }
+}
+
+impl Verdict {
+    pub(super) fn proved(behaviour: Behaviour, since: BigUint) -> Self {
+        Self { behaviour, since: Some(since), checked: None }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let since = self.since.as_ref().map(brief).unwrap_or_default();
+        let checked = self.checked.as_ref().map(brief).unwrap_or_default();
+        let finding = match &self.behaviour {
+            Behaviour::Dies => return write!(f, "It dies: nothing lives from generation {since}."),
+            Behaviour::Unknown => {
+                return write!(
+                    f,
+                    "Unknown: no repeat or steady growth was found up to generation {checked}."
+                );
+            }
+            Behaviour::Repeats { period, shift } => match self.behaviour.speed() {
+                Some(speed) => {
+                    let dx = brief_signed(&shift.x);
+                    let dy = brief_signed(&shift.y);
+                    format!("A {speed} spaceship of period {} that moves ({dx}, {dy})", brief(period))
+                }
+                None if period.is_one() => "A still life".to_owned(),
+                None => format!("An oscillator of period {}", brief(period)),
+            },
+            Behaviour::Trend { period, growth } if growth.is_zero() => {
+                format!("It settles: the population repeats with period {}", brief(period))
+            }
+            Behaviour::Trend { period, growth } => {
+                format!("It grows by {} cells every {} generations", brief(growth), brief(period))
+            }
+        };
+        write!(f, "{finding}, from generation {since}.")?;
+        if self.checked.is_some() {
+            write!(f, " This rests on the population alone, sampled up to generation {checked}.")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,61 @@
+//! The arguments that the headless commands share, and loading the pattern that they name.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::messages::{Failure, about, tell};
+use super::progress::with_progress;
+use crate::count::parse_size;
+use crate::options::Options;
+use crate::rule::Rule;
+use crate::universe::Universe;
+
+/// What every headless command reads, and with how much of the machine.
+#[derive(Args)]
+pub struct Input {
+    /// A pattern in any supported format, or - for standard input
+    file: PathBuf,
+    /// Run under this rule in place of the file's own
+    #[arg(long, value_name = "R")]
+    rule: Option<String>,
+    /// The memory cap, such as 512M or 4G [default: half of the machine's memory]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory: Option<usize>,
+    /// How many threads to use [default: every core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Input {
+    pub fn load(&self) -> Result<Universe, Failure> {
+        let options = self.options();
+        let rule: Option<Rule> = self.rule.as_deref().map(str::parse).transpose()?;
+        let loaded = with_progress("Reading", |control, _| {
+            Universe::load(&options, rule.as_ref(), control, |reader| {
+                if self.file == Path::new("-") {
+                    reader.read(io::stdin(), None)
+                } else {
+                    reader.open(&self.file)
+                }
+            })
+        });
+        let universe = loaded.map_err(about(&self.file))?;
+        for warning in universe.warnings() {
+            tell("warning", Some(&self.file), warning);
+        }
+        Ok(universe)
+    }
+
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        if let Some(memory) = self.memory {
+            options.memory = memory;
+        }
+        if let Some(threads) = self.threads {
+            options.threads = threads.into();
+        }
+        options
+    }
+}
