@@ -1,29 +1,34 @@
 //! What the tests compare everything with: a plain set of cells, stepped one cell at a time.
 
 use std::collections::BTreeSet;
+use std::io::Write;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use ahash::AHashMap;
 use fastrand::Rng;
+use proptest::test_runner::{Config, RngSeed};
 
 use crate::control::Control;
 use crate::geom::Point;
 use crate::kernel::Isa;
-use crate::rule::Rule;
+use crate::rule::{Grid, Rule};
 use crate::state::State;
 use crate::tree::{LEAF_LEVEL, Plane, Scatter, Store};
 
-pub type Cells = BTreeSet<(i64, i64)>;
+/// A column and a row.
+type Cell = (i64, i64);
+pub type Cells = BTreeSet<Cell>;
 
 /// The instruction sets that this processor has. The others are reported, past the test harness's capture.
 pub fn isas() -> Vec<Isa> {
-    use std::io::Write;
     for name in Isa::NAMES.into_iter().filter(|name| Isa::named(name).is_none()) {
         writeln!(std::io::stderr(), "NOT RUN: the {name} kernel, which this processor lacks").unwrap();
     }
     Isa::NAMES.into_iter().filter_map(Isa::named).collect()
 }
 
+/// Takes cells that are at `generation` on by `count` more.
 pub fn run(cells: &Cells, rule: &Rule, generation: u64, count: u64) -> Cells {
     let mut cells: Vec<_> = cells.iter().copied().collect();
     for generation in generation..generation + count {
@@ -32,47 +37,65 @@ pub fn run(cells: &Cells, rule: &Rule, generation: u64, count: u64) -> Cells {
     cells.into_iter().collect()
 }
 
-fn step(mut cells: Vec<(i64, i64)>, rule: &Rule, generation: u64) -> Vec<(i64, i64)> {
-    let [w, h] = rule.grid().map_or([0, 0], |grid| grid.size());
-    let inside = |x: i64, y: i64| {
-        (w == 0 || (0..w).contains(&(x + w / 2))) && (h == 0 || (0..h).contains(&(y + h / 2)))
-    };
+fn step(mut cells: Vec<Cell>, rule: &Rule, generation: u64) -> Vec<Cell> {
     if let Some(grid) = rule.grid() {
-        let live: Cells = cells.iter().copied().collect();
-        let span = |size: i64, all: Vec<i64>| match size {
-            0 => *all.iter().min().unwrap_or(&0)..=*all.iter().max().unwrap_or(&0),
-            _ => -1..=size,
-        };
-        let (xs, ys) = cells.iter().copied().unzip();
-        let (xs, ys) = (span(w, xs), span(h, ys));
-        let ring: Cells =
-            xs.flat_map(|x| [(x, -1), (x, h)]).chain(ys.flat_map(|y| [(-1, y), (w, y)])).collect();
-        for (x, y) in ring {
-            if grid.source(x, y).is_some_and(|(x, y)| live.contains(&(x - w / 2, y - h / 2))) {
-                cells.push((x - w / 2, y - h / 2));
-            }
-        }
+        cells.extend(live_ring(&cells, grid));
     }
-    let mut neighbourhoods = AHashMap::<(i64, i64), usize>::with_capacity(cells.len() * 4);
+    // Each live cell sets its own bit in the neighbourhoods of the 3×3 cells around it.
+    let mut neighbourhoods = AHashMap::<Cell, usize>::with_capacity(cells.len() * 4);
     for (x, y) in cells {
-        for i in 0..9 {
-            *neighbourhoods.entry((x + i % 3 - 1, y + i / 3 - 1)).or_default() |= 1 << i;
+        for bit in 0..9 {
+            let neighbour = (x + bit % 3 - 1, y + bit / 3 - 1);
+            *neighbourhoods.entry(neighbour).or_default() |= 1 << bit;
         }
     }
     let table = rule.phases().0[generation as usize % 2];
+    let [width, height] = rule.grid().map_or([0, 0], |grid| grid.size());
     neighbourhoods
         .into_iter()
-        .filter(|&((x, y), around)| table.lives(around) && inside(x, y))
+        .filter(|&((x, y), around)| table.lives(around) && is_within(x, width) && is_within(y, height))
         .map(|(cell, _)| cell)
         .collect()
 }
 
+/// A grid is centred on the origin, and a side of 0 is infinite.
+fn is_within(coordinate: i64, side: i64) -> bool {
+    side == 0 || (0..side).contains(&(coordinate + side / 2))
+}
+
+/// The cells just outside a grid that copy a live cell from across a joined edge.
+fn live_ring(cells: &[Cell], grid: &Grid) -> Vec<Cell> {
+    let [width, height] = grid.size();
+    // The ring is counted from the grid's top-left cell, as `Grid::source` counts.
+    let mut ring = Cells::new();
+    for x in ring_span(width, cells.iter().map(|&(x, _)| x)) {
+        ring.extend([(x, -1), (x, height)]);
+    }
+    for y in ring_span(height, cells.iter().map(|&(_, y)| y)) {
+        ring.extend([(-1, y), (width, y)]);
+    }
+    let live: Cells = cells.iter().copied().collect();
+    let centred = |(x, y): Cell| (x - width / 2, y - height / 2);
+    let copies_live_cell =
+        |&(x, y): &Cell| grid.source(x, y).is_some_and(|source| live.contains(&centred(source)));
+    ring.into_iter().filter(copies_live_cell).map(centred).collect()
+}
+
+/// How far the ring runs along one side. Along an infinite one, only as far as the live cells do.
+fn ring_span(side: i64, live: impl Iterator<Item = i64> + Clone) -> RangeInclusive<i64> {
+    if side == 0 { live.clone().min().unwrap_or(0)..=live.max().unwrap_or(0) } else { -1..=side }
+}
+
+/// Two cells in five are alive.
 pub fn soup(random: &mut Rng, width: i64, height: i64) -> Cells {
     (0..width * height).filter(|_| random.u8(..5) < 2).map(|i| (i % width, i / width)).collect()
 }
 
 /// A rule of any family, B0 included, on the unbounded plane.
 pub fn random_rule(random: &mut Rng) -> Rule {
+    /// In base 64, for the Moore, hexagonal and von Neumann neighbourhoods.
+    const MAP_LENGTHS: [usize; 3] = [86, 22, 6];
+
     let counts = |random: &mut Rng, most: u32| -> String {
         (0..=most).filter(|_| random.u8(..3) == 0).map(|count| count.to_string()).collect()
     };
@@ -84,11 +107,16 @@ pub fn random_rule(random: &mut Rng) -> Rule {
         3 => format!("B{}/S{}H", counts(random, 6), counts(random, 6)),
         4 => format!("B{}/S{}V", counts(random, 4), counts(random, 4)),
         5 => format!("B{}/S{}", lettered(random), lettered(random)),
-        6 => format!("W{}", random.u8(..) & !1),
-        _ => format!(
-            "MAP{}",
-            (0..[86, 22, 6][random.usize(..3)]).map(|_| random.alphanumeric()).collect::<String>()
-        ),
+        6 => {
+            // An odd Wolfram rule would bring all of empty space to life.
+            let even = random.u8(..) / 2 * 2;
+            format!("W{even}")
+        }
+        _ => {
+            let length = MAP_LENGTHS[random.usize(..MAP_LENGTHS.len())];
+            let digits: String = (0..length).map(|_| random.alphanumeric()).collect();
+            format!("MAP{digits}")
+        }
     };
     text.parse().unwrap()
 }
@@ -97,7 +125,9 @@ pub fn plane(store: &Arc<Store>, cells: &Cells) -> Plane {
     let control = Control::new();
     let built = store.build(&control, |builder| {
         let mut scatter = Scatter::default();
-        cells.iter().for_each(|&(x, y)| scatter.set(x.into(), y.into()));
+        for &(x, y) in cells {
+            scatter.set(x.into(), y.into());
+        }
         scatter.finish(builder, &Point::default())
     });
     built.unwrap()
@@ -110,19 +140,19 @@ pub fn state(cells: &Cells, rule: &Rule, memory: usize) -> State {
 pub fn cells(plane: &Plane) -> Cells {
     plane.read(|arena, root| {
         let mut cells = Cells::new();
-        let mut open = vec![root];
-        while let Some(square) = open.pop() {
+        let mut unvisited = vec![root];
+        while let Some(square) = unvisited.pop() {
             if square.id.is_empty() {
                 continue;
             }
             if square.level > LEAF_LEVEL {
-                open.extend((0..4).map(|quadrant| square.child(arena, quadrant)));
+                unvisited.extend((0..4).map(|quadrant| square.child(arena, quadrant)));
                 continue;
             }
             let left = i64::try_from(&square.origin.x).unwrap();
             let top = i64::try_from(&square.origin.y).unwrap();
             for (y, row) in (top..).zip(arena.leaf(square.id)) {
-                cells.extend((0..32).filter(|x| row >> x & 1 == 1).map(|x| (left + x, y)));
+                cells.extend((0..32).filter(|x| row & (1 << x) != 0).map(|x| (left + x, y)));
             }
         }
         cells
@@ -135,22 +165,21 @@ pub fn moved(cells: &Cells, dx: i64, dy: i64) -> Cells {
 
 /// Rows of `.` and `O`, separated by spaces.
 pub fn picture(rows: &str) -> Cells {
-    let row = |(row, y): (&str, i64)| {
-        row.chars().zip(0..).filter(|(c, _)| *c == 'O').map(|(_, x)| (x, y)).collect::<Vec<_>>()
-    };
-    rows.split(' ').zip(0..).flat_map(row).collect()
+    let mut cells = Cells::new();
+    for (y, row) in (0..).zip(rows.split(' ')) {
+        for (x, symbol) in (0..).zip(row.chars()) {
+            if symbol == 'O' {
+                cells.insert((x, y));
+            }
+        }
+    }
+    cells
 }
 
 pub const GLIDER: &str = ".O. ..O OOO";
 
 /// Settings for a property test that gives the same cases on every run.
-pub fn seeded(cases: u32) -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(2026);
-    proptest::test_runner::Config {
-        cases,
-        rng_seed,
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..Default::default()
-    }
+pub fn seeded(cases: u32) -> Config {
+    let rng_seed = RngSeed::Fixed(2026);
+    Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 0, ..Default::default() }
 }

@@ -9,7 +9,7 @@ use crate::control::{Control, Stage};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::formats::{self, Format, Pattern, Reader};
-use crate::geom::{Point, Rect};
+use crate::geom::{Point, Rect, check_limit};
 use crate::options::Options;
 use crate::render::{self, Style};
 use crate::rule::Rule;
@@ -40,6 +40,7 @@ impl Universe {
         Self::load(options, None, control, |reader| reader.read(input, None))
     }
 
+    /// Makes a store and an engine, and lets `read` fill the store. A `rule` overrides the file's own.
     pub(crate) fn load(
         options: &Options,
         rule: Option<&Rule>,
@@ -47,15 +48,9 @@ impl Universe {
         read: impl FnOnce(Reader) -> Result<Pattern>,
     ) -> Result<Self> {
         let engine = Engine::new(options.threads)?;
-        Ok(Self {
-            pattern: read(Reader {
-                store: &Store::new(options.memory)?,
-                rule,
-                threads: options.threads,
-                control,
-            })?,
-            engine,
-        })
+        let store = Store::new(options.memory)?;
+        let pattern = read(Reader { store: &store, rule, threads: options.threads, control })?;
+        Ok(Self { pattern, engine })
     }
 
     /// What was doubtful about the file that was read, such as that it looks cut off.
@@ -100,10 +95,11 @@ impl Universe {
     pub fn set_alive(&mut self, x: impl Into<BigInt>, y: impl Into<BigInt>, alive: bool) -> Result<()> {
         let state = &self.pattern.state;
         let cell = Rect::new(Point::new(x, y), 1u8, 1u8);
-        crate::geom::check_limit(&cell.reach(), "a cell's position")?;
+        check_limit(&cell.reach(), "a cell's position")?;
+        let mix = if alive { Mix::Or } else { Mix::Minus };
         self.pattern.state = state.plane.store().build(&Control::new(), |builder| {
             let cell = Plane::solid(builder, &cell)?;
-            let plane = state.plane.mixed(builder, if alive { Mix::Or } else { Mix::Minus }, &cell)?;
+            let plane = state.plane.mixed(builder, mix, &cell)?;
             state.with_plane(builder, plane)
         })?;
         Ok(())
