@@ -3,28 +3,40 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
+const PROGRAM: &str = env!("CARGO_BIN_EXE_lightcone");
 const GLIDER: &str = "bo$2bo$3o!";
 
 fn command(arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_lightcone"));
+    let mut command = Command::new(PROGRAM);
     command.args(arguments.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
 
-/// The status, standard output and standard error.
-fn finish(command: &mut Command, input: &str) -> (i32, String, String) {
+#[derive(Debug, PartialEq)]
+struct Outcome {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+fn finish(command: &mut Command, input: &str) -> Outcome {
     let mut child = command.spawn().unwrap();
     // A command that is refused may end without reading.
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
     let output = child.wait_with_output().unwrap();
-    let [out, error] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code().unwrap(), out, error)
+    Outcome {
+        status: output.status.code().unwrap(),
+        stdout: String::from_utf8(output.stdout).unwrap(),
+        stderr: String::from_utf8(output.stderr).unwrap(),
+    }
 }
 
+/// The standard output of a command that must succeed with no warning.
 fn succeed(arguments: &str, input: &str) -> String {
-    let (status, out, error) = finish(&mut command(arguments), input);
-    assert_eq!((status, error.as_str()), (0, ""));
-    out
+    let outcome = finish(&mut command(arguments), input);
+    assert_eq!(outcome.stderr, "");
+    assert_eq!(outcome.status, 0);
+    outcome.stdout
 }
 
 #[test]
@@ -33,32 +45,35 @@ fn run_prints_the_promised_json() {
     assert_eq!(succeed("run - --generations 4 --json", GLIDER).trim_end(), line);
     let line = r#"{"generation":"8","population":"0","rule":"B3/S23","bounds":null}"#;
     assert_eq!(succeed("run - --generations 1 --json", "#CXRLE Gen=7\no!").trim_end(), line);
+}
+
+#[test]
+fn run_prints_text_by_default() {
     assert!(succeed("run - --generations 2", "4o!").starts_with("generation 2, population 6, rule B3/S23"));
-    assert!(
-        succeed("run - --generations 1 --rule b2/s", "x = 2, y = 1, rule = Unheard\n2o!")
-            .contains("population 4, rule B2/S")
-    );
+}
+
+#[test]
+fn a_given_rule_replaces_even_one_that_cannot_be_read() {
+    let out = succeed("run - --generations 1 --rule b2/s", "x = 2, y = 1, rule = Unheard\n2o!");
+    assert!(out.contains("population 4, rule B2/S"));
 }
 
 #[test]
 fn the_last_step_is_cut_short() {
     let out = succeed("run - --generations 10 --step 4 --threads 2 --memory 8M", GLIDER);
-    assert_eq!(
-        out.lines().map(|line| line.split([' ', ',']).nth(1).unwrap()).collect::<Vec<_>>(),
-        ["4", "8", "10"]
-    );
+    let generations: Vec<&str> = out.lines().map(|line| line.split(',').next().unwrap()).collect();
+    assert_eq!(generations, ["generation 4", "generation 8", "generation 10"]);
 }
 
 #[test]
 fn a_glider_saved_at_the_edge_of_space_reopens() {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments| finish(command(arguments).current_dir(&folder), GLIDER);
-    let (_, saved, _) = run("run - --generations 2^9999 --output far.mc.gz --json");
+    let saved = run("run - --generations 2^9999 --output far.mc.gz --json").stdout;
     assert!(saved.contains(r#""population":"5""#));
-    assert_eq!(run("run far.mc.gz --json"), (0, saved, String::new()));
-    assert!(
-        run("run far.mc.gz --output far.cells").2.contains("does not keep the position or the generation")
-    );
+    assert_eq!(run("run far.mc.gz --json"), Outcome { status: 0, stdout: saved, stderr: String::new() });
+    let notes = run("run far.mc.gz --output far.cells").stderr;
+    assert!(notes.contains("does not keep the position or the generation"));
 }
 
 #[test]
@@ -75,29 +90,32 @@ fn refusals_give_1_and_wrong_usage_gives_2() {
         ("run - --memory 12", GLIDER, 2, "512M"),
         ("run", "", 2, "<FILE>"),
     ] {
-        let (code, out, error) = finish(&mut command(arguments), input);
-        assert!(
-            code == status && out.is_empty() && error.contains(message) && !error.contains('\x1b'),
-            "{arguments}: {code} {error}"
-        );
+        let outcome = finish(&mut command(arguments), input);
+        assert_eq!(outcome.status, status, "{arguments}: {outcome:?}");
+        assert_eq!(outcome.stdout, "", "{arguments}");
+        assert!(outcome.stderr.contains(message), "{arguments}: {outcome:?}");
+        assert!(!outcome.stderr.contains('\x1b'), "{arguments}: {outcome:?}");
     }
-    let (code, _, error) = finish(command("run -").env("LIGHTCONE_KERNEL", "abacus"), GLIDER);
-    assert!(code == 1 && error.contains("portable"));
+}
+
+#[test]
+fn an_unknown_kernel_is_refused() {
+    let outcome = finish(command("run -").env("LIGHTCONE_KERNEL", "abacus"), GLIDER);
+    assert_eq!(outcome.status, 1);
+    assert!(outcome.stderr.contains("portable"));
 }
 
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let mut child = command("run patterns/glider.rle --generations 1e18 --step 1").spawn().unwrap();
-    assert!(
-        BufReader::new(child.stdout.take().unwrap())
-            .lines()
-            .next()
-            .unwrap()
-            .unwrap()
-            .starts_with("generation 1,")
-    );
+    let mut pipe = BufReader::new(child.stdout.take().unwrap());
+    let mut first_line = String::new();
+    pipe.read_line(&mut first_line).unwrap();
+    assert!(first_line.starts_with("generation 1,"));
+    drop(pipe);
     let output = child.wait_with_output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty());
+    assert!(output.status.success());
+    assert!(output.stderr.is_empty());
 }
 
 #[test]
@@ -113,20 +131,173 @@ fn identify_prints_the_promised_json() {
 fn render_needs_no_display() {
     let folder = tempfile::tempdir().unwrap();
     let mut render = command("render - --output a.png --size 64x48 --view -2,-2,8,6 --no-grid --theme light");
-    assert_eq!(finish(render.current_dir(&folder).env_remove("DISPLAY"), GLIDER).0, 0);
+    assert_eq!(finish(render.current_dir(&folder).env_remove("DISPLAY"), GLIDER).status, 0);
     let picture = image::open(folder.path().join("a.png")).unwrap().into_luma8();
-    assert_eq!(
-        (picture.dimensions(), picture.pixels().filter(|pixel| pixel.0[0] < 128).count()),
-        ((64, 48), 5 * 7 * 7)
-    );
+    assert_eq!(picture.dimensions(), (64, 48));
+    // Five cells, each 7 pixels wide.
+    let dark_pixels = picture.pixels().filter(|pixel| pixel.0[0] < 128).count();
+    assert_eq!(dark_pixels, 5 * 7 * 7);
 }
 
 #[cfg(all(target_os = "linux", feature = "gui"))]
 #[test]
 fn with_no_display_the_window_points_to_run() {
-    let (code, _, error) = finish(
+    let outcome = finish(
         command("-").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET"),
         GLIDER,
     );
-    assert!(code == 1 && error.contains("DISPLAY") && error.contains("lightcone run"), "{error}");
+    assert_eq!(outcome.status, 1, "{outcome:?}");
+    assert!(outcome.stderr.contains("DISPLAY"), "{outcome:?}");
+    assert!(outcome.stderr.contains("lightcone run"), "{outcome:?}");
+}
+
+#[cfg(unix)]
+mod signals {
+    use std::fs;
+    use std::io::IsTerminal;
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Child, Command, Stdio};
+    use std::sync::Arc;
+    use std::time::{Duration, Instant};
+
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    use tempfile::TempDir;
+
+    use super::PROGRAM;
+
+    /// Only a test that is going to fail waits this long.
+    const PATIENCE: Duration = Duration::from_secs(120);
+    const POLL_INTERVAL: Duration = Duration::from_millis(2);
+
+    /// A command's arguments, and what is in the file named `pattern` that it reads.
+    struct Task {
+        arguments: &'static str,
+        pattern: String,
+    }
+
+    /// Each starts writing at once, and goes on for far longer than a test takes.
+    fn long_tasks() -> [Task; 2] {
+        [
+            Task { arguments: "render pattern --output out.gif --frames 10000", pattern: "3o!".into() },
+            Task { arguments: "run pattern --output out.rle.gz", pattern: solid_square() },
+        ]
+    }
+
+    /// A macrocell file of a few lines, for a solid square that is 2^28 cells wide.
+    fn solid_square() -> String {
+        let mut text = format!("[M2]\n{}\n", "********$".repeat(8));
+        for (child, level) in (1..).zip(4..=28) {
+            text += &format!("{level} {child} {child} {child} {child}\n");
+        }
+        text
+    }
+
+    /// A command that is writing a file, in a folder of its own.
+    struct Job {
+        child: Child,
+        folder: TempDir,
+    }
+
+    impl Job {
+        /// Returns once the command has written part of its file.
+        fn start(mut command: Command, task: &Task) -> Self {
+            let folder = tempfile::tempdir().unwrap();
+            fs::write(folder.path().join("pattern"), &task.pattern).unwrap();
+            command.args(task.arguments.split(' ')).current_dir(&folder);
+            let child = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
+            let mut job = Self { child, folder };
+            // The empty draft that only tries out the destination does not count.
+            job.wait_for_draft_beyond(0);
+            job
+        }
+
+        fn file_names(&self) -> Vec<String> {
+            let entries = fs::read_dir(&self.folder).unwrap();
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+        }
+
+        fn draft_bytes(&self) -> Option<u64> {
+            let name = self.file_names().into_iter().find(|name| name.starts_with(".lightcone-"))?;
+            Some(fs::metadata(self.folder.path().join(name)).ok()?.len())
+        }
+
+        fn wait_for_draft_beyond(&mut self, bytes: u64) {
+            wait_for("the draft to grow", || {
+                assert_eq!(self.child.try_wait().unwrap(), None, "the command has ended");
+                self.draft_bytes().filter(|now| *now > bytes)
+            });
+        }
+
+        fn send(&self, signal: i32) {
+            // The shell's own `kill` is there even on a system that has no such program.
+            let kill = format!("kill -{signal} {}", self.child.id());
+            assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        }
+
+        fn assert_ends_tidily_by(&mut self, signal: i32) {
+            let status = wait_for("the command to end", || self.child.try_wait().unwrap());
+            assert_eq!(status.signal(), Some(signal), "{status}");
+            assert_eq!(self.file_names(), ["pattern"]);
+        }
+    }
+
+    /// A test that fails must not leave its command writing.
+    impl Drop for Job {
+        fn drop(&mut self) {
+            let _ = self.child.kill();
+            let _ = self.child.wait();
+        }
+    }
+
+    fn wait_for<T>(what: &str, mut poll: impl FnMut() -> Option<T>) -> T {
+        let start = Instant::now();
+        loop {
+            if let Some(value) = poll() {
+                return value;
+            }
+            assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+            std::thread::sleep(POLL_INTERVAL);
+        }
+    }
+
+    /// Commands inherit ignored signals, and the tests may themselves run under `nohup` or in the background.
+    /// A signal that has a handler is not inherited, so this gives each one that does what the default does.
+    fn stop_ignoring_signals() {
+        for signal in [SIGINT, SIGTERM, SIGHUP] {
+            signal_hook::flag::register_conditional_default(signal, Arc::new(true.into())).unwrap();
+        }
+    }
+
+    #[test]
+    fn a_signal_ends_a_command_and_leaves_no_draft() {
+        stop_ignoring_signals();
+        // Elsewhere than on Linux, a command whose errors do not go to a terminal assumes `nohup`.
+        let heeds_hangup = cfg!(target_os = "linux") || std::io::stderr().is_terminal();
+        for task in long_tasks() {
+            for signal in [SIGINT, SIGTERM, SIGHUP] {
+                if signal == SIGHUP && !heeds_hangup {
+                    continue;
+                }
+                let mut job = Job::start(Command::new(PROGRAM), &task);
+                job.send(signal);
+                job.assert_ends_tidily_by(signal);
+            }
+        }
+    }
+
+    #[test]
+    fn under_nohup_a_hangup_is_ignored() {
+        stop_ignoring_signals();
+        for task in long_tasks() {
+            let mut nohup = Command::new("nohup");
+            nohup.arg(PROGRAM);
+            let mut job = Job::start(nohup, &task);
+            job.send(SIGHUP);
+            let written = job.draft_bytes().expect("the draft is still there");
+            job.wait_for_draft_beyond(written);
+            // Had the hangup been heeded, however slowly, the command would end by that and not by this.
+            job.send(SIGTERM);
+            job.assert_ends_tidily_by(SIGTERM);
+        }
+    }
 }
