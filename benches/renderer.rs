@@ -7,38 +7,47 @@ mod support;
 use std::hint::black_box;
 
 use lightcone::internal::{Camera, Raster, Shading, Style, Target};
-use support::milliseconds;
+use support::{Subject, milliseconds};
 
 const SIZE: [usize; 2] = [1920, 1080];
+/// The pixel that is zoomed about, which is off the centre so that tiles do not line up with the view.
+const PIVOT: [f64; 2] = [1020.0, 600.0];
+/// From this many doublings beyond the fitted view to the closest zoom, in quarters of a doubling.
+const BEYOND_FIT: i32 = 4;
+const CLOSEST_ZOOM: i32 = 6;
+const RUNS: usize = 9;
 
 fn median(mut work: impl FnMut()) -> f64 {
-    let mut times: Vec<f64> = (0..9).map(|_| milliseconds(&mut work)).collect();
+    let mut times: Vec<f64> = (0..RUNS).map(|_| milliseconds(&mut work)).collect();
     times.sort_by(f64::total_cmp);
-    times[4]
+    times[RUNS / 2]
 }
 
 fn main() {
-    let (mut pixels, mut raster) = (vec![[0; 4]; SIZE[0] * SIZE[1]], Raster::default());
-    for file in support::files(&["row-of-2-20.rle@524288", "max.rle@100000"]) {
-        let (mut document, generation) = support::open(&file);
-        support::go_to(&mut document, generation);
-        let state = document.state();
-        let fitted = Camera::fitting(&state.extent().expect("the pattern is not empty"), SIZE, 6.0);
+    let mut pixels = vec![[0; 4]; SIZE[0] * SIZE[1]];
+    let mut raster = Raster::default();
+    for job in support::jobs(&["row-of-2-20.rle@524288", "max.rle@100000"]) {
+        let mut subject = Subject::open(&job);
+        subject.go_to_goal();
+        let state = subject.state();
+        let fitted =
+            Camera::fitting(&state.extent().expect("the pattern is not empty"), SIZE, CLOSEST_ZOOM.into());
         let fill = median(|| black_box(&mut pixels).fill(black_box([1, 2, 3, 255])));
-        println!("{}: a plain fill takes {fill:.2} ms", file.display());
+        println!("{job}: a plain fill takes {fill:.2} ms");
         for shading in [Shading::Density, Shading::AnyAlive] {
             let style = Style { shading, ..Style::default() };
-            let zooms = (4 * (fitted.zoom() as i32 - 4)..=24).map(|quarters| f64::from(quarters) / 4.0);
-            let mut times: Vec<(f64, f64)> = zooms
-                .map(|zoom| {
-                    let mut camera = fitted.clone();
-                    camera.zoom_about(zoom, [1020.0, 600.0], SIZE);
-                    let target = &mut Target { pixels: &mut pixels, stride: SIZE[0], size: SIZE };
-                    (median(|| raster.draw(target, &state.plane, None, &camera, &style)), zoom)
-                })
-                .collect();
-            times.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let (typical, (worst, zoom)) = (times[times.len() / 2].0, times[times.len() - 1]);
+            let mut times_and_zooms = Vec::new();
+            for quarters in 4 * (fitted.zoom() as i32 - BEYOND_FIT)..=4 * CLOSEST_ZOOM {
+                let zoom = f64::from(quarters) / 4.0;
+                let mut camera = fitted.clone();
+                camera.zoom_about(zoom, PIVOT, SIZE);
+                let target = &mut Target { pixels: &mut pixels, stride: SIZE[0], size: SIZE };
+                times_and_zooms
+                    .push((median(|| raster.draw(target, &state.plane, None, &camera, &style)), zoom));
+            }
+            times_and_zooms.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+            let (typical, _) = times_and_zooms[times_and_zooms.len() / 2];
+            let (worst, zoom) = times_and_zooms[times_and_zooms.len() - 1];
             println!(
                 "  {shading:?}: median {typical:.2} ms, worst {worst:.2} ms ({:.1} fills) at zoom 2^{zoom}",
                 worst / fill

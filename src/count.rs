@@ -16,6 +16,8 @@ const MOST_POWER_LOG2: u32 = 2 * LIMIT_LOG2;
 
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
+/// The smallest memory cap that can be set.
+pub const LEAST_MEMORY: usize = MIB;
 
 /// Why a text was refused as a count.
 enum BadCount {

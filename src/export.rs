@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::render::{Camera, Size, Style, check_size, picture};
 use crate::state::State;
 
-const MOST_FRAMES: usize = 10_000;
+pub const MOST_FRAMES: usize = 10_000;
 /// The share of the progress bar for running the pattern. The rest is for drawing and encoding it.
 const RUNNING_SHARE: f32 = 0.3;
 /// From 1 to 30. It trades quality for time only in a frame that has more colours than a GIF's palette.

@@ -22,6 +22,7 @@ mod app;
 mod cli;
 mod control;
 mod count;
+mod document;
 mod draft;
 mod editor;
 mod engine;
@@ -56,8 +57,8 @@ pub use universe::Universe;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::cli::main;
-    pub use crate::editor::{Command, Document};
-    pub use crate::engine::Pace;
+    pub use crate::editor::{Command, Editor, UndoGroup};
+    pub use crate::engine::{Engine, Pace};
     pub use crate::geom::Point;
     pub use crate::kernel::{Isa, Kernel, Leaf};
     pub use crate::library::BUNDLED;
@@ -65,8 +66,8 @@ pub mod internal {
     pub use crate::state::State;
     pub use crate::tree::Symmetry;
 
-    pub fn document(universe: crate::Universe) -> Document {
-        Document::new(universe.pattern.state, universe.engine)
+    pub fn parts(universe: crate::Universe) -> (Editor, Engine) {
+        (Editor::new(universe.pattern.state), universe.engine)
     }
 
     pub fn kernel(isa: Isa, rule: &crate::Rule) -> Kernel {

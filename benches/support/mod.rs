@@ -1,31 +1,15 @@
 //! What the benchmarks share.
 
-use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use lightcone::internal::{Command, Document, document};
-use lightcone::{Control, Options, Universe};
+use lightcone::internal::{Command, Editor, Engine, State, UndoGroup, parts};
+use lightcone::{BigUint, Control, Options, Universe};
 
-/// The files named on the command line, or else some bundled patterns.
-pub fn files(bundled: &[&str]) -> Vec<PathBuf> {
-    let named: Vec<PathBuf> =
-        std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).map(PathBuf::from).collect();
-    if named.is_empty() {
-        bundled.iter().map(|name| Path::new("patterns").join(name)).collect()
-    } else {
-        named
-    }
-}
-
-/// Opens a file. `name@1000` is that file, at generation 1000.
-pub fn open(path: &Path) -> (Document, Option<lightcone::BigUint>) {
-    let name = path.to_string_lossy();
-    let (file, generation) =
-        name.split_once('@').map_or((&*name, None), |(file, generation)| (file, generation.parse().ok()));
-    (
-        document(Universe::open(file, &Options::default(), &Control::new()).expect("the pattern opens")),
-        generation,
-    )
+/// The `FILE[@GENERATION]` arguments, or else some bundled patterns.
+pub fn jobs(bundled: &[&str]) -> Vec<String> {
+    let named: Vec<String> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
+    if named.is_empty() { bundled.iter().map(|name| format!("patterns/{name}")).collect() } else { named }
 }
 
 pub fn milliseconds(work: impl FnOnce()) -> f64 {
@@ -34,11 +18,40 @@ pub fn milliseconds(work: impl FnOnce()) -> f64 {
     start.elapsed().as_secs_f64() * 1e3
 }
 
-/// Returns the milliseconds that it took.
-pub fn apply(document: &mut Document, command: Command) -> f64 {
-    milliseconds(|| document.apply(&command, &Control::new()).expect("the command succeeds"))
+/// An open pattern.
+pub struct Subject {
+    pub editor: Editor,
+    pub engine: Engine,
+    /// The generation that its job names.
+    pub goal: BigUint,
+    /// All its commands are one run, as under Hyperspeed.
+    run: UndoGroup,
 }
 
-pub fn go_to(document: &mut Document, generation: Option<lightcone::BigUint>) -> f64 {
-    generation.map_or(0.0, |generation| apply(document, Command::GoTo { generation, continues: false }))
+impl Subject {
+    pub fn open(job: &str) -> Self {
+        let (file, generation) = job.split_once('@').unzip();
+        let universe = Universe::open(file.unwrap_or(job), &Options::default(), &Control::new())
+            .expect("the pattern opens");
+        let named = generation.map(|digits| digits.parse().expect("a generation is digits"));
+        let goal = named.unwrap_or_else(|| universe.generation().clone());
+        let (editor, engine) = parts(universe);
+        Self { editor, engine, goal, run: UndoGroup::unique() }
+    }
+
+    pub fn state(&self) -> &State {
+        self.editor.state()
+    }
+
+    /// Returns the milliseconds that it took.
+    pub fn apply(&mut self, command: Command) -> f64 {
+        let control = Control::new();
+        milliseconds(|| {
+            self.editor.apply(&command, self.run, &mut self.engine, &control).expect("the command succeeds")
+        })
+    }
+
+    pub fn go_to_goal(&mut self) -> f64 {
+        self.apply(Command::GoTo(self.goal.clone()))
+    }
 }

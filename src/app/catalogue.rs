@@ -1,183 +1,239 @@
 //! Finding pattern files, and making their thumbnails, in the background.
 
+use std::collections::HashMap;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, LazyLock};
 
+use egui::{Context, TextureHandle};
 use image::RgbaImage;
+use walkdir::{DirEntry, WalkDir};
 
-use super::Waker;
+use super::look;
 use crate::control::Control;
+use crate::document::{Source, file_name};
 use crate::error::plain;
-use crate::formats::{self, Reader};
-use crate::library::BUNDLED;
-use crate::render::{Camera, Style, picture};
+use crate::formats::{self, Comment, Reader, Topic};
+use crate::library::{BUNDLED, Bundled};
+use crate::render::{Camera, Size, Style, picture};
 use crate::tree::Store;
-use crate::worker::Source;
+use crate::worker::Waker;
 
-pub const EXTENSIONS: &[&str] = &["rle", "mc", "cells", "lif", "life", "mcl", "gz"];
-pub const THUMBNAIL: usize = 88;
 /// The most files listed from one folder, and the most entries looked at for them.
 pub const MOST_FILES: usize = 10_000;
 const MOST_ENTRIES: usize = 200_000;
-/// A larger file gets no thumbnail.
-const LARGEST_PREVIEWED: u64 = 16 << 20;
 
-pub struct Item {
-    /// Tells it from every other item.
-    pub key: String,
+const THUMBNAIL_SIZE: Size = [88, 88];
+const THUMBNAIL_ZOOM: f64 = 3.6;
+/// A larger file gets no thumbnail, and nor does a pattern that needs more memory.
+const LARGEST_PREVIEWED: u64 = 16 << 20;
+const THUMBNAIL_MEMORY: usize = 64 << 20;
+/// Past this many thumbnails, all are dropped and those in view are made again.
+const MOST_THUMBNAILS: usize = 600;
+
+/// One pattern in the library.
+pub struct Listing {
+    /// Tells it from every other, and from an earlier version of itself.
+    key: String,
     pub name: String,
     /// Its discoverer, or its folder.
     pub detail: String,
     pub comments: String,
     /// All of the above, in lower case.
-    pub words: String,
+    words: String,
     pub source: Source,
 }
 
-pub enum Task {
-    /// Lists the files under a folder, or the files given, under a label.
-    List(String, Vec<PathBuf>),
-    Thumbnail(String, Source, Style),
-}
-
-pub enum Done {
-    List(String, Vec<Item>),
-    Thumbnail(String, Option<RgbaImage>),
-}
-
-/// Golly's pattern collection, where it is installed.
-pub fn golly() -> Option<PathBuf> {
-    let flatpak = "/var/lib/flatpak/app/io.sourceforge.Golly/current/active/files/share/golly";
-    let places = [
-        "/usr/share/golly",
-        "/usr/local/share/golly",
-        "/opt/golly",
-        flatpak,
-        "/Applications/Golly",
-        r"C:\Program Files\Golly",
-    ];
-    places.into_iter().map(|place| Path::new(place).join("Patterns")).find(|folder| folder.is_dir())
-}
-
-pub fn galaxy() -> Option<PathBuf> {
-    let folder = golly()?.join("HashLife");
-    [folder.join("Metacell"), folder]
-        .into_iter()
-        .map(|folder| folder.join("metapixel-galaxy.mc.gz"))
-        .find(|path| path.is_file())
-}
-
-impl Item {
-    fn new(key: String, name: String, detail: String, comments: &[formats::Comment], source: Source) -> Self {
-        let comments: Vec<&str> = comments
-            .iter()
-            .map(|comment| comment.text.as_str())
-            .filter(|text| *text != name && *text != detail)
-            .collect();
-        let comments = comments.join(" ");
-        Self {
-            key,
-            words: format!("{name} {detail} {comments}").to_lowercase(),
-            name,
-            detail,
-            comments,
-            source,
-        }
+impl Listing {
+    fn new(key: String, detail: String, comments: &[Comment], source: Source) -> Self {
+        let name = source.name();
+        let texts = comments.iter().map(|comment| comment.text.as_str());
+        let comments = texts.filter(|text| *text != name && *text != detail).collect::<Vec<_>>().join(" ");
+        let words = format!("{name} {detail} {comments}").to_lowercase();
+        Self { key, name, detail, comments, words, source }
     }
 
-    /// The bundled patterns, by group.
-    pub fn bundled() -> Vec<(&'static str, Vec<Self>)> {
-        let item = |pattern: &'static crate::library::Bundled| {
-            let comments = formats::opening_comments(pattern.text.as_bytes());
-            let author = comments
-                .iter()
-                .find(|comment| comment.topic == formats::Topic::Author)
-                .map(|comment| comment.text.clone());
-            Self::new(
-                pattern.stem.into(),
-                pattern.name().into(),
-                author.unwrap_or_default(),
-                &comments,
-                pattern.into(),
-            )
-        };
-        BUNDLED
-            .chunk_by(|a, b| a.group == b.group)
-            .map(|group| (group[0].group, group.iter().map(item).collect()))
-            .collect()
+    fn of_bundled(pattern: &'static Bundled) -> Self {
+        let comments = formats::opening_comments(pattern.text.as_bytes());
+        let author = comments.iter().find(|comment| comment.topic == Topic::Author);
+        let author = author.map(|comment| comment.text.clone()).unwrap_or_default();
+        Self::new(pattern.stem.into(), author, &comments, Source::Bundled(pattern))
     }
 
     fn of_file(path: &Path, root: &Path) -> Self {
-        let comments = std::fs::File::open(path).map(formats::opening_comments).unwrap_or_default();
+        let comments = File::open(path).map(formats::opening_comments).unwrap_or_default();
         let folder = path.parent().unwrap_or(path);
-        let [name, detail] =
-            [path.file_name().unwrap_or_default(), folder.strip_prefix(root).unwrap_or(folder).as_os_str()];
+        let folder = plain(&folder.strip_prefix(root).unwrap_or(folder).to_string_lossy());
         let modified = path.metadata().and_then(|metadata| metadata.modified()).ok();
-        Self::new(
-            format!("{path:?} {modified:?}"),
-            plain(&name.to_string_lossy()),
-            plain(&detail.to_string_lossy()),
-            &comments,
-            Source::File(path.into()),
-        )
+        Self::new(format!("{path:?} {modified:?}"), folder, &comments, Source::LibraryFile(path.into()))
+    }
+
+    /// The bundled patterns, by group.
+    pub fn bundled() -> &'static [(&'static str, Vec<Self>)] {
+        static GROUPS: LazyLock<Vec<(&str, Vec<Listing>)>> = LazyLock::new(|| {
+            let groups = BUNDLED.chunk_by(|a, b| a.group == b.group);
+            groups.map(|group| (group[0].group, group.iter().map(Listing::of_bundled).collect())).collect()
+        });
+        &GROUPS
+    }
+
+    /// Whether it has every word of a search, which is in lower case.
+    pub fn matches(&self, search: &str) -> bool {
+        search.split_whitespace().all(|word| self.words.contains(word))
     }
 }
 
-fn list(root: &Path) -> Vec<Item> {
-    let visible = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
-    };
-    let is_pattern = |path: &Path| {
-        let name = path.to_string_lossy().to_lowercase();
-        let extension = name.trim_end_matches(".gz").rsplit('.').next().map(str::to_owned);
-        path.is_file()
-            && (path == root || extension.is_some_and(|extension| EXTENSIONS.contains(&extension.as_str())))
-    };
-    let entries = walkdir::WalkDir::new(root)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(visible)
-        .take(MOST_ENTRIES)
-        .flatten();
-    entries
-        .filter(|entry| is_pattern(entry.path()))
-        .take(MOST_FILES)
-        .map(|entry| Item::of_file(entry.path(), root))
-        .collect()
+/// The patterns under a folder, or the one file that `root` is.
+fn list(root: &Path) -> Vec<Listing> {
+    let is_visible = |entry: &DirEntry| entry.depth() == 0 || !file_name(entry.path()).starts_with('.');
+    let is_pattern = |path: &Path| path.is_file() && (path == root || formats::has_pattern_extension(path));
+    let entries =
+        WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_visible).take(MOST_ENTRIES);
+    let patterns = entries.flatten().filter(|entry| is_pattern(entry.path()));
+    patterns.take(MOST_FILES).map(|entry| Listing::of_file(entry.path(), root)).collect()
 }
 
 fn thumbnail(source: &Source, style: &Style) -> Option<RgbaImage> {
-    if matches!(source, Source::File(path) if path.metadata().ok()?.len() > LARGEST_PREVIEWED) {
+    if let Some(path) = source.path()
+        && path.metadata().ok()?.len() > LARGEST_PREVIEWED
+    {
         return None;
     }
-    let pattern = source
-        .read(Reader { store: &Store::new(64 << 20).ok()?, rule: None, threads: 1, control: &Control::new() })
-        .ok()?;
-    let camera = pattern.state.extent().map(|extent| Camera::fitting(&extent, [THUMBNAIL; 2], 3.6));
-    Some(picture(&pattern.state, [THUMBNAIL; 2], camera.as_ref(), style))
+    let store = Store::new(THUMBNAIL_MEMORY).ok()?;
+    let state =
+        source.read(Reader { store: &store, rule: None, threads: 1, control: &Control::new() }).ok()?.state;
+    let camera = state.extent().map(|extent| Camera::fitting(&extent, THUMBNAIL_SIZE, THUMBNAIL_ZOOM));
+    Some(picture(&state, THUMBNAIL_SIZE, camera.as_ref(), style))
 }
 
-/// Starts the thread. It takes the newest task first, since that is what the user is looking at.
-pub fn start(wake: Waker) -> (Sender<Task>, Receiver<Done>) {
-    let ((tasks, queue), (results, done)) = (mpsc::channel(), mpsc::channel());
-    std::thread::spawn(move || {
-        let mut waiting = Vec::new();
-        while let Some(task) = {
-            waiting.extend(queue.try_iter());
-            waiting.pop()
-        }
-        .or_else(|| queue.recv().ok())
-        {
-            let result = match task {
-                Task::List(label, roots) => {
-                    Done::List(label, roots.iter().flat_map(|root| list(root)).collect())
-                }
-                Task::Thumbnail(key, source, style) => Done::Thumbnail(key, thumbnail(&source, &style)),
-            };
-            if results.send(result).is_ok() {
-                wake();
+enum Task {
+    List { shelf: String, roots: Vec<PathBuf> },
+    Thumbnail { key: String, source: Source, style: Style },
+}
+
+enum Found {
+    List { shelf: String, listings: Vec<Listing> },
+    Thumbnail { key: String, picture: Option<RgbaImage> },
+}
+
+impl Task {
+    fn run(self) -> Found {
+        match self {
+            Self::List { shelf, roots } => {
+                Found::List { shelf, listings: roots.iter().flat_map(|root| list(root)).collect() }
+            }
+            Self::Thumbnail { key, source, style } => {
+                Found::Thumbnail { key, picture: thumbnail(&source, &style) }
             }
         }
-    });
-    (tasks, done)
+    }
+}
+
+/// The thread that does the tasks. It ends when this is dropped.
+struct Background {
+    tasks: Sender<Task>,
+    found: Receiver<Found>,
+}
+
+impl Background {
+    fn start(wake: Waker) -> Self {
+        let (tasks, incoming) = mpsc::channel::<Task>();
+        let (outgoing, found) = mpsc::channel();
+        std::thread::spawn(move || {
+            let mut waiting = Vec::new();
+            loop {
+                // The newest comes first, since that is what the user is looking at.
+                waiting.extend(incoming.try_iter());
+                let Some(task) = waiting.pop().or_else(|| incoming.recv().ok()) else { return };
+                if outgoing.send(task.run()).is_err() {
+                    return;
+                }
+                wake();
+            }
+        });
+        Self { tasks, found }
+    }
+}
+
+#[derive(Default)]
+struct Shelf {
+    /// What was asked for.
+    roots: Vec<PathBuf>,
+    listings: Arc<[Listing]>,
+}
+
+pub struct Catalogue {
+    wake: Waker,
+    /// Started when it is first needed.
+    background: Option<Background>,
+    shelves: HashMap<String, Shelf>,
+    /// By key. `None` while one is being made, or if it cannot be.
+    thumbnails: HashMap<String, Option<TextureHandle>>,
+    style: Style,
+}
+
+impl Catalogue {
+    pub fn new(wake: Waker) -> Self {
+        Self {
+            wake,
+            background: None,
+            shelves: HashMap::new(),
+            thumbnails: HashMap::new(),
+            style: Style::default(),
+        }
+    }
+
+    fn ask(&mut self, task: Task) {
+        let background = self.background.get_or_insert_with(|| Background::start(Arc::clone(&self.wake)));
+        // If the thread has died, the library only lacks what it would have found.
+        let _ = background.tasks.send(task);
+    }
+
+    /// Takes in what has been found since the last frame.
+    pub fn refresh(&mut self, context: &Context, style: Style) {
+        for found in self.background.iter().flat_map(|background| background.found.try_iter()) {
+            match found {
+                Found::List { shelf, listings } => {
+                    self.shelves.entry(shelf).or_default().listings = listings.into()
+                }
+                Found::Thumbnail { key, picture } => {
+                    self.thumbnails.insert(key, picture.map(|picture| look::texture(context, &picture)));
+                }
+            }
+        }
+        if self.style != style || self.thumbnails.len() > MOST_THUMBNAILS {
+            self.thumbnails.clear();
+        }
+        self.style = style;
+    }
+
+    /// Folders are read afresh the next time that they are asked for.
+    pub fn forget_folders(&mut self) {
+        self.shelves.clear();
+    }
+
+    /// The patterns under some paths, or none until they have been listed.
+    pub fn listed(&mut self, name: &str, roots: &[PathBuf]) -> Arc<[Listing]> {
+        let shelf = self.shelves.entry(name.into()).or_default();
+        let listings = Arc::clone(&shelf.listings);
+        if shelf.roots != roots {
+            shelf.roots = roots.to_vec();
+            self.ask(Task::List { shelf: name.into(), roots: roots.to_vec() });
+        }
+        listings
+    }
+
+    /// `None` until it has been made.
+    pub fn thumbnail(&mut self, listing: &Listing) -> Option<&TextureHandle> {
+        if !self.thumbnails.contains_key(&listing.key) {
+            self.thumbnails.insert(listing.key.clone(), None);
+            self.ask(Task::Thumbnail {
+                key: listing.key.clone(),
+                source: listing.source.clone(),
+                style: self.style,
+            });
+        }
+        self.thumbnails[&listing.key].as_ref()
+    }
 }

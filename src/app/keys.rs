@@ -1,36 +1,49 @@
-//! Naming a key press as the table of actions does. Keys go by the character that they type.
+//! Naming a key press as the table of menus does. Keys go by the character that they type.
 
 use winit::event::KeyEvent;
 use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
 
-const MAC: bool = cfg!(target_os = "macos");
+const IS_MAC: bool = cfg!(target_os = "macos");
 
-/// Such as `Ctrl+Shift+Z`, `Space` or `]`.
-pub fn name(event: &KeyEvent, modifiers: ModifiersState) -> Option<String> {
-    let key = match (&event.logical_key, event.physical_key) {
-        (Key::Named(NamedKey::Escape), _) => "Esc".into(),
-        (Key::Named(NamedKey::Delete), _) => "Del".into(),
+/// The key without its modifiers. `None` for a modifier itself.
+fn bare_name(event: &KeyEvent) -> Option<String> {
+    use NamedKey::{Alt, AltGraph, CapsLock, Control, Delete, Escape, Meta, Shift, Super};
+    Some(match (&event.logical_key, event.physical_key) {
+        (Key::Named(Alt | AltGraph | CapsLock | Control | Meta | Shift | Super), _) => return None,
+        (Key::Named(Escape), _) => "Esc".into(),
+        (Key::Named(Delete), _) => "Del".into(),
         (Key::Named(named), _) => format!("{named:?}").replace("Arrow", ""),
         (Key::Character(text), _) if text.is_ascii() => text.to_ascii_uppercase(),
         // A layout with no Latin letters falls back on where they would be.
         (Key::Character(_), PhysicalKey::Code(code)) => format!("{code:?}").strip_prefix("Key")?.into(),
         _ => return None,
-    };
-    // macOS keeps Cmd+Space for itself.
-    let option_space = MAC && key == "Space" && modifiers.alt_key();
-    let ctrl = if MAC { modifiers.super_key() || option_space } else { modifiers.control_key() };
-    // For a digit or a sign, Shift is only how the layout reaches it.
+    })
+}
+
+/// Such as `Ctrl+Shift+Z`, `Space` or `]`.
+pub fn name(event: &KeyEvent, modifiers: ModifiersState) -> Option<String> {
+    let key = bare_name(event)?;
+    let mut ctrl = modifiers.control_key();
+    let mut alt = modifiers.alt_key();
+    if IS_MAC {
+        // Cmd is our Ctrl, but macOS keeps Cmd+Space and Cmd+Tab for itself.
+        let is_option_space = alt && key == "Space";
+        ctrl = modifiers.super_key() || is_option_space || (ctrl && key == "Tab");
+        // With a character, Option is only how the layout reaches it.
+        alt = alt && !is_option_space && key.len() > 1;
+    }
+    // So is Shift, with a digit or a sign.
     let shift = modifiers.shift_key() && key.starts_with(|c: char| c.is_ascii_alphabetic());
-    let alt = modifiers.alt_key() && !option_space && (!MAC || key.len() > 1);
-    let held = [(ctrl, "Ctrl+"), (alt, "Alt+"), (shift, "Shift+")];
-    Some(held.into_iter().filter_map(|(held, name)| held.then_some(name)).collect::<String>() + &key)
+    let prefixes = [(ctrl, "Ctrl+"), (alt, "Alt+"), (shift, "Shift+")];
+    let held: String =
+        prefixes.into_iter().filter_map(|(is_held, prefix)| is_held.then_some(prefix)).collect();
+    Some(held + &key)
 }
 
 /// A key's name as this platform writes it.
 pub fn label(name: &str) -> String {
-    if MAC {
-        name.replace("Ctrl+Space", "Option+Space").replace("Ctrl+", "Cmd+").replace("Alt+", "Option+")
-    } else {
-        name.into()
+    if !IS_MAC || name.ends_with("+Tab") {
+        return name.into();
     }
+    name.replace("Ctrl+Space", "Option+Space").replace("Ctrl+", "Cmd+").replace("Alt+", "Option+")
 }

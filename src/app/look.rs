@@ -35,15 +35,18 @@ pub fn apply(context: &Context, light: bool) {
         (&mut widgets.active, pick([66, 78, 102], [192, 200, 214])),
         (&mut widgets.open, pick([54, 63, 82], [208, 214, 224])),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius, widget.expansion) =
-            (fill, fill, CornerRadius::same(5), 0.0);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.corner_radius = CornerRadius::same(5);
+        widget.expansion = 0.0;
         widget.fg_stroke.color = pick([212, 219, 230], [34, 40, 52]);
     }
     widgets.active.fg_stroke.color = pick([255, 255, 255], [0, 0, 0]);
     context.set_theme(if light { egui::Theme::Light } else { egui::Theme::Dark });
     context.set_visuals(visuals);
     context.style_mut(|style| {
-        (style.spacing.button_padding, style.spacing.item_spacing) = (vec2(8.0, 4.0), vec2(6.0, 5.0));
+        style.spacing.button_padding = vec2(8.0, 4.0);
+        style.spacing.item_spacing = vec2(6.0, 5.0);
         // As tall as a button, so that a label beside one lines up with it.
         style.spacing.interact_size.y = 24.0;
         style.interaction.selectable_labels = false;
@@ -75,7 +78,11 @@ pub fn card(ui: &Ui) -> Frame {
 /// A number that may be huge: its exact digits show on hover, and a click copies them.
 pub fn figure(ui: &mut Ui, value: &BigUint) {
     let response = ui.add(Label::new(RichText::new(brief(value)).strong()).sense(Sense::CLICK));
-    if response.on_hover_ui(|ui| drop((ui.label(grouped(value)), ui.weak("Click to copy")))).clicked() {
+    let response = response.on_hover_ui(|ui| {
+        ui.label(grouped(value));
+        ui.weak("Click to copy");
+    });
+    if response.clicked() {
         ui.ctx().copy_text(value.to_string());
     }
 }
@@ -92,5 +99,6 @@ pub fn texture(context: &Context, picture: &image::RgbaImage) -> TextureHandle {
 /// An error's text as a sentence.
 pub fn sentence(text: &str) -> String {
     let mut characters = text.trim_end_matches('.').chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).chain(['.']).collect()
+    let Some(first) = characters.next() else { return String::new() };
+    format!("{}{}.", first.to_uppercase(), characters.as_str())
 }

@@ -1,221 +1,290 @@
-//! What each action does, and when it is available.
+//! Carrying out what a key, a panel or a box asks for.
 
-use num_bigint::BigUint;
-use num_traits::One;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use super::actions::{Action, Tool};
-use super::dialogs::Dialog;
-use super::files::{Next, Purpose};
-use super::view::Tracking;
-use super::{App, catalogue, look};
-use crate::editor::{Command, PasteMode};
-use crate::geom::{Point, Rect, pow2};
+use super::action::{Action, Tool, WindowAction};
+use super::dialogs::{entry, export, key_sheet, sheets};
+use super::files::{Choice, FileDialog, Purpose, Suggestion};
+use super::intent::{Card, Intent};
+use super::look;
+use super::scene::Choices;
+use super::tabs::Placement;
+use super::window::{App, ClipboardUse};
+use crate::document::{Destination, DocumentId, Message, Notice, Request, Source};
+use crate::editor::Command;
+use crate::geom::pow2;
 use crate::library::Bundled;
-use crate::worker::{Drive, Request, Source};
+use crate::worker::{Drive, Stakes};
+
+const SOUP_DENSITY: f64 = 0.375;
+/// This pattern has a billion cells after 2 to this power generations.
+const BILLION_PATTERN: &str = "row-of-2-20";
+const BILLION_LOG2: u32 = 19;
+/// A window narrower than this many points has room for only one side panel.
+const WIDTH_FOR_TWO_PANELS: f32 = 1000.0;
 
 impl App {
-    /// For greying out. A key is not held to this, since the snapshot may lag behind the last key.
-    pub(super) fn is_available(&self, action: Action) -> bool {
-        use Action::*;
-        let snapshot = &self.snapshot;
+    /// Does what an action does to the front tab.
+    pub fn perform(&mut self, action: Action) {
         match action {
-            Undo => snapshot.can_undo,
-            Redo => snapshot.can_redo,
-            Cut | Copy | Deselect | Shrink | ClearInside | ClearOutside | Fill | FitSelection => {
-                snapshot.selection.is_some()
+            Action::Tab(action) => self.tabs.front_mut().perform(action),
+            Action::Window(action) => self.perform_for_window(action),
+        }
+        self.context.request_repaint();
+    }
+
+    fn perform_for_window(&mut self, action: WindowAction) {
+        use WindowAction::*;
+        let front = self.tabs.front();
+        let id = front.id();
+        match action {
+            New => self.open(Source::Empty, Placement::Current),
+            Open => self.choose_file(id, Purpose::Open),
+            OpenPath => self.type_path(id, Purpose::Open),
+            OpenClipboard => self.wanted_clipboard = Some(ClipboardUse::Open),
+            Soup => {
+                self.open(Source::Soup { density: SOUP_DENSITY, seed: fastrand::u64(..) }, Placement::Current)
             }
-            AdvancePiece | Transform(_) | Nudge(..) => {
-                snapshot.selection.is_some() || snapshot.ghost.is_some()
+            Billion => {
+                let source = Source::Bundled(Bundled::named(BILLION_PATTERN));
+                self.open_and_run(source, Placement::Current, Some(pow2(BILLION_LOG2)));
             }
-            BackOne | BackStep => snapshot.state.generation > snapshot.span.first,
-            _ => true,
+            Galaxy => match self.environment.galaxy() {
+                Some(path) => self.open(Source::LibraryFile(path), Placement::Current),
+                None => self.dialogs.open(None, sheets::MorePatterns),
+            },
+            MorePatterns => self.dialogs.open(None, sheets::MorePatterns),
+            SaveAs => self.choose_file(id, Purpose::Save),
+            SavePath => self.type_path(id, Purpose::Save),
+            Export => {
+                let dialog =
+                    export::ExportPicture::new(&front.view, front.document.drive().step(), &self.settings);
+                self.dialogs.open(Some(id), dialog);
+            }
+            Info => self.dialogs.open(Some(id), sheets::Info),
+            Memory => self.dialogs.open(None, entry::Memory::new(self.worker.usage().limit)),
+            Quit => self.quit(),
+
+            Paste => self.wanted_clipboard = Some(ClipboardUse::Paste(id)),
+            NextPasteMode => self.choices.paste_mode = self.choices.paste_mode.next(),
+            Use(tool) => {
+                self.choices.tool = tool;
+                self.choices.shows_inspector |= tool == Tool::Inspect;
+            }
+            Rule => self.dialogs.open(Some(id), entry::SetRule(front.snapshot.state.rule.to_string())),
+            Fill => self.dialogs.open(Some(id), entry::Fill::new(self.dialogs.last_density.as_deref())),
+            Stop => self.stop(),
+            GoTo => self.dialogs.open(Some(id), entry::GoTo(front.snapshot.state.generation.to_string())),
+            SetStep => self.dialogs.open(Some(id), entry::SetStep(front.document.drive().step().to_string())),
+
+            GridLines => self.settings.grid_lines = !self.settings.grid_lines,
+            Shade(shading) => self.settings.shading = shading,
+            Coarseness(coarseness) => self.settings.coarseness = coarseness,
+            LightTheme => {
+                self.settings.light = !self.settings.light;
+                look::apply(&self.context, self.settings.light);
+            }
+            WheelPans => self.settings.wheel_pans = !self.settings.wheel_pans,
+
+            NewTab => self.open(Source::Empty, Placement::NewTab),
+            DuplicateTab => self.duplicate(id),
+            CloseTab => self.close(id),
+            SwitchTab(places) => self.tabs.switch(places.into()),
+            MoveTab(places) => {
+                self.tabs.move_to(id, self.tabs.front_position().saturating_add_signed(places.into()))
+            }
+            ReopenTabs => self.reopen_last_tabs(),
+
+            Library => self.toggle_library(),
+            Plots => self.choices.shows_plots = !self.choices.shows_plots,
+            Inspector => self.toggle_inspector(),
+            Help => self.dialogs.open(None, sheets::Help),
+            ChangeKeys => self.dialogs.open(None, key_sheet::KeySheet::default()),
         }
     }
 
-    /// Whether an action that is a choice or a switch is on.
-    pub(super) fn is_on(&self, action: Action) -> Option<bool> {
-        let settings = &self.settings.now;
-        Some(match action {
-            Action::Use(tool) => self.tool == tool,
-            Action::AutoFit => self.view.tracking == Tracking::Fit,
-            Action::Follow => matches!(self.view.tracking, Tracking::Follow(_)),
-            Action::GridLines => settings.grid_lines,
-            Action::Shade(shading) => settings.shading == shading,
-            Action::Coarseness(coarseness) => settings.coarseness == coarseness,
-            Action::LightTheme => settings.light,
-            Action::Library => self.library.open,
-            Action::Plots => self.plots.open,
-            Action::Inspector => self.inspector.open,
-            _ => return None,
-        })
+    /// Does what a panel or a box wants, for the tab that it was showing.
+    pub(super) fn carry_out(&mut self, id: DocumentId, intent: Intent) {
+        let Some(tab) = self.tabs.get_mut(id) else { return };
+        match intent {
+            Intent::Perform(Action::Tab(action)) => tab.perform(action),
+            Intent::Perform(action) => self.perform(action),
+            Intent::Do(command, group) => tab.apply(command, group),
+            Intent::Request(request) => tab.pause_and_request(request),
+            Intent::Hold(is_held) => tab.document.steer(|drive| drive.is_held = is_held),
+            Intent::SetStep(step) => tab.document.steer(|drive| drive.set_step(step)),
+            Intent::Fill { density, typed } => {
+                tab.document.request(Command::RandomFill { density, seed: fastrand::u64(..) });
+                self.dialogs.last_density = Some(typed);
+            }
+            Intent::Dismiss(Card::Notice(text)) => self.notices.dismiss(&text),
+            Intent::Dismiss(Card::Verdict) => tab.verdict = None,
+            Intent::Dismiss(Card::Welcome) => self.greeting.shows_hint = false,
+            Intent::Dismiss(Card::LastTabs) => self.greeting.offers_last_tabs = false,
+
+            Intent::Open(source) => self.open(source, Placement::Current),
+            Intent::Recover(files) => self.open_all(files.into_iter().map(Source::Recovery).collect()),
+            Intent::ChooseFile(purpose) => self.choose_file(id, purpose),
+            Intent::FileChosen(purpose, destination) => self.use_file(id, purpose, destination),
+            Intent::RemoveFolder(folder) => self.settings.folders.retain(|known| *known != folder),
+
+            Intent::ShowTab(tab) => self.tabs.show(tab),
+            Intent::MoveTab { tab, position } => self.tabs.move_to(tab, position),
+            Intent::DuplicateTab(tab) => self.duplicate(tab),
+            Intent::CloseTab(tab) => self.close(tab),
+            Intent::Discard(consent) => self.leaving.discard(id, consent),
+            Intent::FinishExport => self.leaving.wait_for_export(id),
+            Intent::StopExport => {
+                self.worker.cancel(|document, stakes| document == id && stakes == Stakes::Export);
+                self.leaving.wait_for_export(id);
+            }
+            Intent::Cancel => self.leaving.cancel(),
+
+            Intent::SetPasteMode(mode) => self.choices.paste_mode = mode,
+            Intent::SetMemory(bytes) => {
+                self.settings.memory = bytes;
+                tab.document.send(Message::SetMemory(bytes.unwrap_or(self.environment.options.memory)));
+            }
+            Intent::SetKeymap(keys) => self.settings.keys = keys,
+        }
+        self.context.request_repaint();
+    }
+
+    /// Stops the first of these that there is: a run or a job, a paste, the cards.
+    fn stop(&mut self) {
+        self.leaving.cancel();
+        let front = self.tabs.front_mut();
+        let was_playing = front.document.drive().is_playing();
+        front.document.steer(Drive::stop);
+        if self.worker.stop() || was_playing {
+            return;
+        }
+        if front.snapshot.ghost.is_some() {
+            front.document.request(Command::DropGhost);
+        } else {
+            front.verdict = None;
+            self.notices.clear();
+        }
+    }
+
+    fn close(&mut self, id: DocumentId) {
+        let Some(tab) = self.tabs.get(id) else { return };
+        tab.pause();
+        self.worker.cancel(|document, stakes| document == id && stakes == Stakes::None);
+        self.file_dialog = None;
+        self.leaving.close(id);
+    }
+
+    fn quit(&mut self) {
+        self.tabs.front().pause();
+        self.worker.cancel(|_, stakes| stakes == Stakes::None);
+        self.file_dialog = None;
+        self.dialogs.close_all();
+        self.leaving.quit();
     }
 
     /// Whether both side panels are open in a window that has room for only one.
     fn is_cramped(&self) -> bool {
-        self.library.open && self.inspector.open && self.context.content_rect().width() < 1000.0
+        let Choices { shows_library, shows_inspector, .. } = self.choices;
+        shows_library && shows_inspector && self.context.content_rect().width() < WIDTH_FOR_TWO_PANELS
     }
 
-    pub(super) fn pause(&self) {
-        self.worker.steer(Drive::pause);
+    fn toggle_library(&mut self) {
+        self.choices.shows_library = !self.choices.shows_library;
+        if self.is_cramped() {
+            self.toggle_inspector();
+        }
     }
 
-    /// Notes the step and the view that Reset goes back to, if time is about to move from the start.
-    pub(super) fn before_moving(&mut self) {
-        if self.snapshot.state.generation == self.snapshot.span.first
-            && self.worker.is_current(&self.snapshot)
-            && !self.worker.drive().playing
+    fn toggle_inspector(&mut self) {
+        self.choices.shows_inspector = !self.choices.shows_inspector;
+        if self.is_cramped() {
+            self.choices.shows_library = false;
+        }
+        if self.choices.shows_inspector {
+            self.choices.tool = Tool::Inspect;
+        } else if self.choices.tool == Tool::Inspect {
+            self.choices.tool = Tool::Draw;
+        }
+    }
+
+    /// The shell's answer when the clipboard is wanted.
+    pub fn take_clipboard(&mut self, text: Option<String>) {
+        let text = text.filter(|text| !text.trim().is_empty());
+        match (self.wanted_clipboard.take(), text) {
+            (Some(ClipboardUse::Open), Some(text)) => {
+                self.open(Source::Clipboard(text.into()), Placement::Current)
+            }
+            (Some(ClipboardUse::Open), None) => {
+                self.notices.add(Notice::error("The clipboard holds no text."))
+            }
+            (Some(ClipboardUse::Paste(id)), text) => {
+                self.carry_out(id, Intent::Request(Request::Paste(text)))
+            }
+            (None, _) => {}
+        }
+    }
+
+    /// Pauses a tab, and says where a file for it might go.
+    fn suggest(&self, id: DocumentId, purpose: &Purpose) -> Option<Suggestion> {
+        let tab = self.tabs.get(id)?;
+        tab.pause();
+        Some(Suggestion::new(purpose, &tab.snapshot, &self.settings))
+    }
+
+    fn type_path(&mut self, id: DocumentId, purpose: Purpose) {
+        let Some(Suggestion { folder, name }) = self.suggest(id, &purpose) else { return };
+        let text = folder.join(name).to_string_lossy().into();
+        self.dialogs.open(Some(id), entry::TypePath { purpose, text });
+    }
+
+    pub(super) fn choose_file(&mut self, id: DocumentId, purpose: Purpose) {
+        if !self.environment.has_file_dialog {
+            self.type_path(id, purpose);
+        } else if self.file_dialog.is_none()
+            && let Some(suggestion) = self.suggest(id, &purpose)
         {
-            (self.first_step, self.first_view) =
-                (Some(self.worker.drive().step), Some(self.view.camera.clone()));
+            self.file_dialog =
+                Some(FileDialog::open(id, purpose, suggestion, Arc::clone(&self.environment.wake)));
         }
     }
 
-    /// Pauses, and moves in time.
-    pub(super) fn travel(&mut self, command: Command) {
-        self.before_moving();
-        self.pause();
-        self.command(command);
+    /// Acts on the desktop's file dialog, if it has ended.
+    pub(super) fn take_chosen_file(&mut self) {
+        let Some(choice) = self.file_dialog.as_ref().and_then(FileDialog::choice) else { return };
+        let Some(FileDialog { document, purpose, .. }) = self.file_dialog.take() else { return };
+        match choice {
+            Choice::Path(path) => self.use_file(document, purpose, Destination { path, may_replace: true }),
+            Choice::NoDialog => self.type_path(document, purpose),
+            Choice::Cancelled => self.leaving.cancel(),
+        }
     }
 
-    pub(super) fn perform(&mut self, action: Action) {
-        use Action::*;
-        let step = self.worker.drive().step;
-        match action {
-            New => self.open(Source::Empty, None),
-            Open => self.choose_file(Purpose::Open),
-            OpenPath => self.type_path(Purpose::Open),
-            OpenClipboard | Paste => {
-                (self.wants_clipboard, self.files.opens_clipboard) = (true, action == OpenClipboard)
-            }
-            Soup => self.open(Source::Soup { density: 0.375, seed: fastrand::u64(..) }, None),
-            Billion => self.open(Bundled::named("row-of-2-20").into(), Some(pow2(19))),
-            Galaxy => match catalogue::galaxy() {
-                Some(path) => self.open(Source::File(path), None),
-                None => self.dialogs.open(Dialog::MorePatterns),
-            },
-            Save => self.save(),
-            SaveAs => self.choose_file(Purpose::Save),
-            SavePath => self.type_path(Purpose::Save),
-            Export => self.dialogs.open(self.export_dialog()),
-            Info => self.dialogs.open(Dialog::Info),
-            MorePatterns => self.dialogs.open(Dialog::MorePatterns),
-            Memory => self.dialogs.open(Dialog::Memory(format!("{}M", self.snapshot.usage.limit >> 20))),
-            Help => self.dialogs.open(Dialog::Help),
-            Quit => self.leave(Next::Quit),
-
-            Undo => self.travel(Command::Undo),
-            Redo => self.travel(Command::Redo),
-            Cut => self.command(Command::Cut),
-            Copy => self.command(Command::Copy),
-            NextPasteMode => self.paste_mode = PasteMode::ALL[(self.paste_mode as usize + 1) % 4],
-            Use(tool) => {
-                (self.tool, self.inspector.open) = (tool, self.inspector.open || tool == Tool::Inspect)
-            }
-            Rule => self.dialogs.open(Dialog::Rule(self.snapshot.state.rule.to_string())),
-            SelectAll => self.command(Command::SelectAll),
-            Deselect => self.command(Command::Select(None)),
-            Shrink => self.command(Command::ShrinkSelection),
-            ClearInside => self.command(Command::ClearInside),
-            ClearOutside => self.command(Command::ClearOutside),
-            Fill => self.dialogs.open(Dialog::Fill(self.dialogs.last_density.clone().unwrap_or("50".into()))),
-            AdvancePiece => self.command(Command::AdvancePiece),
-            Transform(symmetry) => self.command(Command::Transform(symmetry)),
-            Nudge(x, y) if self.snapshot.ghost.is_some() => {
-                self.canvas.nudge = &self.canvas.nudge + &Point::new(x, y)
-            }
-            Nudge(x, y) => self.command(Command::MoveSelection { by: Point::new(x, y), continues: false }),
-
-            Play | Generation if self.worker.drive().playing => self.pause(),
-            Play => {
-                self.before_moving();
-                self.worker.steer(|drive| drive.playing = true);
-            }
-            Hyperspeed => {
-                self.before_moving();
-                // Someone who has zoomed in on a part is left there.
-                let whole = self.snapshot.state.plane.bounds().is_none_or(|bounds| self.view.shows(&bounds));
-                if whole && self.view.tracking == Tracking::Off && !self.worker.drive().is_hyper() {
-                    self.view.tracking = Tracking::Fit;
-                }
-                self.worker.steer(Drive::toggle_hyper);
-            }
-            Stop if self.worker.cancel() => {}
-            Stop if self.snapshot.ghost.is_some() => self.command(Command::DropGhost),
-            Stop => (self.notices, self.verdict) = Default::default(),
-            Generation => self.travel(Command::Advance { count: BigUint::one(), continues: false }),
-            Step => self.travel(Command::Advance { count: step, continues: false }),
-            BackOne => self.travel(Command::Back(BigUint::one())),
-            BackStep => self.travel(Command::Back(step)),
-            GoTo => self.dialogs.open(Dialog::GoTo(self.snapshot.state.generation.to_string())),
-            Reset => {
-                self.pause();
-                self.command(Command::Reset);
-                if let (Some(step), Some(camera)) = (self.first_step.clone(), self.first_view.clone()) {
-                    self.worker.steer(|drive| drive.set_step(step));
-                    self.view.steer(|own, _| *own = camera);
-                    self.view.tracking = Tracking::Off;
-                }
-            }
-            Faster => self.worker.steer(Drive::faster),
-            Slower => self.worker.steer(Drive::slower),
-            SetStep => self.dialogs.open(Dialog::Step(step.to_string())),
-
-            Fit => self.view.fit(self.snapshot.state.extent()),
-            FitSelection => {
-                self.snapshot.selection.clone().into_iter().for_each(|rect| self.view.fit(Some(rect)))
-            }
-            AutoFit | Follow if self.is_on(action) == Some(true) => self.view.tracking = Tracking::Off,
-            AutoFit => {
-                self.view.tracking = Tracking::Fit;
-                self.view.fit(self.snapshot.state.extent());
-            }
-            Follow => {
-                let ship = self
-                    .verdict
-                    .as_ref()
-                    .map(|verdict| verdict.kind.clone())
-                    .filter(|kind| kind.speed().is_some());
-                let subject = self
-                    .snapshot
-                    .selection
-                    .clone()
-                    .filter(|_| ship.is_some())
-                    .or_else(|| self.snapshot.state.plane.bounds());
-                subject.iter().for_each(|subject| self.view.steer(|camera, _| camera.centre_on(subject)));
-                self.view.tracking = Tracking::Follow(ship);
-            }
-            Origin => self.view.steer(|camera, _| camera.centre_on(&Rect::new(Point::default(), 1u8, 1u8))),
-            ZoomIn => self.view.set_zoom((self.view.camera.zoom() + 1e-6).floor() + 1.0),
-            ZoomOut => self.view.set_zoom((self.view.camera.zoom() - 1e-6).ceil() - 1.0),
-            CellSize(log2) => self.view.set_zoom(log2.into()),
-            Pan(x, y) => self.view.steer(|camera, _| camera.pan([x, y].map(|way| f64::from(way) * 64.0))),
-            GridLines => self.settings.now.grid_lines ^= true,
-            Shade(shading) => self.settings.now.shading = shading,
-            Coarseness(coarseness) => self.settings.now.coarseness = coarseness,
-            LightTheme => {
-                self.settings.now.light ^= true;
-                look::apply(&self.context, self.settings.now.light);
-            }
-
-            Library => {
-                self.library.open ^= true;
-                if self.inspector.open && self.is_cramped() {
-                    self.perform(Inspector);
-                }
-            }
-            Plots => self.plots.open ^= true,
-            Inspector => {
-                self.inspector.open ^= true;
-                self.library.open &= !self.is_cramped();
-                if self.inspector.open || self.tool == Tool::Inspect {
-                    self.tool = if self.inspector.open { Tool::Inspect } else { Tool::Draw };
-                }
-            }
-            Identify => {
-                self.pause();
-                self.worker.send(Request::Identify);
-            }
+    fn use_file(&mut self, id: DocumentId, purpose: Purpose, mut destination: Destination) {
+        destination.path = std::path::absolute(&destination.path).unwrap_or(destination.path);
+        if let Some(extension) = purpose.extension()
+            && destination.path.extension().is_none()
+        {
+            destination.path.set_extension(extension);
+            // It is no longer the file that the user may have been asked about.
+            destination.may_replace = false;
         }
-        self.context.request_repaint();
+        let request = match purpose {
+            Purpose::Open => return self.open(Source::File(destination.path), Placement::Current),
+            Purpose::Folder => return self.add_folder(destination.path),
+            Purpose::Save => Request::SaveAs(destination),
+            Purpose::Picture(export) => Request::ExportPicture(destination, export),
+            Purpose::Populations => Request::ExportPopulations(destination),
+        };
+        self.carry_out(id, Intent::Request(request));
+    }
+
+    fn add_folder(&mut self, folder: PathBuf) {
+        if !folder.is_dir() {
+            self.notices.add(Notice::error(format!("{} is not a folder.", folder.display())));
+        } else if !self.settings.folders.contains(&folder) {
+            self.settings.folders.push(folder);
+        }
     }
 }

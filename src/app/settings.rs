@@ -1,16 +1,41 @@
 //! What is remembered from one start to the next.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::keymap::Keymap;
+use crate::document::{Notice, Source};
 use crate::draft::Draft;
+use crate::error::Result;
+use crate::library::BUNDLED;
 use crate::render::{Palette, Shading, Style};
 
-const VERSION: u64 = 1;
+/// Version 1 lacks `keys`, `tabs` and `wheel_pans`, which take their defaults.
+const VERSION: u64 = 2;
 const MOST_RECENT: usize = 12;
+const MOST_COARSENESS: u32 = 3;
+
+/// What a tab showed, in a form from which it can be opened again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RememberedTab {
+    File(PathBuf),
+    /// The stem of a bundled pattern.
+    Bundled(String),
+}
+
+impl RememberedTab {
+    /// `None` if the pattern is no longer there.
+    pub fn source(&self) -> Option<Source> {
+        match self {
+            Self::File(path) => path.is_file().then(|| Source::File(path.clone())),
+            Self::Bundled(stem) => BUNDLED.iter().find(|pattern| pattern.stem == stem).map(Source::Bundled),
+        }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,38 +45,43 @@ pub struct Settings {
     pub shading: Shading,
     pub coarseness: u32,
     pub grid_lines: bool,
+    /// Otherwise it zooms.
+    pub wheel_pans: bool,
     /// In points.
     pub window: [u32; 2],
     pub folders: Vec<PathBuf>,
     pub recent: Vec<PathBuf>,
     /// In bytes. `None` is half of the machine's memory.
     pub memory: Option<usize>,
+    pub keys: Keymap,
+    pub tabs: Vec<RememberedTab>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        let (shading, folders, recent) = Default::default();
         Self {
             version: VERSION,
             light: false,
-            shading,
+            shading: Shading::default(),
             coarseness: 0,
             grid_lines: true,
+            wheel_pans: false,
             window: [1200, 780],
-            folders,
-            recent,
+            folders: Vec::new(),
+            recent: Vec::new(),
             memory: None,
+            keys: Keymap::default(),
+            tabs: Vec::new(),
         }
     }
 }
 
 impl Settings {
     pub fn style(&self) -> Style {
-        let palette = if self.light { Palette::LIGHT } else { Palette::DARK };
         Style {
-            palette,
+            palette: if self.light { Palette::LIGHT } else { Palette::DARK },
             shading: self.shading,
-            coarseness: self.coarseness.min(3),
+            coarseness: self.coarseness.min(MOST_COARSENESS),
             grid_lines: self.grid_lines,
         }
     }
@@ -61,116 +91,149 @@ impl Settings {
         self.recent.insert(0, path);
         self.recent.truncate(MOST_RECENT);
     }
-}
 
-/// The settings, and the file that they are kept in.
-pub struct Stored {
-    pub now: Settings,
-    written: Settings,
-    path: Option<PathBuf>,
-}
-
-impl Stored {
-    /// Never fails: if the file cannot be used, the defaults come with a notice.
-    pub fn load(mut path: Option<PathBuf>) -> (Self, Option<String>) {
-        let (settings, notice) = match path.as_deref().map(read) {
-            Some(Ok(settings)) => (settings, None),
-            Some(Err((notice, keep))) => {
-                path.take_if(|_| keep);
-                (Settings::default(), Some(notice))
-            }
-            None => (Settings::default(), None),
-        };
-        (Self { now: settings.clone(), written: settings, path }, notice)
-    }
-
-    /// Saves a change at once, unless it is only to the window's size, which changes in bursts.
-    pub fn save_choices(&mut self) -> Option<String> {
-        (Settings { window: self.written.window, ..self.now.clone() } != self.written)
-            .then(|| self.save())
-            .flatten()
-    }
-
-    /// Returns a notice if that failed.
-    pub fn save(&mut self) -> Option<String> {
-        let path = self.path.as_ref().filter(|_| self.now != self.written)?;
-        self.written = self.now.clone();
-        let mut settings = self.now.clone();
+    fn write(mut self, path: &Path) -> Result<()> {
         // JSON cannot hold a path that is not Unicode.
-        [&mut settings.folders, &mut settings.recent]
-            .into_iter()
-            .for_each(|paths| paths.retain(|path| path.to_str().is_some()));
-        let write = || -> crate::error::Result<()> {
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            let text = serde_json::to_string_pretty(&settings).map_err(std::io::Error::from)?;
-            Draft::new(path)?.finish(|out| Ok(writeln!(out, "{text}")?))
-        };
-        write().err().map(|error| format!("The settings could not be saved in {}: {error}", path.display()))
+        self.folders.retain(|path| path.to_str().is_some());
+        self.recent.retain(|path| path.to_str().is_some());
+        self.tabs.retain(|tab| !matches!(tab, RememberedTab::File(path) if path.to_str().is_none()));
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder)?;
+        }
+        Draft::new(path)?.finish(|out| {
+            serde_json::to_writer_pretty(&mut *out, &self).map_err(io::Error::from)?;
+            Ok(writeln!(out)?)
+        })
     }
 }
 
-/// On failure, a notice, and whether the file must be left alone.
-fn read(path: &Path) -> Result<Settings, (String, bool)> {
+/// Why a file's settings are not in use.
+struct Unusable {
+    reason: String,
+    /// The file is still there, and must not be written over.
+    is_in_the_way: bool,
+}
+
+fn read(path: &Path) -> Result<Settings, Unusable> {
     let bytes = match fs::read(path) {
         Ok(bytes) => bytes,
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Settings::default()),
         Err(error) => {
-            return Err((format!("The settings in {} could not be read: {error}", path.display()), true));
+            let reason = format!("The settings in {} could not be read: {error}", path.display());
+            return Err(Unusable { reason, is_in_the_way: true });
         }
     };
-    let value = serde_json::from_str::<serde_json::Value>(&encoding_rs::UTF_8.decode(&bytes).0);
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let value = serde_json::from_str::<serde_json::Value>(&text);
     if value.as_ref().is_ok_and(|value| value["version"].as_u64() > Some(VERSION)) {
-        return Err((
-            "The settings are from a newer version of lightcone. They are left as they are, and not used."
-                .into(),
-            true,
-        ));
+        let reason =
+            "The settings are from a newer version of lightcone. They are left as they are, and not used.";
+        return Err(Unusable { reason: reason.into(), is_in_the_way: true });
     }
-    value.and_then(serde_json::from_value).map_err(|error| {
-        let aside = path.with_extension("damaged");
-        let stuck = fs::rename(path, &aside).is_err();
-        (
-            format!("The settings file was damaged ({error}). It has been set aside as {}.", aside.display()),
-            stuck,
-        )
-    })
+    match value.and_then(serde_json::from_value) {
+        Ok(settings) => Ok(Settings { version: VERSION, ..settings }),
+        Err(error) => {
+            let aside = path.with_extension("damaged");
+            let reason = format!(
+                "The settings file was damaged ({error}). It has been set aside as {}.",
+                aside.display()
+            );
+            Err(Unusable { reason, is_in_the_way: fs::rename(path, &aside).is_err() })
+        }
+    }
+}
+
+/// The file that the settings are kept in.
+pub struct SettingsFile {
+    /// `None` if there is nowhere that may be written.
+    path: Option<PathBuf>,
+    contents: Settings,
+}
+
+impl SettingsFile {
+    /// Never fails: if the file cannot be used, the defaults come with a notice.
+    pub fn open(path: Option<PathBuf>) -> (Self, Option<Notice>) {
+        match path.as_deref().map_or(Ok(Settings::default()), read) {
+            Ok(contents) => (Self { path, contents }, None),
+            Err(Unusable { reason, is_in_the_way }) => {
+                let path = path.filter(|_| !is_in_the_way);
+                (Self { path, contents: Settings::default() }, Some(Notice::warning(reason)))
+            }
+        }
+    }
+
+    pub fn contents(&self) -> &Settings {
+        &self.contents
+    }
+
+    /// Saves a change, unless it is only to the window's size, which changes in bursts.
+    pub fn save_choices(&mut self, settings: &Settings) -> Option<Notice> {
+        let but_for_size = Settings { window: self.contents.window, ..settings.clone() };
+        if but_for_size == self.contents { None } else { self.save(settings) }
+    }
+
+    /// Returns a notice if that failed.
+    pub fn save(&mut self, settings: &Settings) -> Option<Notice> {
+        let path = self.path.as_ref().filter(|_| *settings != self.contents)?;
+        self.contents = settings.clone();
+        let error = settings.clone().write(path).err()?;
+        Some(Notice::warning(format!("The settings could not be saved in {}: {error}", path.display())))
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::app::action::TabAction;
+
+    fn read_whole(path: &str) -> Settings {
+        let (file, notice) = SettingsFile::open(Some(path.into()));
+        assert!(notice.is_none(), "{notice:?}");
+        file.contents
+    }
 
     #[test]
     fn a_version_1_file_opens_whole() {
-        let (stored, notice) = Stored::load(Some("tests/data/settings-v1.json".into()));
-        let (folders, recent) = (vec!["/patterns".into()], vec!["/patterns/gun.rle".into()]);
         let expected = Settings {
-            version: 1,
             light: true,
             shading: Shading::AnyAlive,
             coarseness: 2,
             grid_lines: false,
             window: [900, 600],
-            folders,
-            recent,
+            folders: vec!["/patterns".into()],
+            recent: vec!["/patterns/gun.rle".into()],
             memory: Some(1 << 29),
+            ..Settings::default()
         };
-        assert_eq!((stored.now, notice), (expected, None));
+        assert_eq!(read_whole("tests/data/settings-v1.json"), expected);
+    }
+
+    #[test]
+    fn a_version_2_file_opens_whole() {
+        let Settings { wheel_pans, keys, tabs, .. } = read_whole("tests/data/settings-v2.json");
+        assert!(wheel_pans);
+        assert_eq!(keys.action_for("P"), Some(TabAction::Play.into()));
+        assert_eq!(keys.action_for("H"), None);
+        assert_eq!(
+            tabs,
+            [RememberedTab::File("/patterns/gun.rle".into()), RememberedTab::Bundled("glider".into())]
+        );
     }
 
     #[test]
     fn a_damaged_file_is_set_aside_and_a_newer_one_is_left_alone() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("settings.json");
-        for (text, kept_as) in [("{\"light\": tr", "settings.damaged"), ("{\"version\": 2}", "settings.json")]
+        for (text, kept_as) in
+            [("{\"light\": tr", "settings.damaged"), ("{\"version\": 99}", "settings.json")]
         {
             fs::write(&path, text).unwrap();
-            let (mut stored, notice) = Stored::load(Some(path.clone()));
-            assert!(notice.is_some() && stored.now == Settings::default());
-            stored.now.light = true;
-            assert_eq!(stored.save_choices(), None);
+            let (mut file, notice) = SettingsFile::open(Some(path.clone()));
+            assert!(notice.is_some() && file.contents == Settings::default());
+            assert!(file.save_choices(&Settings { light: true, ..Settings::default() }).is_none());
             assert_eq!(fs::read_to_string(folder.path().join(kept_as)).unwrap(), text);
-            assert_eq!(Stored::load(Some(path.clone())).0.now.light, kept_as != "settings.json");
+            let (reopened, _) = SettingsFile::open(Some(path.clone()));
+            assert_eq!(reopened.contents.light, kept_as != "settings.json");
         }
     }
 }

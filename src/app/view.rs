@@ -1,97 +1,129 @@
-//! Where the canvas looks, and how that follows the pattern.
+//! Where a tab's canvas looks, and how that follows the pattern.
+//!
+//! egui measures in *points*. The buffer that cells are drawn in has *pixels*, which for the camera count
+//! from the canvas's corner.
 
-use egui::{Pos2, pos2};
+use egui::{Pos2, Vec2, pos2};
 use num_bigint::{BigInt, BigUint};
 
-use crate::analysis::Kind;
+use crate::analysis::Behaviour;
 use crate::geom::{Point, Rect};
-use crate::render::{Camera, Size};
+use crate::render::{CLOSEST_ZOOM, Camera, Size};
 use crate::state::State;
 
 /// Fitting leaves room round a small pattern: a cell is at most 2 to this power points wide.
 const FIT_ZOOM: f64 = 4.0;
+/// While the view keeps fitting, it zooms in once the pattern could be shown this many doublings larger.
+const SLACK_ZOOM: f64 = 2.0;
+/// Zooms closer together than this differ only by rounding.
+pub const ZOOM_ROUNDING: f64 = 1e-6;
+/// Keeps a whole pixel whole after its trip through an `f32` in points.
+const PIXEL_ROUNDING: f64 = 0.01;
+/// Shapes are cut off this many points outside the canvas, where their edges do not show.
+const OVERHANG: f32 = 20.0;
 
 #[derive(Clone, PartialEq)]
 pub enum Tracking {
     Off,
     Fit,
     /// Keeps pace with a spaceship whose speed is known, or else with the pattern's middle.
-    Follow(Option<Kind>),
+    Follow(Option<Behaviour>),
 }
 
+/// What was last fitted, and to a canvas of which size.
+#[derive(Clone)]
+struct Fitted {
+    cells: Rect,
+    size: Size,
+}
+
+/// Where following began. Each frame starts from there, so that rounding does not add up.
+#[derive(Clone)]
+struct Anchor {
+    camera: Camera,
+    generation: BigUint,
+}
+
+#[derive(Clone)]
 pub struct View {
     pub camera: Camera,
     pub tracking: Tracking,
     /// The canvas, in points.
     pub rect: egui::Rect,
-    /// Buffer pixels to a point.
+    /// Pixels to a point.
     pub scale: f32,
     /// The pattern is to be fitted once the canvas has a size.
-    pub opening: bool,
-    /// What was last fitted, and to which size, until the user moves the view.
-    fitted: Option<(Rect, Size)>,
-    /// The generation that was last tracked.
-    generation: BigUint,
-    /// Where following began, so that rounding does not add up.
-    anchor: Option<(Camera, BigUint)>,
+    pub wants_fit: bool,
+    /// Until the user moves the view.
+    fitted: Option<Fitted>,
+    tracked_generation: BigUint,
+    anchor: Option<Anchor>,
 }
 
 impl Default for View {
     fn default() -> Self {
-        let (camera, fitted, generation, anchor) = Default::default();
         Self {
-            camera,
+            camera: Camera::default(),
             tracking: Tracking::Off,
             rect: egui::Rect::ZERO,
             scale: 1.0,
-            opening: true,
-            fitted,
-            generation,
-            anchor,
+            wants_fit: true,
+            fitted: None,
+            tracked_generation: BigUint::ZERO,
+            anchor: None,
         }
     }
 }
 
 impl View {
+    fn in_buffer(&self, point: Pos2) -> [usize; 2] {
+        [point.x, point.y].map(|at| (at * self.scale).round() as usize)
+    }
+
     /// The canvas's first pixel in the buffer.
     pub fn corner(&self) -> [usize; 2] {
-        [self.rect.min.x, self.rect.min.y].map(|at| (at * self.scale).round() as usize)
+        self.in_buffer(self.rect.min)
     }
 
     pub fn size(&self) -> Size {
-        let (end, corner) = ([self.rect.max.x, self.rect.max.y], self.corner());
-        [0, 1].map(|axis| ((end[axis] * self.scale).round() as usize).saturating_sub(corner[axis]).max(1))
+        let (start, end) = (self.corner(), self.in_buffer(self.rect.max));
+        [0, 1].map(|axis| end[axis].saturating_sub(start[axis]).max(1))
     }
 
-    pub fn pixel(&self, point: Pos2) -> [f64; 2] {
-        // The small addition keeps a whole pixel whole after its trip through an `f32` in points.
-        [0, 1].map(|axis| f64::from(point[axis] * self.scale) + 0.01 - self.corner()[axis] as f64)
+    fn pixel(&self, point: Pos2) -> [f64; 2] {
+        [0, 1].map(|axis| f64::from(point[axis] * self.scale) + PIXEL_ROUNDING - self.corner()[axis] as f64)
     }
 
     pub fn cell(&self, point: Pos2) -> Point {
         self.camera.cell_at(self.pixel(point), self.size())
     }
 
-    /// Where some cells are on the screen, cut off a little outside the canvas.
-    pub fn screen_rect(&self, rect: &Rect) -> egui::Rect {
-        let corner = self.corner();
-        let point =
-            |[x, y]: [f64; 2]| pos2(x as f32 + corner[0] as f32, y as f32 + corner[1] as f32) / self.scale;
-        let [min, max] =
-            self.camera.pixels_of(rect, self.size()).map(|pixel| self.rect.expand(20.0).clamp(point(pixel)));
+    /// Where some cells are on the screen.
+    pub fn screen_rect(&self, cells: &Rect) -> egui::Rect {
+        let [left, top] = self.corner();
+        let [min, max] = self.camera.pixels_of(cells, self.size()).map(|[x, y]| {
+            let point = pos2(x as f32 + left as f32, y as f32 + top as f32) / self.scale;
+            self.rect.expand(OVERHANG).clamp(point)
+        });
         egui::Rect { min, max }
     }
 
-    pub fn shows(&self, rect: &Rect) -> bool {
+    pub fn shows(&self, cells: &Rect) -> bool {
         let view = self.camera.view(self.size());
-        view.contains(&rect.first()) && view.contains(&rect.last())
+        view.contains(&cells.first()) && view.contains(&cells.last())
+    }
+
+    /// Whether a cell is at least a pixel wide.
+    pub fn shows_single_cells(&self) -> bool {
+        self.camera.zoom() > -ZOOM_ROUNDING
     }
 
     /// The user moves the view, which ends fitting. Following goes on from the new place.
     pub fn steer(&mut self, change: impl FnOnce(&mut Camera, Size)) {
         let size = self.size();
         change(&mut self.camera, size);
-        (self.anchor, self.fitted) = (None, None);
+        self.anchor = None;
+        self.fitted = None;
         if self.tracking == Tracking::Fit {
             self.tracking = Tracking::Off;
         }
@@ -101,49 +133,77 @@ impl View {
         self.steer(|camera, size| camera.zoom_about(zoom, size.map(|side| (side / 2) as f64), size));
     }
 
-    pub fn fit(&mut self, rect: Option<Rect>) {
-        let rect = rect.unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
-        (self.camera, self.anchor) = (self.fitting(&rect), None);
-        self.fitted = Some((rect, self.size()));
+    /// Zooms by some doublings about the middle of the pixel under a point.
+    pub fn zoom_at(&mut self, point: Pos2, doublings: f64) {
+        let pixel = self.pixel(point).map(|at| at.floor() + 0.5);
+        self.steer(|camera, size| camera.zoom_about(camera.zoom() + doublings, pixel, size));
     }
 
-    fn fitting(&self, rect: &Rect) -> Camera {
-        Camera::fitting(rect, self.size(), (FIT_ZOOM + f64::from(self.scale).log2()).min(6.0))
+    /// Drags the pattern by some points.
+    pub fn drag(&mut self, points: Vec2) {
+        let pixels = [points.x, points.y].map(|points| f64::from(-points * self.scale));
+        self.steer(|camera, _| camera.pan(pixels));
     }
 
+    /// With nothing to fit, it shows the origin.
+    pub fn fit(&mut self, cells: Option<Rect>) {
+        let cells = cells.unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
+        self.camera = self.fitting(&cells);
+        self.anchor = None;
+        self.fitted = Some(Fitted { cells, size: self.size() });
+    }
+
+    fn fitting(&self, cells: &Rect) -> Camera {
+        let closest = (FIT_ZOOM + f64::from(self.scale).log2()).min(CLOSEST_ZOOM);
+        Camera::fitting(cells, self.size(), closest)
+    }
+
+    /// Brings the view up to date with the canvas's size and the pattern.
     pub fn track(&mut self, state: &State) {
-        if std::mem::take(&mut self.opening) {
+        if self.wants_fit {
+            self.wants_fit = false;
             self.fit(state.extent());
         }
-        let (size, following) = (self.size(), matches!(self.tracking, Tracking::Follow(_)));
-        if let Some((rect, _)) = self.fitted.take_if(|(_, fitted)| *fitted != size).filter(|_| !following) {
-            self.fit(Some(rect));
+        let size = self.size();
+        let outgrown = self.fitted.take_if(|fitted| fitted.size != size);
+        if let Some(Fitted { cells, .. }) = outgrown
+            && !matches!(self.tracking, Tracking::Follow(_))
+        {
+            self.fit(Some(cells));
         }
-        let before = std::mem::replace(&mut self.generation, state.generation.clone());
-        match &self.tracking {
+        let has_moved = self.tracked_generation != state.generation;
+        match self.tracking.clone() {
             Tracking::Off => self.anchor = None,
-            _ if before == state.generation => {}
-            // The view is left alone for as long as it serves, which is calmer than fitting every frame.
-            Tracking::Fit => {
-                let poor = |extent: &Rect| {
-                    !self.shows(extent) || self.fitting(extent).zoom() > self.camera.zoom() + 2.0
-                };
-                if let Some(extent) = state.extent().filter(poor) {
-                    self.fit(Some(extent));
-                }
-            }
-            Tracking::Follow(Some(Kind::Repeats { period, shift })) => {
-                let (camera, since) = self.anchor.get_or_insert((self.camera.clone(), before));
-                self.camera = camera.clone();
-                self.camera.travel(
-                    shift,
-                    &(BigInt::from(state.generation.clone()) - BigInt::from(since.clone())),
-                    &period.clone().into(),
-                );
+            _ if !has_moved => {}
+            Tracking::Fit => self.fit_if_needed(state),
+            Tracking::Follow(Some(Behaviour::Repeats { period, shift })) => {
+                self.keep_pace(&state.generation, &shift, period);
             }
             Tracking::Follow(_) => {
-                state.plane.bounds().iter().for_each(|bounds| self.camera.centre_on(bounds))
+                if let Some(bounds) = state.plane.bounds() {
+                    self.camera.centre_on(&bounds);
+                }
             }
         }
+        self.tracked_generation.clone_from(&state.generation);
+    }
+
+    /// The view is left alone for as long as it serves, which is calmer than fitting every frame.
+    fn fit_if_needed(&mut self, state: &State) {
+        let Some(extent) = state.extent() else { return };
+        let is_too_far_out = self.fitting(&extent).zoom() > self.camera.zoom() + SLACK_ZOOM;
+        if is_too_far_out || !self.shows(&extent) {
+            self.fit(Some(extent));
+        }
+    }
+
+    fn keep_pace(&mut self, generation: &BigUint, shift: &Point, period: BigUint) {
+        let anchor = self.anchor.get_or_insert_with(|| Anchor {
+            camera: self.camera.clone(),
+            generation: self.tracked_generation.clone(),
+        });
+        let elapsed = BigInt::from(generation.clone()) - BigInt::from(anchor.generation.clone());
+        self.camera = anchor.camera.clone();
+        self.camera.travel(shift, &elapsed, &period.into());
     }
 }

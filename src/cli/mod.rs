@@ -22,8 +22,9 @@ use messages::{Failure, tell};
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
 struct Cli {
-    /// A pattern to open in the window, or - for standard input
-    file: Option<PathBuf>,
+    /// Patterns to open in the window, each in a tab, or - for standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -39,15 +40,15 @@ enum Command {
 }
 
 #[cfg(feature = "gui")]
-fn window(file: Option<PathBuf>) -> Result<(), Failure> {
-    use crate::worker::Source;
-    Ok(crate::app::run(
-        file.map(|file| if file == Path::new("-") { Source::StandardInput } else { Source::File(file) }),
-    )?)
+fn window(files: Vec<PathBuf>) -> Result<(), Failure> {
+    use crate::document::Source;
+    let source =
+        |file: PathBuf| if file == Path::new("-") { Source::StandardInput } else { Source::File(file) };
+    Ok(crate::app::run(files.into_iter().map(source).collect())?)
 }
 
 #[cfg(not(feature = "gui"))]
-fn window(_file: Option<PathBuf>) -> Result<(), Failure> {
+fn window(_files: Vec<PathBuf>) -> Result<(), Failure> {
     Err(Error::Invalid("this build has no window; `lightcone run` works without one".into()).into())
 }
 
@@ -57,11 +58,12 @@ pub fn main() -> ExitCode {
         let tidy = std::env::args_os().map(|argument| plain(&argument.to_string_lossy()));
         Cli::try_parse_from(tidy).err().unwrap_or(error).exit()
     });
+    // The window has work to save first, and sets this up for itself.
     if cli.command.is_some() {
         crate::signals::on_termination(|| ());
     }
     let outcome = match cli.command {
-        None => window(cli.file),
+        None => window(cli.files),
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Identify(identify)) => identify.execute(),
         Some(Command::Render(render)) => render.execute(),

@@ -25,6 +25,10 @@ const BUFFER_BYTES: usize = 64 << 10;
 /// Lines are written in batches, but often enough that someone who is watching sees no delay.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
 
+fn output_help() -> String {
+    format!("Save the result as {}, with or without .gz", crate::formats::writable_extensions())
+}
+
 #[derive(Args)]
 pub struct Run {
     /// How far to advance: 1000000, 1,000,000, 1e6, 1.5e9, 10^6 or 2^64
@@ -33,8 +37,7 @@ pub struct Run {
     /// Advance in steps of this size, and print a line after each
     #[arg(long, value_name = "N", value_parser = Count::parse_step)]
     step: Option<Count>,
-    /// Save the result as .rle, .mc, .cells or .lif, with or without .gz
-    #[arg(long, value_name = "OUT")]
+    #[arg(long, value_name = "OUT", help = output_help())]
     output: Option<PathBuf>,
     /// Print each line as JSON
     #[arg(long)]

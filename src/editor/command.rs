@@ -1,34 +1,20 @@
-//! Everything that can be done to a document.
+//! Everything that can be done to a pattern.
 
 use num_bigint::BigUint;
 
+use super::clip::PasteMode;
 use crate::geom::{Point, Rect};
 use crate::rule::Rule;
 use crate::tree::Symmetry;
 
-/// How pasted cells combine with those under them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum PasteMode {
-    #[default]
-    Or,
-    Copy,
-    Xor,
-    And,
-}
-
-impl PasteMode {
-    pub const ALL: [Self; 4] = [Self::Or, Self::Copy, Self::Xor, Self::And];
-}
-
-/// Which part of a stroke a line is.
+/// What a line does to the lines before it in the same stroke, which is one undo group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pen {
-    Begin,
-    Extend,
-    /// In place of all the stroke so far.
+    Add,
     Replace,
 }
 
+/// The *ghost* is a piece of pattern that hangs under the pointer, waiting to be pasted.
 #[derive(Clone, Debug)]
 pub enum Command {
     /// A line with no gaps, both ends included.
@@ -41,21 +27,15 @@ pub enum Command {
     Select(Option<Rect>),
     SelectAll,
     ShrinkSelection,
-    Copy,
-    Cut,
     ClearInside,
     ClearOutside,
     RandomFill {
         density: f64,
         seed: u64,
     },
+    MoveSelection(Point),
     /// Advances the ghost by a generation if there is one, and otherwise the selection.
     AdvancePiece,
-    /// If it `continues` the last move, one undo takes back both.
-    MoveSelection {
-        by: Point,
-        continues: bool,
-    },
     /// Turns or flips the ghost if there is one, and otherwise the selection.
     Transform(Symmetry),
     /// `centre` is where the ghost's middle cell goes.
@@ -65,15 +45,8 @@ pub enum Command {
     },
     DropGhost,
     SetRule(Rule),
-    /// `continues` is as for a move.
-    GoTo {
-        generation: BigUint,
-        continues: bool,
-    },
-    Advance {
-        count: BigUint,
-        continues: bool,
-    },
+    GoTo(BigUint),
+    Advance(BigUint),
     Back(BigUint),
     Reset,
     Undo,
@@ -81,12 +54,19 @@ pub enum Command {
 }
 
 impl Command {
-    /// Whether it makes work that would need saving.
-    pub fn edits(&self) -> bool {
-        use Command::*;
-        let of_selection =
-            matches!(self, Cut | ClearInside | ClearOutside | RandomFill { .. } | MoveSelection { .. });
-        of_selection
-            || matches!(self, Draw { .. } | AdvancePiece | Transform(_) | PlaceGhost { .. } | SetRule(_))
+    /// Whether all it does is move in time, which can take long and loses nothing if it is cancelled.
+    pub fn is_travel(&self) -> bool {
+        matches!(self, Self::GoTo(_) | Self::Advance(_) | Self::Back(_) | Self::Reset)
+    }
+
+    /// Folds a later command of the same undo group into this one, if this one alone then does both.
+    pub fn absorb(&mut self, later: &Self) -> bool {
+        match (self, later) {
+            (Self::Select(rect), Self::Select(new)) => rect.clone_from(new),
+            (Self::GoTo(generation), Self::GoTo(new)) => generation.clone_from(new),
+            (Self::MoveSelection(by), Self::MoveSelection(more)) => *by = &*by + more,
+            _ => return false,
+        }
+        true
     }
 }

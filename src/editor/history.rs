@@ -1,82 +1,130 @@
 //! One list of moments, which both undo and the timeline walk.
 //!
-//! Moments are listed in the order in which the user reached them. Undo moves a cursor back along
-//! the list. The timeline is what the list up to the cursor says about each generation: an edit
-//! *overrules* every earlier moment at or after its own generation, and any generation is reached
-//! by running on from the nearest moment before it that still stands.
+//! Moments are listed in the order in which the user reached them. Undo moves a cursor back along the
+//! list. The timeline is what the list up to the cursor says about each generation: an edit *overrules*
+//! every earlier moment at or after its own generation, and any generation is reached by running on from
+//! the nearest moment before it that still *stands*.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use num_bigint::BigUint;
 
 use crate::geom::{Rect, log2};
 use crate::state::State;
+use crate::tree::Plane;
 
 /// Beyond this many, checkpoints are thinned.
 const MOST_CHECKPOINTS: usize = 64;
+
+/// Commands that follow one another under the same group are one step for undo: a stroke, a drag, a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UndoGroup(u64);
+
+impl UndoGroup {
+    pub fn unique() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Relaxed))
+    }
+}
+
+/// The number of an edit within one history. The default is the start, before any.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Revision(u64);
 
 #[derive(Clone)]
 pub struct Moment {
     pub state: State,
     pub selection: Option<Rect>,
-    /// The number of the latest edit that it includes.
-    pub revision: u64,
+    /// The latest edit that it includes.
+    pub revision: Revision,
     /// It is the start or an edit, and cannot be had again by running.
-    pub edit: bool,
-    /// Undo and redo stop here. Other moments are only checkpoints.
-    stop: bool,
+    pub is_edit: bool,
+    /// Undo and redo stop here.
+    is_stop: bool,
+    pub(super) group: Option<UndoGroup>,
 }
 
+impl Moment {
+    /// It is kept only to make going back quicker.
+    fn is_checkpoint(&self) -> bool {
+        !self.is_stop && !self.is_edit
+    }
+}
+
+#[derive(Clone)]
 pub struct History {
     moments: Vec<Moment>,
     cursor: usize,
-    revisions: u64,
-    /// The memory cap has pushed the first generation out.
-    pub shortened: bool,
-    /// How often the cap has pushed out more than checkpoints.
-    pub losses: u32,
+    latest_revision: Revision,
+    is_shortened: bool,
 }
 
 impl History {
     pub fn new(state: State) -> Self {
-        let start = Moment { state, selection: None, revision: 0, edit: true, stop: true };
-        Self { moments: vec![start], cursor: 0, revisions: 0, shortened: false, losses: 0 }
+        let revision = Revision::default();
+        let start = Moment { state, selection: None, revision, is_edit: true, is_stop: true, group: None };
+        Self { moments: vec![start], cursor: 0, latest_revision: revision, is_shortened: false }
     }
 
     pub fn now(&self) -> &Moment {
         &self.moments[self.cursor]
     }
 
+    /// Whether any edit has been made, even one that is now undone.
+    pub fn was_edited(&self) -> bool {
+        self.latest_revision != Revision::default()
+    }
+
+    /// Whether the memory cap has pushed the first generation out.
+    pub fn is_shortened(&self) -> bool {
+        self.is_shortened
+    }
+
+    pub fn planes(&self) -> impl Iterator<Item = &Plane> {
+        self.moments.iter().map(|moment| &moment.state.plane)
+    }
+
     pub fn select(&mut self, selection: Option<Rect>) {
         self.moments[self.cursor].selection = selection;
     }
 
-    /// Adds an edit, or with `amend`, replaces the edit just made.
-    pub fn edit(&mut self, state: State, selection: Option<Rect>, amend: bool) {
-        self.cursor -= usize::from(amend && self.cursor > 0 && self.now().edit);
-        self.revisions += 1;
-        self.push(Moment { state, selection, revision: self.revisions, edit: true, stop: true });
+    /// Adds an edit of the present generation.
+    pub fn edit(&mut self, state: State, selection: Option<Rect>, group: UndoGroup) {
+        self.latest_revision.0 += 1;
+        let revision = self.latest_revision;
+        let moment = Moment { state, selection, revision, is_edit: true, is_stop: true, group: Some(group) };
+        // Neither undo nor the timeline could reach an earlier edit of the same group and generation.
+        let now = self.now();
+        if now.is_edit && now.group == Some(group) && now.state.generation == moment.state.generation {
+            self.moments.truncate(self.cursor + 1);
+            self.moments[self.cursor] = moment;
+        } else {
+            self.push(moment);
+        }
     }
 
-    /// Adds a move in time. If it `continues` what came before, one undo takes back both.
-    pub fn travel(&mut self, state: State, continues: bool) {
-        if continues && self.can_undo() {
-            self.moments[self.cursor].stop = false;
-        }
-        self.push(Moment { state, edit: false, stop: true, ..self.now().clone() });
-        self.thin();
+    /// Adds a move in time.
+    pub fn travel(&mut self, state: State, group: UndoGroup) {
+        self.push(Moment { state, is_edit: false, is_stop: true, group: Some(group), ..self.now().clone() });
+        self.thin_checkpoints();
     }
 
     fn push(&mut self, moment: Moment) {
+        if self.now().group == moment.group && self.can_undo() {
+            self.moments[self.cursor].is_stop = false;
+        }
         self.moments.truncate(self.cursor + 1);
         self.moments.push(moment);
         self.cursor += 1;
     }
 
     fn previous_stop(&self) -> Option<usize> {
-        (0..self.cursor).rfind(|&i| self.moments[i].stop)
+        (0..self.cursor).rfind(|&i| self.moments[i].is_stop)
     }
 
     fn next_stop(&self) -> Option<usize> {
-        (self.cursor + 1..self.moments.len()).find(|&i| self.moments[i].stop)
+        (self.cursor + 1..self.moments.len()).find(|&i| self.moments[i].is_stop)
     }
 
     pub fn can_undo(&self) -> bool {
@@ -101,11 +149,16 @@ impl History {
 
     /// The moments that still stand as seen from one of them, by generation and then by age.
     fn standing(&self, from: usize) -> Vec<usize> {
-        let (mut standing, mut earliest_edit) = (Vec::new(), None);
+        let mut standing = Vec::new();
+        let mut earliest_edit = None;
         for i in (0..=from).rev() {
-            if earliest_edit.is_none_or(|edit| self.generation(i) < edit) {
-                standing.push(i);
-                earliest_edit = if self.moments[i].edit { Some(self.generation(i)) } else { earliest_edit };
+            let is_overruled = earliest_edit.is_some_and(|edit| self.generation(i) >= edit);
+            if is_overruled {
+                continue;
+            }
+            standing.push(i);
+            if self.moments[i].is_edit {
+                earliest_edit = Some(self.generation(i));
             }
         }
         standing.reverse();
@@ -118,67 +171,108 @@ impl History {
         self.standing(self.cursor).into_iter().map(|i| &self.moments[i]).collect()
     }
 
-    fn retain(&mut self, keep: impl Fn(usize, &Moment) -> bool) {
-        let kept: Vec<bool> =
-            self.moments.iter().enumerate().map(|(i, moment)| i == self.cursor || keep(i, moment)).collect();
-        self.cursor = kept[..self.cursor].iter().filter(|kept| **kept).count();
-        let mut kept = kept.into_iter();
-        self.moments.retain(|_| kept.next() == Some(true));
+    pub fn first_generation(&self) -> BigUint {
+        self.timeline()[0].state.generation.clone()
     }
 
-    /// Drops the checkpoint that is missed least: an overruled one, or else the one that leaves
-    /// the smallest gap for its distance from the present or the start.
-    fn thin(&mut self) {
-        let spare = |&i: &usize| !self.moments[i].stop && !self.moments[i].edit;
-        if (0..self.moments.len()).filter(spare).count() <= MOST_CHECKPOINTS {
+    /// The generations on the timeline that have edits, from the start on.
+    pub fn edited_generations(&self) -> Vec<BigUint> {
+        let edits = self.timeline().into_iter().filter(|moment| moment.is_edit);
+        edits.map(|moment| moment.state.generation.clone()).collect()
+    }
+
+    /// Keeps the present, and the moments that pass `keep`. Returns whether any went.
+    fn retain(&mut self, keep: impl Fn(usize, &Moment) -> bool) -> bool {
+        let old_cursor = self.cursor;
+        let old_moments = std::mem::take(&mut self.moments);
+        let old_count = old_moments.len();
+        for (i, moment) in old_moments.into_iter().enumerate() {
+            if i == old_cursor {
+                self.cursor = self.moments.len();
+            }
+            if i == old_cursor || keep(i, &moment) {
+                self.moments.push(moment);
+            }
+        }
+        self.moments.len() < old_count
+    }
+
+    /// If there are too many checkpoints, drops an overruled one, or else the one that is missed least.
+    fn thin_checkpoints(&mut self) {
+        let checkpoints: Vec<usize> =
+            (0..self.moments.len()).filter(|&i| self.moments[i].is_checkpoint()).collect();
+        if checkpoints.len() <= MOST_CHECKPOINTS {
             return;
         }
         let standing = self.standing(self.cursor);
-        let distance = |a: usize, b: usize| {
+        let overruled = checkpoints.into_iter().find(|i| !standing.contains(i));
+        let dropped = overruled.or_else(|| self.least_missed(&standing));
+        self.retain(|i, _| Some(i) != dropped);
+    }
+
+    /// The checkpoint that leaves the smallest gap, for its distance from the present or the start.
+    fn least_missed(&self, standing: &[usize]) -> Option<usize> {
+        let log_distance = |a: usize, b: usize| {
             let (a, b) = (self.generation(a), self.generation(b));
             log2(&(a.max(b) - a.min(b) + 1u8))
         };
-        let loss = |around: &[usize]| {
-            distance(around[0], around[2])
-                - distance(around[1], self.cursor).min(distance(around[1], standing[0]))
+        let loss = |&[before, moment, after]: &[usize; 3]| {
+            let nearest_end = log_distance(moment, self.cursor).min(log_distance(moment, standing[0]));
+            log_distance(before, after) - nearest_end
         };
-        let least_missed = || {
-            standing.windows(3).filter(|around| spare(&around[1])).min_by(|a, b| loss(a).total_cmp(&loss(b)))
-        };
-        let overruled = (0..self.moments.len()).filter(spare).find(|i| !standing.contains(i));
-        let victim = overruled.or_else(|| least_missed().map(|around| around[1]));
-        self.retain(|i, _| Some(i) != victim);
+        let triples = standing.windows(3).map(|triple| [triple[0], triple[1], triple[2]]);
+        let candidates = triples.filter(|[_, moment, _]| self.moments[*moment].is_checkpoint());
+        candidates.min_by(|a, b| loss(a).total_cmp(&loss(b))).map(|[_, moment, _]| moment)
     }
 
-    /// Lets go of some roots, the least valuable first. Returns false if only the present is left.
-    pub fn shed(&mut self) -> bool {
-        let before = self.moments.len();
-        self.retain(|_, moment| moment.stop || moment.edit);
-        if self.moments.len() < before {
-            return true;
+    /// Frees memory at no cost but time. Returns whether there were any.
+    pub fn drop_checkpoints(&mut self) -> bool {
+        self.retain(|_, moment| !moment.is_checkpoint())
+    }
+
+    /// Frees memory by forgetting some of the past, the least valuable first. Returns false if only the
+    /// present is left.
+    pub fn forget_some(&mut self) -> bool {
+        self.forget_older_undo() || self.forget_redo() || self.forget_older_timeline()
+    }
+
+    /// Forgets the older half of undo. What the timeline needs of it stays.
+    fn forget_older_undo(&mut self) -> bool {
+        let stops: Vec<usize> = (0..=self.cursor).filter(|&i| self.moments[i].is_stop).collect();
+        if stops.len() < 2 {
+            return false;
         }
-        let stops: Vec<usize> = (0..=self.cursor).filter(|&i| self.moments[i].stop).collect();
-        if let Some(&oldest_kept) = stops.get(stops.len() / 2).filter(|_| stops.len() > 1) {
-            self.losses += 1;
-            // The older half of undo. What the timeline needs of it stays.
-            let standing = self.standing(oldest_kept);
-            self.moments[..oldest_kept].iter_mut().for_each(|moment| moment.stop = false);
-            self.retain(|i, moment| i >= oldest_kept || moment.edit && standing.contains(&i));
-            return true;
+        let oldest_kept = stops[stops.len() / 2];
+        let standing = self.standing(oldest_kept);
+        for moment in &mut self.moments[..oldest_kept] {
+            moment.is_stop = false;
         }
-        self.moments.truncate(self.cursor + 1);
+        self.retain(|i, moment| i >= oldest_kept || moment.is_edit && standing.contains(&i));
+        true
+    }
+
+    fn forget_redo(&mut self) -> bool {
+        let cursor = self.cursor;
+        self.retain(|i, _| i <= cursor)
+    }
+
+    /// Forgets the older half of the timeline before the present.
+    fn forget_older_timeline(&mut self) -> bool {
         let standing = self.standing(self.cursor);
-        let present = standing.partition_point(|&i| self.generation(i) < self.generation(self.cursor));
-        if self.moments.len() == before && present > 0 {
-            self.retain(|i, _| standing[present.div_ceil(2)..].contains(&i));
-            // The new start must outlast any checkpoint. It goes first, where it overrules nothing.
-            let start = self.standing(self.cursor)[0];
-            self.moments.insert(0, Moment { edit: true, stop: false, ..self.moments[start].clone() });
-            self.cursor += 1;
-            self.retain(|i, moment| i != start + 1 || moment.stop);
-            (self.shortened, self.losses) = (true, self.losses + 1);
-            return true;
+        let earlier = standing.partition_point(|&i| self.generation(i) < self.generation(self.cursor));
+        if earlier == 0 {
+            return false;
         }
-        self.moments.len() < before
+        let kept = &standing[earlier.div_ceil(2)..];
+        self.retain(|i, _| kept.contains(&i));
+        // The new start must outlast any checkpoint, so a copy of it becomes an edit. That goes first in the
+        // list, where it overrules nothing.
+        let start = self.standing(self.cursor)[0];
+        self.moments.insert(0, Moment { is_edit: true, is_stop: false, ..self.moments[start].clone() });
+        self.cursor += 1;
+        let original = start + 1;
+        self.retain(|i, moment| i != original || moment.is_stop);
+        self.is_shortened = true;
+        true
     }
 }

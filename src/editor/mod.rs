@@ -1,13 +1,15 @@
-//! The document: commands, the selection, the clipboard, and one history for undo and time travel.
+//! Editing a pattern: commands, the selection, and one history for undo and time travel.
 
+mod apply;
 mod clip;
 mod command;
-mod document;
 mod history;
-pub mod recovery;
+mod shapes;
 #[cfg(test)]
 mod tests;
 
-pub use clip::{Clip, random_fill};
-pub use command::{Command, PasteMode, Pen};
-pub use document::Document;
+pub use apply::Editor;
+pub use clip::{Clip, PasteMode};
+pub use command::{Command, Pen};
+pub use history::{History, Revision, UndoGroup};
+pub use shapes::random_fill;

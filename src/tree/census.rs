@@ -29,6 +29,29 @@ pub struct TreeSize {
 }
 
 impl TreeSize {
+    /// Of several trees in one store, counting what they share once.
+    pub fn of_all<'a>(planes: impl IntoIterator<Item = &'a Plane>) -> Self {
+        let mut size = Self::default();
+        let mut seen = AHashSet::new();
+        for plane in planes {
+            plane.read(|arena, root| {
+                let mut open = vec![(root.id, root.level)];
+                while let Some((id, level)) = open.pop() {
+                    if id.is_empty() || !seen.insert(id.key()) {
+                        continue;
+                    }
+                    if level == LEAF_LEVEL {
+                        size.leaves += 1;
+                    } else {
+                        size.nodes += 1;
+                        open.extend(arena.children(id).map(|child| (child, level - 1)));
+                    }
+                }
+            });
+        }
+        size
+    }
+
     pub fn squares(self) -> usize {
         self.nodes + self.leaves
     }
@@ -86,17 +109,7 @@ impl Plane {
     }
 
     pub fn tree_size(&self) -> TreeSize {
-        self.read(|arena, root| {
-            let mut nodes = 0;
-            let mut layer = AHashSet::from_iter([root.id]);
-            layer.remove(&Id::EMPTY);
-            for _ in LEAF_LEVEL..root.level {
-                nodes += layer.len();
-                layer = layer.iter().flat_map(|id| arena.children(*id)).collect();
-                layer.remove(&Id::EMPTY);
-            }
-            TreeSize { nodes, leaves: layer.len() }
-        })
+        TreeSize::of_all([self])
     }
 }
 

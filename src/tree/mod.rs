@@ -19,7 +19,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-pub use census::Census;
+pub use census::{Census, TreeSize};
 pub use leaf::{Axis, LEAF_LEVEL, LEAF_SIDE, occupied};
 pub use mix::Mix;
 pub use plane::Plane;

@@ -1,411 +1,299 @@
-//! The thread's own side: choosing what to do next, doing it, and publishing the outcome.
+//! The thread's side of the worker: choosing what to do next, doing it, and publishing what came of it.
 
-use std::collections::VecDeque;
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use num_bigint::BigUint;
 
 use super::backups::Backups;
-use super::{Activity, Event, Origin, Request, Shared, Snapshot, Span, Watch};
-use crate::analysis::{self, Entry, Series, Walk, Work};
-use crate::control::{Control, Stage};
-use crate::count::brief;
-use crate::draft::Draft;
-use crate::editor::recovery::Backup;
-use crate::editor::{Command, Document};
-use crate::engine::Engine;
+use super::mailbox::{Activity, Front, Letter, Mailbox, Reply, Shared, Stakes};
+use super::speed::Speedometer;
+use crate::control::Control;
+use crate::document::{DocumentId, Message, Notice, Outcome, Request, Snapshot, Source, Watch, Workspace};
+use crate::editor::{Command, UndoGroup};
 use crate::error::{Error, Result};
-use crate::geom::{LIMIT_LOG2, log2};
-use crate::options::Options;
-use crate::state::State;
-use crate::tree::{Builder, Usage};
+use crate::geom::LIMIT_LOG2;
 
-/// How many steps the plot of the engine's work goes back.
-const WORK_SHOWN: usize = 300;
+const STACK_BYTES: usize = 16 << 20;
 
 enum Job {
-    Request(Request),
-    Step(BigUint),
-    /// Work for a panel or the status line, which can wait.
-    Chore,
+    Letter(Letter),
+    Step {
+        document: DocumentId,
+        count: BigUint,
+        run: UndoGroup,
+    },
+    /// Work for a panel, if there is any, and a fresh snapshot.
+    Chore(DocumentId),
 }
 
-/// What is known about the state on show, and is forgotten when that changes.
-#[derive(Default)]
-struct Extras {
-    selected_population: Option<BigUint>,
-    distinct: Option<(usize, usize)>,
-    /// A chore has failed, and is not tried again.
-    failed: bool,
+enum Next {
+    Job(Job),
+    /// Until the mailbox changes, or at most until this time.
+    Wait(Option<Instant>),
+}
+
+/// The run that the last step belonged to.
+struct Running {
+    run: UndoGroup,
+    last_step_began: Instant,
+    speedometer: Speedometer,
 }
 
 pub struct Simulation {
-    pub(super) shared: Arc<Shared>,
-    pub(super) backups: Option<Arc<Backups>>,
-    pub(super) options: Options,
-    pub(super) document: Document,
-    pub(super) origin: Origin,
-    /// The revision that the file holds, if any does.
-    pub(super) saved: Option<u64>,
-    /// The text that stands for the document's clipboard in the system's.
-    pub(super) copied: Option<String>,
-    pub(super) documents: u64,
-    /// How many of the history's losses the user has been told of.
-    losses_told: u32,
-    requests: u64,
-    watch: Watch,
-    /// When the run's last step began. `None` before its first.
-    last_step: Option<Instant>,
-    /// The times and generations of the run's last second or so.
-    laps: VecDeque<(Instant, BigUint)>,
-    series: Series,
-    work: VecDeque<Work>,
-    extras: Extras,
+    workspace: Workspace,
+    shared: Arc<Shared>,
+    backups: Arc<Backups>,
+    /// What the last job saw on show.
+    front: Option<Front>,
+    running: Option<Running>,
+    /// Each document as it was last published, to fall back on after a panic.
+    last_snapshots: BTreeMap<DocumentId, Snapshot>,
+    /// Runs within each job, for a test to make it fail.
+    #[cfg(test)]
+    pub fault: Option<fn()>,
+}
+
+impl Job {
+    fn activity(&self) -> Activity {
+        let (document, label, stakes) = match self {
+            Self::Letter(letter) => {
+                (letter.document, label(&letter.message), Some(Stakes::of(&letter.message)))
+            }
+            Self::Step { document, .. } => (*document, "Stepping", None),
+            Self::Chore(document) => (*document, "Sampling", None),
+        };
+        Activity { document, label, control: Control::new(), began: Instant::now(), stakes }
+    }
+}
+
+/// What to show while a message takes a while.
+fn label(message: &Message) -> &'static str {
+    match message {
+        Message::Open { .. } | Message::Request(Request::Stamp(_) | Request::Paste(_)) => "Reading",
+        Message::Request(Request::Do(command, _)) if command.is_travel() => "Stepping",
+        Message::Request(Request::Do(..) | Request::Copy | Request::Cut) => "Editing",
+        Message::Request(Request::Save { .. } | Request::SaveAs(_)) => "Saving",
+        Message::Request(Request::ExportPicture(..) | Request::ExportPopulations(_)) => "Exporting",
+        Message::Request(Request::Identify) => "Identifying",
+        _ => "Working",
+    }
+}
+
+fn internal_error(panic: &(dyn Any + Send)) -> Error {
+    let text =
+        panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
+    let text = text.unwrap_or("no reason was given");
+    Error::Invalid(format!(
+        "lightcone has met a fault of its own ({text}). The pattern on show can still be saved"
+    ))
 }
 
 impl Simulation {
-    pub fn new(options: Options, shared: Arc<Shared>, backups: Option<Arc<Backups>>) -> Result<Self> {
-        Ok(Self {
+    pub(super) fn new(workspace: Workspace, shared: Arc<Shared>, backups: Arc<Backups>) -> Self {
+        Self {
+            workspace,
             shared,
             backups,
-            document: Document::new(
-                State::empty(&super::files::new_store(options.memory)?),
-                Engine::new(options.threads)?,
-            ),
-            options,
-            origin: Origin { name: "Untitled".into(), ..Origin::default() },
-            saved: Some(0),
-            copied: None,
-            documents: 0,
-            losses_told: 0,
-            requests: 0,
-            watch: Watch::default(),
-            last_step: None,
-            laps: VecDeque::new(),
-            series: Series::default(),
-            work: VecDeque::new(),
-            extras: Extras::default(),
+            front: None,
+            running: None,
+            last_snapshots: BTreeMap::new(),
+            #[cfg(test)]
+            fault: None,
+        }
+    }
+
+    /// Works on a thread of its own until the window has gone.
+    pub fn spawn(mut self) -> Result<()> {
+        std::thread::Builder::new().name("simulation".into()).stack_size(STACK_BYTES).spawn(move || {
+            // With every core stepping, drawing should come first. Only Linux keeps a niceness for each
+            // thread, which the engine's threads then inherit.
+            #[cfg(target_os = "linux")]
+            let _ = rustix::process::nice(5);
+            while let Some((job, activity)) = self.wait_for_job() {
+                self.work_on(job, &activity);
+            }
+        })?;
+        Ok(())
+    }
+
+    /// Does one job on the calling thread, and returns the document that it was for. A step is taken even
+    /// if it is not due yet.
+    pub fn work_once(&mut self) -> Option<DocumentId> {
+        let shared = Arc::clone(&self.shared);
+        let mut mailbox = shared.mailbox.lock();
+        let Next::Job(job) = self.next(&mut mailbox, None) else { return None };
+        let activity = mailbox.activity.insert(job.activity()).clone();
+        drop(mailbox);
+        self.work_on(job, &activity);
+        Some(activity.document)
+    }
+
+    fn wait_for_job(&mut self) -> Option<(Job, Activity)> {
+        let shared = Arc::clone(&self.shared);
+        let mut mailbox = shared.mailbox.lock();
+        while !mailbox.is_closed {
+            match self.next(&mut mailbox, Some(Instant::now())) {
+                Next::Job(job) => {
+                    let activity = mailbox.activity.insert(job.activity()).clone();
+                    return Some((job, activity));
+                }
+                Next::Wait(Some(due)) => _ = shared.changed.wait_until(&mut mailbox, due),
+                Next::Wait(None) => shared.changed.wait(&mut mailbox),
+            }
+        }
+        None
+    }
+
+    /// With no time `now`, every step counts as due.
+    fn next(&mut self, mailbox: &mut Mailbox, now: Option<Instant>) -> Next {
+        if let Some(letter) = mailbox.letters.pop_front() {
+            return Next::Job(Job::Letter(letter));
+        }
+        let Some(Front { document: id, watch }) = mailbox.front else { return Next::Wait(None) };
+        let Some(document) = self.workspace.document(id) else { return Next::Wait(None) };
+        let front_has_changed = self.front != mailbox.front;
+        self.front = mailbox.front;
+        let drive = mailbox.drive(id);
+        let Some(run) = drive.active_run() else {
+            self.running = None;
+            let has_chore = front_has_changed || document.has_chore(watch);
+            return if has_chore { Next::Job(Job::Chore(id)) } else { Next::Wait(None) };
+        };
+        self.running.take_if(|running| running.run != run);
+        let due = self.running.as_ref().map(|running| running.last_step_began + drive.interval());
+        if due.zip(now).is_some_and(|(due, now)| now < due) {
+            return Next::Wait(due);
+        }
+        match drive.next_step(&document.state().generation) {
+            Some(count) => Next::Job(Job::Step { document: id, count, run }),
+            None => Next::Job(Job::Chore(id)),
+        }
+    }
+
+    fn watch_of(&self, document: DocumentId) -> Watch {
+        self.front.filter(|front| front.document == document).map(|front| front.watch).unwrap_or_default()
+    }
+
+    /// Turns a panic into an error, so that the thread lives on and every message still gets its reply.
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Workspace) -> Result<T>) -> Result<T> {
+        // A command changes a document only as its last act, so a panic leaves that as it was. The engine
+        // may have been stopped anywhere, and so forgets the run that it was on.
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            #[cfg(test)]
+            if let Some(fault) = self.fault {
+                fault();
+            }
+            work(&mut self.workspace)
+        }));
+        outcome.unwrap_or_else(|panic| {
+            self.workspace.engine().forget();
+            Err(internal_error(&*panic))
         })
     }
 
-    pub fn run(mut self) {
-        while let Some((job, control)) = self.next_job() {
-            self.document.engine.insist_on_memo(self.watch.inspector);
-            let outcome = match job {
-                Job::Request(request) => self.serve(request, &control),
-                Job::Step(count) => self.step(count, &control),
-                Job::Chore => {
-                    self.extras.failed =
-                        self.chore(&control).is_err_and(|error| !matches!(error, Error::Cancelled));
+    fn work_on(&mut self, job: Job, Activity { document: id, control, began, .. }: &Activity) {
+        let watch = self.watch_of(*id);
+        self.workspace.engine().insist_on_memo(watch.inspector);
+        let mut reply = None;
+        match job {
+            Job::Letter(letter) => {
+                let outcome = self.guarded(|workspace| workspace.handle(*id, &letter.message, control));
+                if let (Message::Open { source: Source::Recovery(file), .. }, Ok(_)) =
+                    (&letter.message, &outcome)
+                {
+                    self.backups.adopt(*id, Arc::clone(file));
+                }
+                reply = Some(Reply::to(letter, outcome));
+            }
+            Job::Step { count, run, .. } => {
+                let step = Message::Request(Request::Do(Command::Advance(count.clone()), run));
+                let outcome = self.guarded(|workspace| workspace.handle(*id, &step, control));
+                self.note_step(*id, run, &count, *began, outcome);
+            }
+            Job::Chore(_) => {
+                let outcome = self.guarded(|workspace| {
+                    workspace.do_chore(*id, watch, control);
                     Ok(())
+                });
+                if let Err(error) = outcome {
+                    self.shared.notify(Notice::error(error.to_string()));
                 }
-            };
-            if std::mem::replace(&mut self.losses_told, self.document.history.losses) < self.losses_told {
-                let what = if self.document.history.shortened {
-                    "the timeline now starts later"
-                } else {
-                    "undo now goes back less far"
-                };
-                self.shared.emit(Event::Warning(format!(
-                    "The memory cap has pushed out the oldest history: {what}."
-                )));
             }
-            let snapshot = self.snapshot(self.watch);
-            let mut mailbox = self.shared.mailbox.lock();
-            match outcome {
-                Ok(()) | Err(Error::Cancelled) => {}
-                Err(error) => mailbox.events.push(Event::Error(error.to_string())),
-            }
-            if mailbox.requests.is_empty() {
-                self.requests = mailbox.sent;
-            }
-            (mailbox.activity, mailbox.snapshot) =
-                (None, Some(Snapshot { requests: self.requests, ..snapshot }));
-            drop(mailbox);
-            (self.shared.wake)();
         }
+        self.publish(*id, reply);
     }
 
-    /// Waits for something to do. `None` means that the window has gone.
-    fn next_job(&mut self) -> Option<(Job, Control)> {
-        let shared = Arc::clone(&self.shared);
-        let mut mailbox = shared.mailbox.lock();
-        let job = loop {
-            if mailbox.closing {
-                return None;
-            }
-            let running = mailbox.drive.playing && !mailbox.held;
-            let news = std::mem::replace(&mut self.watch, mailbox.watch) != mailbox.watch;
-            let stopped = !mailbox.drive.playing && self.last_step.take().is_some();
-            if !running {
-                self.laps.clear();
-            }
-            let due = self.last_step.map_or_else(Instant::now, |last| last + mailbox.drive.interval());
-            match mailbox.requests.pop_front() {
-                Some(request) => break Job::Request(request),
-                None if running && due <= Instant::now() => {
-                    break mailbox
-                        .drive
-                        .next_step(&self.document.state().generation)
-                        .map_or(Job::Chore, Job::Step);
-                }
-                None if running => drop(shared.changed.wait_until(&mut mailbox, due)),
-                None if news || stopped || self.has_chore() => break Job::Chore,
-                None => shared.changed.wait(&mut mailbox),
-            }
-        };
-        let (label, yields) = match &job {
-            Job::Request(request) => (request.label(), false),
-            Job::Step(_) => ("Stepping", true),
-            Job::Chore => ("Sampling", true),
-        };
-        let control = Control::new();
-        mailbox.activity = Some(Activity { label, control: control.clone(), began: Instant::now(), yields });
-        Some((job, control))
-    }
-
-    fn has_chore(&self) -> bool {
-        let uncounted =
-            self.document.history.now().selection.is_some() && self.extras.selected_population.is_none();
-        let unmeasured = self.watch.inspector && self.extras.distinct.is_none();
-        !self.extras.failed
-            && (uncounted || unmeasured || self.watch.plots && self.series.widest_gap().is_some())
-    }
-
-    fn chore(&mut self, control: &Control) -> Result<()> {
-        if self.document.history.now().selection.is_some() && self.extras.selected_population.is_none() {
-            self.extras.selected_population = Some(self.document.subject(control)?.plane.population());
-        } else if self.watch.inspector && self.extras.distinct.is_none() {
-            self.extras.distinct =
-                Some(self.document.state().plane.tree_size()).map(|size| (size.nodes, size.leaves));
-        } else if let Some(generation) = self.series.widest_gap().filter(|_| self.watch.plots) {
-            let state = self.document.state_at(&generation, Stage::whole(control))?;
-            self.series.record(&generation, state.plane.population());
-        }
-        Ok(())
-    }
-
-    fn step(&mut self, count: BigUint, control: &Control) -> Result<()> {
-        let (began, generation) = (Instant::now(), self.document.state().generation.clone());
-        let outcome = self.command(
-            &Command::Advance { count: count.clone(), continues: self.last_step.is_some() },
-            control,
-        );
+    fn note_step(
+        &mut self,
+        id: DocumentId,
+        run: UndoGroup,
+        count: &BigUint,
+        began: Instant,
+        outcome: Result<Outcome>,
+    ) {
         let mut mailbox = self.shared.mailbox.lock();
-        match outcome {
-            Ok(()) => {
-                mailbox.drive.record(&count, began.elapsed().as_secs_f64());
-                self.last_step = Some(began);
-                self.laps.push_back((began, generation));
-                while self.laps.len() > 2 && self.laps[0].0.elapsed() > Duration::from_secs(1) {
-                    self.laps.pop_front();
+        let drive = mailbox.drive(id);
+        let notice = match outcome {
+            Ok(_) => {
+                let mut speedometer =
+                    self.running.take().map(|running| running.speedometer).unwrap_or_default();
+                if let Some(document) = self.workspace.document(id) {
+                    speedometer.record(began, &document.state().generation - count);
                 }
+                drive.record(count, began.elapsed().as_secs_f64());
+                drive.speed_log2 = speedometer.speed_log2().filter(|_| drive.is_playing());
+                self.running = Some(Running { run, last_step_began: began, speedometer });
+                return;
             }
-            Err(Error::Cancelled) => {}
-            Err(Error::Limit(_)) if mailbox.drive.is_hyper() => {
-                mailbox.drive.stop();
-                mailbox.events.push(Event::Notice(format!(
-                    "Paused: the next step would pass the limit of 2^{LIMIT_LOG2}."
-                )));
-                return Ok(());
+            Err(Error::Cancelled) => return,
+            Err(Error::Limit(_)) if drive.is_hyperspeed() => {
+                Notice::information(format!("Paused: the next step would pass the limit of 2^{LIMIT_LOG2}."))
             }
-            Err(_) => mailbox.drive.stop(),
-        }
-        outcome
-    }
-
-    /// Applies a command, and keeps the plots and the backup in line with it.
-    pub(super) fn command(&mut self, command: &Command, control: &Control) -> Result<()> {
-        let (began, counts, usage) = (Instant::now(), self.document.engine.counts(), self.usage());
-        let revision = self.document.history.now().revision;
-        self.document.apply(command, control)?;
-        self.extras = Extras::default();
-        let now = self.document.history.now();
-        if now.revision != revision {
-            let undone = matches!(command, Command::Undo | Command::Redo);
-            self.series.forget_from(if undone { &BigUint::ZERO } else { &now.state.generation });
-        }
-        self.sample(now.revision != revision);
-        if matches!(command, Command::Advance { .. } | Command::GoTo { .. }) {
-            let (after, crate::engine::WorkCounts { asked, computed }) =
-                (self.usage(), self.document.engine.counts());
-            let (asked, computed) = ((asked - counts.asked) as f64, (computed - counts.computed) as f64);
-            self.work.push_back(Work {
-                number: self.work.back().map_or(1, |last| last.number + 1),
-                seconds: began.elapsed().as_secs_f64(),
-                squares: after.squares,
-                bytes: after.bytes,
-                hit_rate: (asked > 0.0).then(|| (1.0 - computed / asked).max(0.0)),
-                collected: after.collections > usage.collections,
-            });
-            self.work.drain(..self.work.len().saturating_sub(WORK_SHOWN));
-        }
-        self.back_up();
-        Ok(())
-    }
-
-    /// Records the population now, or at every moment of the timeline.
-    fn sample(&mut self, all: bool) {
-        let moments = if all { self.document.history.timeline() } else { vec![self.document.history.now()] };
-        moments
-            .into_iter()
-            .for_each(|moment| self.series.record(&moment.state.generation, moment.state.plane.population()));
-    }
-
-    /// The latest generation on the timeline that has an edit.
-    fn last_edit(&self) -> Option<BigUint> {
-        self.document
-            .history
-            .timeline()
-            .iter()
-            .rfind(|moment| moment.edit)
-            .map(|moment| moment.state.generation.clone())
-    }
-
-    fn is_unsaved(&self) -> bool {
-        self.saved != Some(self.document.history.now().revision)
-    }
-
-    pub(super) fn back_up(&self) {
-        let Some(backups) = &self.backups else { return };
-        let Origin { name, path, comments, .. } = &self.origin;
-        let backup = || Backup::of(&self.document, name, path.as_deref(), Arc::clone(comments));
-        backups.offer(
-            self.is_unsaved().then(|| ((self.documents, self.document.history.now().revision), backup())),
-        );
-    }
-
-    /// Puts another document in this one's place.
-    pub(super) fn adopt(&mut self, mut document: Document, origin: Origin, saved: bool) {
-        document.clipboard = self.document.clipboard.take();
-        self.saved = saved.then_some(document.history.now().revision);
-        (self.document, self.origin, self.documents) = (document, origin, self.documents + 1);
-        (self.series, self.work, self.extras, self.last_step) = Default::default();
-        self.sample(true);
-        self.back_up();
-    }
-
-    fn serve(&mut self, request: Request, control: &Control) -> Result<()> {
-        match request {
-            Request::Do(command) => {
-                let (before, last_edit) = (self.document.state().clone(), self.last_edit());
-                self.command(&command, control)?;
-                let (was, is) = (before.plane.population(), self.document.state().plane.population());
-                if matches!(command, Command::SetRule(_)) && is < was {
-                    self.shared.emit(Event::Warning(format!(
-                        "{} cells outside the grid were removed. Undo brings them back.",
-                        brief(&(was - is))
-                    )));
-                }
-                if command.edits() && self.last_edit() < last_edit {
-                    self.shared.emit(Event::Warning(
-                        "This starts a new future, without the later edits. Undo brings them back.".into(),
-                    ));
-                }
-                if matches!(command, Command::Copy | Command::Cut) {
-                    self.publish_clipboard(control)?;
-                }
-            }
-            Request::Open(source, goal) => self.open(&source, goal, control)?,
-            Request::Stamp(source) => self.stamp(&source, control)?,
-            Request::Paste(text) => self.paste(text, control)?,
-            Request::Save(path, document) => self.save(path, document, control)?,
-            Request::Export(path, export) => {
-                let state = self.document.state().clone();
-                let outcome = export.save(&path, &mut self.document.engine, &state, Stage::whole(control));
-                self.report_export(&path, outcome)?;
-            }
-            Request::ExportCsv(path) => self.report_export(
-                &path,
-                Draft::new(&path).and_then(|draft| draft.finish(|out| self.series.write_csv(out))),
-            )?,
-            Request::Identify => {
-                let subject = self.document.subject(control)?;
-                let verdict = analysis::identify(
-                    &mut self.document.engine,
-                    &subject,
-                    &analysis::DEFAULT_REACH.into(),
-                    control,
-                )?;
-                self.shared.emit(Event::Identified(verdict));
-            }
-            Request::Explain(plane, recursion)
-                if Arc::ptr_eq(plane.store(), self.document.state().plane.store()) =>
-            {
-                // A root gets a margin first, as it does in a step, so that its result holds the pattern.
-                let level = if plane.is_same_tree(&self.document.state().plane) {
-                    plane.level() + 1
-                } else {
-                    plane.level()
-                };
-                let padded = |builder: &mut Builder| {
-                    Ok(plane.square_in(builder)?.padded(builder, level)?.pinned(builder))
-                };
-                let node =
-                    State { plane: plane.store().build(control, padded)?, ..self.document.state().clone() };
-                self.shared.emit(Event::Explained(Walk::new(
-                    &mut self.document.engine,
-                    &node,
-                    recursion,
-                    control,
-                )?));
-            }
-            // The node is from a document that has since been closed.
-            Request::Explain(..) => {}
-            Request::SetMemory(bytes) => {
-                self.options.memory = bytes;
-                self.document.state().plane.store().lock(control).set_limit(bytes)?;
-                if self.usage().limit < bytes {
-                    self.shared.emit(Event::Notice(
-                        "So large a cap applies in full from the next pattern that is opened.".into(),
-                    ));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn usage(&self) -> Usage {
-        self.document.state().plane.store().usage()
-    }
-
-    pub fn snapshot(&mut self, watch: Watch) -> Snapshot {
-        let (history, state) = (&self.document.history, self.document.state());
-        let timeline = history.timeline();
-        let generation = |index: usize| timeline[index].state.generation.clone();
-        let edits = (1..timeline.len()).filter(|&i| timeline[i].edit).map(generation).collect();
-        let speed_log2 = match (self.laps.front(), self.laps.back()) {
-            (Some(first), Some(last)) if first.1 < last.1 => {
-                Some(log2(&(&last.1 - &first.1)) - (last.0 - first.0).as_secs_f64().log2())
-            }
-            _ => None,
+            Err(error) => Notice::error(error.to_string()),
         };
-        Snapshot {
-            document: self.documents,
-            revision: history.now().revision,
-            requests: self.requests,
-            origin: self.origin.clone(),
-            state: state.clone(),
-            population: state.plane.population(),
-            selection: history.now().selection.clone(),
-            selected_population: self.extras.selected_population.clone(),
-            ghost: self.document.ghost.clone(),
-            span: Span {
-                first: generation(0),
-                last: generation(timeline.len() - 1),
-                edits,
-                shortened: history.shortened,
-            },
-            can_undo: history.can_undo(),
-            can_redo: history.can_redo(),
-            unsaved: self.is_unsaved(),
-            usage: self.usage(),
-            speed_log2,
-            series: if watch.plots { self.series.clone() } else { Series::default() },
-            work: if watch.plots { self.work.iter().copied().collect() } else { Vec::new() },
-            recent: if watch.inspector { Entry::recent(&self.document.engine, state) } else { Vec::new() },
-            distinct: self.extras.distinct,
+        drive.stop();
+        mailbox.news.notices.push(notice);
+    }
+
+    /// A document's snapshot, after its backup has been offered. `None` if it is closed.
+    fn look_at(&mut self, id: DocumentId) -> Option<Snapshot> {
+        let watch = self.watch_of(id);
+        let backups = Arc::clone(&self.backups);
+        let look = |workspace: &mut Workspace, watch| {
+            backups.offer(id, workspace.document(id).and_then(|document| document.backup()));
+            Ok(workspace.snapshot(id, watch))
+        };
+        let error = match self.guarded(|workspace| look(workspace, watch)) {
+            Ok(snapshot) => return snapshot,
+            Err(error) => error,
+        };
+        // The document cannot even be looked at, so it starts again from what the window has.
+        self.shared.notify(Notice::error(error.to_string()));
+        let last = self.last_snapshots.get(&id)?.clone();
+        self.workspace.reset_to(id, &last);
+        self.guarded(|workspace| look(workspace, Watch::default())).unwrap_or(Some(last))
+    }
+
+    fn publish(&mut self, id: DocumentId, reply: Option<Reply>) {
+        let snapshot = self.look_at(id);
+        let usage = self.workspace.usage();
+        let mut mailbox = self.shared.mailbox.lock();
+        if let Some(snapshot) = snapshot {
+            self.last_snapshots.insert(id, snapshot.clone());
+            mailbox.news.snapshots.insert(id, snapshot);
+        } else {
+            self.last_snapshots.remove(&id);
+            mailbox.drives.remove(&id);
         }
+        mailbox.news.replies.extend(reply);
+        mailbox.news.notices.extend(self.workspace.take_notices());
+        mailbox.usage = usage;
+        mailbox.activity = None;
+        drop(mailbox);
+        (self.shared.wake_window)();
     }
 }

@@ -1,136 +1,179 @@
-//! The boxes that take one typed value, and check it as it is typed.
+//! The boxes that take one typed value, and check it as it is typed. Each holds what has been typed.
 
+use num_bigint::{BigInt, BigUint};
 use num_traits::{CheckedSub, Zero};
 
-use super::Form;
-use crate::app::App;
+use super::form::{Dialog, Form, Reading};
 use crate::app::files::{Purpose, typed_path};
+use crate::app::intent::Intent;
+use crate::app::scene::Scene;
 use crate::count::{brief, brief_size, parse_count, parse_size};
+use crate::document::{Destination, Snapshot};
 use crate::editor::Command;
-use crate::error::Error;
+use crate::error::{Error, Result};
+use crate::formats;
 use crate::geom::check_limit;
 use crate::rule::{NAMED, Rule};
-use crate::worker::Request;
 
-impl App {
-    pub(super) fn go_to_box(&mut self, form: &mut Form, text: &mut String) {
-        form.title("Go to generation", 380.0);
-        let (now, first) = (&self.snapshot.state.generation, &self.snapshot.span.first);
-        let generation = form.field(text, |text| {
-            let generation = match text.trim().strip_prefix(['-', '−']) {
-                Some(count) => now.checked_sub(&parse_count(count)?),
-                None if text.trim().starts_with('+') => Some(now + parse_count(text)?),
-                None => Some(parse_count(text)?),
-            };
-            let early = || {
-                Error::Invalid(format!(
-                    "the timeline starts at generation {}, and Life cannot be run backwards from there",
-                    brief(first)
-                ))
-            };
-            let generation = generation.filter(|generation| generation >= first).ok_or_else(early)?;
-            check_limit(&generation, "the generation")?;
-            let description =
-                format!("Generation {}. You can type 1e12, 2^64, +100 or -1.", brief(&generation));
-            Ok((generation, description))
-        });
-        if let Some(generation) = form.submit("Go", generation) {
-            self.travel(Command::GoTo { generation, continues: false });
-        }
+const WIDTH: f32 = 380.0;
+
+pub struct GoTo(pub String);
+
+fn read_generation(text: &str, snapshot: &Snapshot) -> Result<Reading<BigUint>> {
+    let now = &snapshot.state.generation;
+    let text = text.trim();
+    let generation = match text.strip_prefix(['-', '−']) {
+        Some(count) => now.checked_sub(&parse_count(count)?),
+        None if text.starts_with('+') => Some(now + parse_count(text)?),
+        None => Some(parse_count(text)?),
+    };
+    let Some(value) = generation.filter(|generation| *generation >= snapshot.span.first) else {
+        let first = brief(&snapshot.span.first);
+        let why =
+            format!("the timeline starts at generation {first}, and Life cannot be run backwards from there");
+        return Err(Error::Invalid(why));
+    };
+    check_limit(&value, "the generation")?;
+    Ok(Reading {
+        description: format!("Generation {}. You can type 1e12, 2^64, +100 or -1.", brief(&value)),
+        value,
+    })
+}
+
+impl Dialog for GoTo {
+    fn show(&mut self, form: &mut Form, scene: &Scene) {
+        form.title("Go to generation", WIDTH);
+        let generation = form.field(&mut self.0, |text| read_generation(text, scene.snapshot));
+        form.submit("Go", generation.map(|generation| Command::GoTo(generation).into()));
     }
+}
 
-    pub(super) fn step_box(&mut self, form: &mut Form, text: &mut String) {
-        form.title("Generations in a step", 380.0);
-        let step = form.field(text, |text| match parse_count(text)? {
-            step if step.is_zero() => Err(Error::Invalid("a step is at least 1".into())),
-            step => Ok((step, "30 strobes a glider gun, and 35328 is one tick of a metapixel.".into())),
+pub struct SetStep(pub String);
+
+impl Dialog for SetStep {
+    fn show(&mut self, form: &mut Form, _: &Scene) {
+        form.title("Generations in a step", WIDTH);
+        let step = form.field(&mut self.0, |text| {
+            let value = parse_count(text)?;
+            if value.is_zero() {
+                return Err(Error::Invalid("a step is at least 1".into()));
+            }
+            Ok(Reading {
+                value,
+                description: "30 strobes a glider gun, and 35328 is one tick of a metapixel.".into(),
+            })
         });
-        if let Some(step) = form.submit("Set", step) {
-            self.worker.steer(|drive| drive.set_step(step));
-        }
+        form.submit("Set", step.map(Intent::SetStep));
     }
+}
 
-    pub(super) fn rule_box(&mut self, form: &mut Form, text: &mut String) {
+pub struct SetRule(pub String);
+
+fn read_rule(text: &str, snapshot: &Snapshot) -> Result<Reading<Rule>> {
+    let rule: Rule = text.parse()?;
+    let mut description = rule.to_string();
+    let notation = rule.unbounded().to_string();
+    if let Some((name, _)) = NAMED.iter().find(|(_, named)| *named == notation) {
+        description += &format!(" ({name})");
+    }
+    if let Some(grid) = rule.grid()
+        && snapshot.state.plane.bounds().is_some_and(|bounds| grid.margin(&bounds) < BigInt::ZERO)
+    {
+        description += ". Cells outside this grid will be removed.";
+    }
+    Ok(Reading { value: rule, description })
+}
+
+impl Dialog for SetRule {
+    fn show(&mut self, form: &mut Form, scene: &Scene) {
         form.title("Rule", 440.0);
-        let bounds = self.snapshot.state.plane.bounds();
-        let rule = form.field(text, |text| {
-            let rule: Rule = text.parse()?;
-            let name = NAMED.iter().find(|(_, notation)| *notation == rule.unbounded().to_string());
-            let name = name.map(|(name, _)| format!(" ({name})")).unwrap_or_default();
-            let cropped =
-                rule.grid().zip(bounds.as_ref()).is_some_and(|(grid, bounds)| grid.margin(bounds) < 0.into());
-            let description = format!(
-                "{rule}{name}{}",
-                if cropped { ". Cells outside this grid will be removed." } else { "" }
-            );
-            Ok((rule, description))
-        });
+        let text = &mut self.0;
+        let rule = form.field(text, |text| read_rule(text, scene.snapshot));
         form.ui.add_space(6.0);
         form.ui.horizontal_wrapped(|ui| {
             for (name, notation) in NAMED {
                 if ui.button(*name).on_hover_text(*notation).clicked() {
-                    *text = format!("{notation}{}", text.find(':').map_or("", |grid| &text[grid..]));
+                    let grid = text.find(':').map_or("", |colon| &text[colon..]);
+                    *text = format!("{notation}{grid}");
                 }
             }
         });
         form.ui.weak("Also B2-a/S12, B2/S34H, W110 or MAP…, with a grid such as :T100,100.");
-        if let Some(rule) = form.submit("Set", rule) {
-            self.command(Command::SetRule(rule));
-        }
+        form.submit("Set", rule.map(|rule| Command::SetRule(rule).into()));
     }
+}
 
-    pub(super) fn fill_box(&mut self, form: &mut Form, text: &mut String) {
-        form.title("Random fill", 380.0);
-        let density = form.field(text, |text| {
-            let percent = text
-                .trim()
-                .trim_end_matches('%')
-                .trim()
-                .parse::<f64>()
-                .ok()
-                .filter(|percent| (0.0..=100.0).contains(percent));
-            let percent = percent.ok_or_else(|| Error::Invalid("type a percentage from 0 to 100".into()))?;
-            Ok((percent / 100.0, format!("{percent}% of the selected cells will be alive.")))
-        });
-        if let Some(density) = form.submit("Fill", density) {
-            self.dialogs.last_density = Some(text.clone());
-            self.command(Command::RandomFill { density, seed: fastrand::u64(..) });
-        }
+pub struct Fill(String);
+
+impl Fill {
+    pub fn new(last_typed: Option<&str>) -> Self {
+        Self(last_typed.unwrap_or("50").into())
     }
+}
 
-    pub(super) fn memory_box(&mut self, form: &mut Form, text: &mut String) {
-        form.title("Memory cap", 380.0);
-        let bytes = form.field(text, |text| {
-            let bytes = Some(text).filter(|text| !text.trim().is_empty()).map(parse_size).transpose()?;
-            let size = bytes.map_or("Half of the machine's memory".into(), brief_size);
-            Ok((bytes, format!("{size}, taken only as needed. Leave the box empty for the default.")))
-        });
-        if let Some(bytes) = form.submit("Set", bytes) {
-            self.settings.now.memory = bytes;
-            self.worker
-                .send(Request::SetMemory(bytes.unwrap_or_else(|| crate::options::Options::default().memory)));
-        }
-    }
-
-    pub(super) fn path_box(&mut self, form: &mut Form, purpose: &Purpose, text: &mut String) {
-        form.title(purpose.title(), 560.0);
-        let path = form.field(text, |text| {
-            let path = typed_path(text);
-            let (fine, help) = match purpose {
-                Purpose::Open => (path.is_file(), "Type the path of a pattern file that exists."),
-                Purpose::Folder => (path.is_dir(), "Type the path of a folder that exists."),
-                Purpose::Save => {
-                    (!path.is_dir(), "End the name in .rle, .mc, .cells or .lif; .gz may follow.")
+impl Dialog for Fill {
+    fn show(&mut self, form: &mut Form, _: &Scene) {
+        form.title("Random fill", WIDTH);
+        let density =
+            form.field(&mut self.0, |text| match text.trim().trim_end_matches('%').trim().parse::<f64>() {
+                Ok(percent @ 0.0..=100.0) => {
+                    let description = format!("{percent}% of the selected cells will be alive.");
+                    Ok(Reading { value: percent / 100.0, description })
                 }
-                Purpose::Picture(_) | Purpose::Csv => (!path.is_dir(), "Type the path of the file to write."),
-            };
-            Ok(((fine && path.file_name().is_some()).then_some(path), help.into()))
+                _ => Err(Error::Invalid("type a percentage from 0 to 100".into())),
+            });
+        form.submit("Fill", density.map(|density| Intent::Fill { density, typed: self.0.clone() }));
+    }
+}
+
+pub struct Memory(String);
+
+impl Memory {
+    pub fn new(bytes: usize) -> Self {
+        Self(format!("{}M", bytes >> 20))
+    }
+}
+
+impl Dialog for Memory {
+    fn show(&mut self, form: &mut Form, _: &Scene) {
+        form.title("Memory cap", WIDTH);
+        let bytes = form.field(&mut self.0, |text| {
+            let value = if text.trim().is_empty() { None } else { Some(parse_size(text)?) };
+            let size = value.map_or("Half of the machine's memory".into(), brief_size);
+            let description =
+                format!("{size} for all tabs, taken only as needed. Leave the box empty for the default.");
+            Ok(Reading { value, description })
         });
-        if let Some(path) = form.submit(
-            if matches!(purpose, Purpose::Open | Purpose::Folder) { "Open" } else { "Save" },
-            path.flatten(),
-        ) {
-            self.chosen(purpose.clone(), path, false);
-        }
+        form.submit("Set", bytes.map(Intent::SetMemory));
+    }
+}
+
+pub struct TypePath {
+    pub purpose: Purpose,
+    pub text: String,
+}
+
+impl Dialog for TypePath {
+    fn show(&mut self, form: &mut Form, _: &Scene) {
+        form.title(self.purpose.title(), 560.0);
+        let path = form.field(&mut self.text, |text| {
+            let path = typed_path(text);
+            let (is_usable, description) = match self.purpose {
+                Purpose::Open => (path.is_file(), "Type the path of a pattern file that exists.".into()),
+                Purpose::Folder => (path.is_dir(), "Type the path of a folder that exists.".into()),
+                Purpose::Save => (
+                    !path.is_dir(),
+                    format!("End the name in {}; .gz may follow.", formats::writable_extensions()),
+                ),
+                Purpose::Picture(_) | Purpose::Populations => {
+                    (!path.is_dir(), "Type the path of the file to write.".into())
+                }
+            };
+            Ok(Reading { value: (is_usable && path.file_name().is_some()).then_some(path), description })
+        });
+        let chosen =
+            |path| Intent::FileChosen(self.purpose.clone(), Destination { path, may_replace: false });
+        let verb = if self.purpose.extension().is_some() { "Save" } else { "Open" };
+        form.submit(verb, path.flatten().map(chosen));
     }
 }

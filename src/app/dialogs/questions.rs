@@ -1,71 +1,102 @@
 //! The questions that come before work or a file is lost.
 
-use std::path::Path;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use super::Form;
-use crate::app::App;
-use crate::app::files::{Next, Purpose};
-use crate::error::plain;
-use crate::worker::{Abandoned, Source};
+use egui::{Key, ScrollArea};
 
-fn name(path: &Path) -> String {
-    plain(&path.file_name().unwrap_or_default().to_string_lossy())
+use super::form::{Dialog, Ending, Form};
+use crate::app::action::TabAction;
+use crate::app::files::Purpose;
+use crate::app::intent::Intent;
+use crate::app::scene::Scene;
+use crate::document::{Consent, Loss, RecoveryFile, Request, file_name};
+
+const WIDTH: f32 = 420.0;
+
+/// Holds the consent that Discard gives.
+pub struct SaveChanges(pub Consent);
+
+impl Dialog for SaveChanges {
+    fn show(&mut self, form: &mut Form, scene: &Scene) {
+        form.title("Save your changes?", WIDTH);
+        form.ui.label(format!("{} has edits that are not saved.", scene.snapshot.name));
+        form.ask(vec![("Save", TabAction::Save.into()), ("Discard (D)", Intent::Discard(self.0))]);
+        if form.ending.is_none() && form.is_pressed(Key::D) {
+            form.intents.push(Intent::Discard(self.0));
+            form.ending = Some(Ending::Answered);
+        }
+    }
 }
 
-impl App {
-    pub(super) fn discard_question(&mut self, form: &mut Form, next: &Next) {
-        form.title("Save your changes?", 400.0);
-        form.ui.label(format!("{} has edits that are not saved.", self.snapshot.origin.name));
-        let discard_key = !form.opening && form.ui.input(|input| input.key_pressed(egui::Key::D));
-        match form.buttons(&["Save", "Discard (D)"], true, Some("Cancel")).or(discard_key.then_some(1)) {
-            Some(0) => {
-                self.files.after_save = Some(next.clone());
-                self.save();
-            }
-            Some(_) => {
-                form.done = true;
-                self.proceed(next.clone());
-            }
-            None => {}
-        }
-    }
+pub struct FinishExport;
 
-    pub(super) fn overwrite_question(&mut self, form: &mut Form, path: &Path, losses: &[String]) {
-        form.title(&format!("Overwrite {}?", name(path)), 420.0);
+impl Dialog for FinishExport {
+    fn show(&mut self, form: &mut Form, scene: &Scene) {
+        form.title("Finish the export first?", WIDTH);
+        form.ui.label(format!("{} is still being exported.", scene.snapshot.name));
+        form.ask(vec![("Finish it", Intent::FinishExport), ("Stop it", Intent::StopExport)]);
+    }
+}
+
+pub struct Overwrite {
+    pub path: PathBuf,
+    pub losses: Vec<Loss>,
+}
+
+impl Dialog for Overwrite {
+    fn show(&mut self, form: &mut Form, _: &Scene) {
+        form.title(&format!("Overwrite {}?", file_name(&self.path)), WIDTH);
         form.ui.label("This would lose:");
-        losses.iter().for_each(|loss| drop(form.ui.label(format!("  •  {loss}"))));
-        match form.buttons(&["Overwrite", "Save as…"], true, Some("Cancel")) {
-            Some(0) => {
-                self.files.agreed = Some(path.into());
-                self.save_to(path.into());
-            }
-            Some(_) => self.choose_file(Purpose::Save),
-            None => {}
+        for loss in &self.losses {
+            form.ui.label(format!("  •  {loss}"));
         }
+        let overwrite = Intent::Request(Request::Save { accepted: self.losses.clone() });
+        form.ask(vec![("Overwrite", overwrite), ("Save as…", Intent::ChooseFile(Purpose::Save))]);
     }
+}
 
-    pub(super) fn replace_question(&mut self, form: &mut Form, purpose: &Purpose, path: &Path) {
-        form.title(&format!("Replace {}?", name(path)), 400.0);
+pub struct Replace {
+    pub path: PathBuf,
+    /// What would write there.
+    pub request: Request,
+}
+
+impl Dialog for Replace {
+    fn show(&mut self, form: &mut Form, _: &Scene) {
+        form.title(&format!("Replace {}?", file_name(&self.path)), WIDTH);
         form.ui.label("A file with this name already exists.");
-        if form.buttons(&["Replace"], true, Some("Cancel")).is_some() {
-            self.chosen(purpose.clone(), path.into(), true);
-        }
+        form.ask(vec![("Replace", Intent::Request(self.request.clone().replacing()))]);
     }
+}
 
-    pub(super) fn recovery_question(&mut self, form: &mut Form, abandoned: &mut Vec<Abandoned>) {
-        form.title("Recover unsaved work?", 420.0);
-        form.ui.label(format!("lightcone was ended while {} had unsaved edits.", abandoned[0].name));
-        if abandoned.len() > 1 {
-            form.ui.weak(format!(
-                "{} more will be offered after this one, or at the next start.",
-                abandoned.len() - 1
-            ));
+/// Holds the files, so that a second copy of the program does not offer them too.
+#[derive(Default)]
+pub struct Recover {
+    /// Each with its pattern's name.
+    pub files: Vec<(String, Arc<RecoveryFile>)>,
+}
+
+impl Dialog for Recover {
+    fn show(&mut self, form: &mut Form, _: &Scene) {
+        enum Answer {
+            Recover,
+            Delete,
         }
-        match form.buttons(&["Recover", "Delete"], true, Some("Later")) {
-            Some(0) => self.open(Source::Recovery(abandoned[0].path.clone()), None),
-            Some(_) => {
-                abandoned.remove(0).discard();
-                form.done = abandoned.is_empty();
+        form.title("Recover unsaved work?", WIDTH);
+        form.ui.label("lightcone was ended while these had unsaved edits:");
+        ScrollArea::vertical().max_height(form.room() / 2.0).show(form.ui, |ui| {
+            for (name, _) in &self.files {
+                ui.label(format!("  •  {name}"));
+            }
+        });
+        let files = self.files.iter().map(|(_, file)| Arc::clone(file));
+        match form.choose(vec![("Recover", Answer::Recover), ("Delete", Answer::Delete)], "Later") {
+            Some(Answer::Recover) => form.intents.push(Intent::Recover(files.collect())),
+            Some(Answer::Delete) => {
+                for file in files {
+                    file.delete();
+                }
             }
             None => {}
         }

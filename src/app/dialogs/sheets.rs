@@ -1,101 +1,141 @@
 //! The boxes that are only to be read.
 
-use egui::{Grid, Label, RichText, ScrollArea, TextStyle};
+use egui::{Grid, Label, RichText, ScrollArea, TextStyle, Ui};
 
-use super::Form;
-use crate::app::actions::MENUS;
-use crate::app::{App, keys, look};
+use super::form::{Dialog, Form};
+use crate::app::action::WindowAction;
+use crate::app::keymap::Keymap;
+use crate::app::menus::{Group, MENUS};
+use crate::app::scene::Scene;
+use crate::app::settings::Settings;
+use crate::app::{keys, look};
 use crate::count::brief_signed;
 use crate::error::plain;
 
-const MOUSE: &[(&str, &str)] = &[
-    ("Left", "Draw, or erase from a live cell"),
-    ("…then Shift", "Make the stroke straight"),
-    ("Shift+drag", "Select"),
-    ("Drag a selection", "Move it"),
-    ("Middle, right", "Pan"),
-    ("Wheel, pinch", "Zoom about the pointer"),
-    ("Two fingers", "Pan; with Ctrl, zoom"),
-];
+const HELP_COLUMN_WIDTH: f32 = 330.0;
+const MOST_HELP_COLUMNS: usize = 3;
+const ARROWS: [&str; 4] = ["Left", "Right", "Up", "Down"];
+/// A longer comment is cut short on the screen, where laying it out would take a noticeable time.
+const LONGEST_COMMENT_SHOWN: usize = 2000;
+const COMMENTS_HEIGHT: f32 = 360.0;
 
-fn most_height(form: &Form) -> f32 {
-    form.ui.ctx().content_rect().height() - 160.0
+/// A line of the help sheet.
+struct Row {
+    keys: String,
+    effect: &'static str,
 }
 
-pub fn help(form: &mut Form) {
-    form.title("Keys and mouse", 1060.0);
-    let section = |menu: usize| {
-        let rows = MENUS[menu].1.iter().flat_map(|group| {
-            let keyed = group.1.iter().filter(|entry| !entry.keys.is_empty());
-            match group.0 {
-                "" => keyed
-                    .map(|entry| (keys::label(&entry.keys.join("  ")), entry.label.trim_end_matches('…')))
-                    .collect(),
-                name => Some(keyed.map(|entry| entry.keys[0]).collect::<Vec<_>>().join(" "))
-                    .filter(|keys| !keys.is_empty())
-                    .map(|keys| {
-                        (
-                            keys::label(
-                                &keys
-                                    .replace("Left Right Up Down", "Arrows")
-                                    .replace("Alt+Left Alt+Right Alt+Up Alt+Down", "Alt+arrows"),
-                            ),
-                            name,
-                        )
-                    })
-                    .into_iter()
-                    .collect::<Vec<_>>(),
-            }
-        });
-        (MENUS[menu].0, rows.collect::<Vec<_>>())
+struct Section {
+    title: &'static str,
+    rows: Vec<Row>,
+}
+
+/// A row for each item that has a key, or one for a whole submenu.
+fn rows_of(group: &Group, keymap: &Keymap) -> Vec<Row> {
+    let rows = if let Some(effect) = group.submenu {
+        let keys: Vec<String> = group.items.iter().filter_map(|item| keymap.hint(item.action)).collect();
+        let modifiers = keys.first().and_then(|key| key.strip_suffix(ARROWS[0])).unwrap_or_default();
+        let are_arrows = keys == ARROWS.map(|arrow| format!("{modifiers}{arrow}"));
+        vec![Row { keys: if are_arrows { format!("{modifiers}Arrows") } else { keys.join(" ") }, effect }]
+    } else {
+        let items = group.items.iter();
+        items
+            .map(|item| Row {
+                keys: keymap.working_keys(item).join("  "),
+                effect: item.label.trim_end_matches('…'),
+            })
+            .collect()
     };
-    let mouse = ("Mouse", MOUSE.iter().map(|(how, what)| (how.to_string(), *what)).collect());
-    let sections: Vec<_> = (0..MENUS.len()).map(section).chain([mouse]).collect();
-    let height = most_height(form);
-    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(form.ui, |ui| {
-        let count = ((ui.available_width() / 330.0) as usize).clamp(1, 3);
-        ui.columns(count, |columns| {
-            for (title, rows) in sections {
-                let Some(ui) =
-                    columns.iter_mut().min_by(|a, b| a.min_rect().height().total_cmp(&b.min_rect().height()))
-                else {
-                    return;
-                };
-                ui.label(RichText::new(title).color(look::BLUE).strong());
-                Grid::new(title).min_col_width(140.0).min_row_height(0.0).spacing([8.0, 2.0]).show(
-                    ui,
-                    |ui| {
-                        for (keys, what) in rows {
-                            ui.strong(keys);
-                            ui.label(what);
-                            ui.end_row();
-                        }
-                    },
-                );
-                ui.add_space(8.0);
+    rows.into_iter().filter(|row: &Row| !row.keys.is_empty()).collect()
+}
+
+fn mouse_section(settings: &Settings) -> Section {
+    let rows = [
+        ("Left", "Draw, or erase from a live cell"),
+        ("…then Shift", "Make the stroke straight"),
+        ("Shift+drag", "Select"),
+        ("Drag a selection", "Move it"),
+        ("Middle, right", "Pan"),
+        ("Wheel", if settings.wheel_pans { "Pan" } else { "Zoom about the pointer" }),
+        ("Sideways scroll", "Pan"),
+        ("Ctrl+scroll", "Zoom about the pointer"),
+    ];
+    Section {
+        title: "Mouse",
+        rows: rows.into_iter().map(|(how, effect)| Row { keys: keys::label(how), effect }).collect(),
+    }
+}
+
+impl Section {
+    fn show(self, ui: &mut Ui) {
+        ui.label(RichText::new(self.title).color(look::BLUE).strong());
+        Grid::new(self.title).min_col_width(140.0).min_row_height(0.0).spacing([8.0, 2.0]).show(ui, |ui| {
+            for Row { keys, effect } in self.rows {
+                ui.strong(keys);
+                ui.label(effect);
+                ui.end_row();
             }
         });
-    });
-    form.buttons(&["Close"], true, None);
+        ui.add_space(8.0);
+    }
 }
 
-pub fn more_patterns(form: &mut Form) {
-    form.title("Get more patterns", 470.0);
-    let ui = &mut *form.ui;
-    ui.label("The metapixel galaxy, which is Life running inside Life, comes with Golly as metapixel-galaxy.mc.gz, under Patterns/HashLife. If Golly is installed, its collection is already in the library.");
-    ui.hyperlink("https://golly.sourceforge.io");
-    ui.add_space(8.0);
-    ui.label("LifeWiki has thousands of patterns. Unpack its collection and add the folder to the library, or copy the RLE from any of its pages and choose File, Open the clipboard.");
-    ui.hyperlink("https://conwaylife.com/wiki");
-    ui.hyperlink("https://conwaylife.com/patterns/all.zip");
-    form.buttons(&["Close"], true, None);
+pub struct Help;
+
+impl Dialog for Help {
+    fn show(&mut self, form: &mut Form, scene: &Scene) {
+        form.title("Keys and mouse", 1060.0);
+        let menus = MENUS.iter().map(|menu| Section {
+            title: menu.title,
+            rows: menu.groups.iter().flat_map(|group| rows_of(group, &scene.settings.keys)).collect(),
+        });
+        let height = form.room();
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(form.ui, |ui| {
+            let count = ((ui.available_width() / HELP_COLUMN_WIDTH) as usize).clamp(1, MOST_HELP_COLUMNS);
+            ui.columns(count, |columns| {
+                for section in menus.chain([mouse_section(scene.settings)]) {
+                    let shortest = columns.iter_mut().min_by_key(|column| column.min_rect().height() as u32);
+                    section.show(shortest.expect("there is a column"));
+                }
+            });
+        });
+        let answers = vec![("Close", None), ("Change keys…", Some(WindowAction::ChangeKeys.into()))];
+        let intent = form.choose_or_escape(answers).flatten();
+        form.intents.extend(intent);
+    }
 }
 
-impl App {
-    pub(super) fn info_sheet(&mut self, form: &mut Form) {
-        let (snapshot, origin) = (&self.snapshot, &self.snapshot.origin);
-        form.title(&origin.name, 640.0);
-        origin.path.iter().for_each(|path| drop(form.ui.weak(plain(&path.to_string_lossy()))));
+pub struct MorePatterns;
+
+impl Dialog for MorePatterns {
+    fn show(&mut self, form: &mut Form, _: &Scene) {
+        form.title("Get more patterns", 470.0);
+        let ui = &mut *form.ui;
+        ui.label(
+            "The metapixel galaxy, which is Life running inside Life, comes with Golly as metapixel-galaxy.mc.gz, \
+             under Patterns/HashLife. If Golly is installed, its collection is already in the library.",
+        );
+        ui.hyperlink("https://golly.sourceforge.io");
+        ui.add_space(8.0);
+        ui.label(
+            "LifeWiki has thousands of patterns. Unpack its collection and add the folder to the library, or copy \
+             the RLE from any of its pages and choose File, Open the clipboard.",
+        );
+        ui.hyperlink("https://conwaylife.com/wiki");
+        ui.hyperlink("https://conwaylife.com/patterns/all.zip");
+        form.close_button();
+    }
+}
+
+pub struct Info;
+
+impl Dialog for Info {
+    fn show(&mut self, form: &mut Form, scene: &Scene) {
+        let snapshot = scene.snapshot;
+        form.title(&snapshot.name, 640.0);
+        if let Some(path) = &snapshot.path {
+            form.ui.weak(plain(&path.to_string_lossy()));
+        }
         form.ui.horizontal_wrapped(|ui| {
             look::figure(ui, &snapshot.population);
             ui.label(format!("cells under {}", snapshot.state.rule));
@@ -108,22 +148,18 @@ impl App {
             }
         });
         form.ui.separator();
-        let (line, height) =
-            (form.ui.text_style_height(&TextStyle::Monospace), most_height(form).min(420.0) - 60.0);
-        ScrollArea::both().max_height(height).min_scrolled_height(height).show_rows(
-            form.ui,
-            line,
-            origin.comments.len(),
-            |ui, rows| {
-                for comment in &origin.comments[rows] {
-                    let text: String = comment.text.chars().take(2000).collect();
-                    ui.add(Label::new(RichText::new(text).monospace()).extend().selectable(true));
-                }
-            },
-        );
-        if origin.comments.is_empty() {
+        let line_height = form.ui.text_style_height(&TextStyle::Monospace);
+        let height = (form.room() - 60.0).min(COMMENTS_HEIGHT);
+        let area = ScrollArea::both().max_height(height).min_scrolled_height(height);
+        area.show_rows(form.ui, line_height, snapshot.comments.len(), |ui, rows| {
+            for comment in &snapshot.comments[rows] {
+                let text: String = comment.text.chars().take(LONGEST_COMMENT_SHOWN).collect();
+                ui.add(Label::new(RichText::new(text).monospace()).extend().selectable(true));
+            }
+        });
+        if snapshot.comments.is_empty() {
             form.ui.weak("It has no comments.");
         }
-        form.buttons(&["Close"], true, None);
+        form.close_button();
     }
 }

@@ -1,124 +1,123 @@
 //! The menus and the toolbar.
 
 use egui::{
-    Button, Color32, Context, Frame, MenuBar, Response, RichText, TopBottomPanel, Ui, WidgetText, vec2,
+    Area, Button, Color32, Context, Frame, Id, Margin, MenuBar, Popup, Rect, RichText, Sense, TopBottomPanel,
+    Ui, vec2,
 };
+use num_traits::One;
 
-use crate::app::actions::{Action, Entry, Group, MENUS, Tool};
-use crate::app::{App, keys, look};
+use crate::app::action::{Action, TabAction as T, Tool, WindowAction as W};
+use crate::app::intent::Intent;
+use crate::app::look;
+use crate::app::menus::{Group, Item, MENUS};
+use crate::app::scene::Scene;
 use crate::count::brief_step;
 
-impl App {
-    pub(in crate::app) fn bars(&mut self, context: &Context) {
-        let frame = Frame::side_top_panel(&context.style()).inner_margin(egui::Margin {
-            left: 8,
-            right: 8,
-            top: 3,
-            bottom: 7,
-        });
-        TopBottomPanel::top("bars").frame(frame).show(context, |ui| {
-            MenuBar::new().ui(ui, |ui| {
-                ui.spacing_mut().button_padding = vec2(7.0, 2.0);
-                for (title, groups) in MENUS {
-                    ui.menu_button(*title, |ui| self.menu(ui, groups));
-                }
-            });
-            ui.spacing_mut().interact_size.y = 28.0;
-            ui.horizontal_wrapped(|ui| self.toolbar(ui));
-        });
-    }
+const MENU_WIDTH: f32 = 230.0;
+/// The space between groups of buttons.
+const GAP: f32 = 12.0;
+const PALE_AMBER: Color32 = Color32::from_rgb(255, 226, 130);
+const TEXT_ON_AMBER: Color32 = Color32::from_rgb(36, 24, 0);
 
-    fn menu(&mut self, ui: &mut Ui, groups: &[Group]) {
-        ui.set_min_width(230.0);
-        for (i, Group(name, entries)) in groups.iter().enumerate() {
-            if i > 0 && (name.is_empty() || groups[i - 1].0.is_empty()) {
-                ui.separator();
+pub fn show(context: &Context, scene: &Scene) -> Vec<Intent> {
+    let mut intents = Vec::new();
+    let frame =
+        Frame::side_top_panel(&context.style()).inner_margin(Margin { left: 8, right: 8, top: 3, bottom: 7 });
+    TopBottomPanel::top("bars").frame(frame).show(context, |ui| {
+        if Popup::is_any_open(context) {
+            shield(context, ui.max_rect().top() + ui.spacing().interact_size.y);
+        }
+        MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().button_padding = vec2(7.0, 2.0);
+            for menu in MENUS {
+                ui.menu_button(menu.title, |ui| menu_contents(ui, menu.groups, scene, &mut intents));
             }
-            let mut items = |ui: &mut Ui| entries.iter().for_each(|entry| self.menu_item(ui, entry));
-            if name.is_empty() { items(ui) } else { drop(ui.menu_button(*name, items)) }
+        });
+        ui.spacing_mut().interact_size.y = 28.0;
+        ui.horizontal_wrapped(|ui| toolbar(ui, scene, &mut intents));
+    });
+    intents
+}
+
+/// Covers the window from `top` down, under any menu and over all else. A click that closes the menu lands
+/// on this, and so does nothing more.
+fn shield(context: &Context, top: f32) {
+    let covered = Rect::everything_below(top).intersect(context.content_rect());
+    let area = Area::new(Id::new("shield")).fixed_pos(covered.min).constrain(false).fade_in(false);
+    context.move_to_top(area.layer());
+    area.default_size(covered.size())
+        .show(context, |ui| ui.allocate_exact_size(covered.size(), Sense::CLICK | Sense::DRAG));
+}
+
+fn menu_contents(ui: &mut Ui, groups: &[Group], scene: &Scene, intents: &mut Vec<Intent>) {
+    ui.set_min_width(MENU_WIDTH);
+    for (i, group) in groups.iter().enumerate() {
+        let follows_submenu = i > 0 && groups[i - 1].submenu.is_some();
+        if i > 0 && !(follows_submenu && group.submenu.is_some()) {
+            ui.separator();
+        }
+        let mut items =
+            |ui: &mut Ui| intents.extend(group.items.iter().filter_map(|item| menu_item(ui, item, scene)));
+        match group.submenu {
+            Some(title) => _ = ui.menu_button(title, items),
+            None => items(ui),
         }
     }
+}
 
-    fn menu_item(&mut self, ui: &mut Ui, entry: &Entry) {
-        let tick = if self.is_on(entry.action) == Some(true) { "  ✔" } else { "" };
-        let button = Button::new(format!("{}{tick}", entry.label))
-            .shortcut_text(entry.keys.first().map(|key| keys::label(key)).unwrap_or_default());
-        if ui
-            .add_enabled(self.is_available(entry.action), button)
-            .on_hover_text(entry.tip)
-            .on_disabled_hover_text(entry.tip)
-            .clicked()
-        {
-            self.perform(entry.action);
-        }
+fn menu_item(ui: &mut Ui, item: &Item, scene: &Scene) -> Option<Intent> {
+    let tick = if scene.is_on(item.action) { "  ✔" } else { "" };
+    let key = scene.settings.keys.hint(item.action).unwrap_or_default();
+    let button = Button::new(format!("{}{tick}", item.label)).shortcut_text(key);
+    let response = ui.add_enabled(scene.is_available(item.action), button);
+    let response = response.on_hover_text(item.tip).on_disabled_hover_text(item.tip);
+    response.clicked().then_some(Intent::Perform(item.action))
+}
+
+fn toolbar(ui: &mut Ui, scene: &Scene, intents: &mut Vec<Intent>) {
+    let drive = &scene.drive;
+    // Wide enough for each of its texts, so that the buttons after it keep still.
+    let wide = |text: String, width: f32| Button::new(text).min_size(vec2(width, 0.0));
+    ui.spacing_mut().item_spacing.x = 3.0;
+
+    intents.extend(scene.button(ui, W::Open, "🗁 Open"));
+    intents.extend(scene.button(ui, W::Library, "📚 Library"));
+    intents.extend(scene.button(ui, W::Soup, "🎲 Soup"));
+    ui.add_space(GAP);
+
+    let play = if drive.is_playing() { "⏸ Pause" } else { "▶ Play" };
+    intents.extend(scene.button(ui, T::Reset, "⏮"));
+    intents.extend(scene.button(ui, T::BackOne, "−1"));
+    intents.extend(scene.styled_button(ui, T::Play, wide(play.into(), 76.0)));
+    intents.extend(scene.button(ui, T::Generation, "+1"));
+    intents.extend(scene.button(ui, T::Step, "⏭"));
+    ui.add_space(GAP);
+
+    let speed = if drive.step().is_one() {
+        format!("{} gen/s", drive.rate())
+    } else {
+        format!("Step {}", brief_step(drive.step()))
+    };
+    intents.extend(scene.button(ui, T::Slower, "➖"));
+    intents.extend(scene.styled_button(ui, W::SetStep, wide(speed, 104.0)));
+    intents.extend(scene.button(ui, T::Faster, "➕"));
+    ui.add_space(GAP);
+
+    let (fill, text) = if drive.is_hyperspeed() {
+        (PALE_AMBER, "⚡ Hold this step")
+    } else {
+        (look::AMBER, "⚡ Hyperspeed")
+    };
+    let hyperspeed = Button::new(RichText::new(text).size(15.0).color(TEXT_ON_AMBER)).fill(fill);
+    intents.extend(scene.styled_button(ui, T::Hyperspeed, hyperspeed.min_size(vec2(138.0, 0.0))));
+    ui.add_space(GAP);
+
+    for (tool, text) in [(Tool::Draw, "✏ Draw"), (Tool::Select, "◻ Select"), (Tool::Pan, "✋ Pan")] {
+        intents.extend(scene.button(ui, Action::Window(W::Use(tool)), text));
     }
+    ui.add_space(GAP);
 
-    /// A button that performs an action, and shows whether that is on.
-    pub(in crate::app) fn action_button(
-        &mut self,
-        ui: &mut Ui,
-        action: Action,
-        text: impl Into<WidgetText>,
-    ) -> Response {
-        self.custom_button(
-            ui,
-            action,
-            Button::new(text).selected(self.is_on(action) == Some(true)).min_size(vec2(30.0, 0.0)),
-        )
-    }
-
-    fn custom_button(&mut self, ui: &mut Ui, action: Action, button: Button) -> Response {
-        let tooltip = |ui: &mut Ui| drop(ui.label(action.tooltip()));
-        let response = ui
-            .add_enabled(self.is_available(action), button)
-            .on_hover_ui(tooltip)
-            .on_disabled_hover_ui(tooltip);
-        if response.clicked() {
-            self.perform(action);
-        }
-        response
-    }
-
-    fn toolbar(&mut self, ui: &mut Ui) {
-        let drive = self.worker.drive();
-        ui.spacing_mut().item_spacing.x = 3.0;
-        let group = |this: &mut Self, ui: &mut Ui, buttons: &[(Action, &str)], gap: f32| {
-            buttons.iter().for_each(|(action, text)| drop(this.action_button(ui, *action, *text)));
-            ui.add_space(gap);
-        };
-        group(
-            self,
-            ui,
-            &[(Action::Open, "🗁 Open"), (Action::Library, "📚 Library"), (Action::Soup, "🎲 Soup")],
-            12.0,
-        );
-        group(self, ui, &[(Action::Reset, "⏮"), (Action::BackOne, "−1")], 0.0);
-        self.custom_button(
-            ui,
-            Action::Play,
-            Button::new(if drive.playing { "⏸ Pause" } else { "▶ Play" }).min_size(vec2(76.0, 0.0)),
-        );
-        group(self, ui, &[(Action::Generation, "+1"), (Action::Step, "⏭")], 12.0);
-
-        group(self, ui, &[(Action::Slower, "➖")], 0.0);
-        let speed = if drive.step == 1u8.into() {
-            format!("{} gen/s", drive.rate())
-        } else {
-            format!("Step {}", brief_step(&drive.step))
-        };
-        self.custom_button(ui, Action::SetStep, Button::new(speed).min_size(vec2(104.0, 0.0)));
-        group(self, ui, &[(Action::Faster, "➕")], 12.0);
-
-        let (fill, text) = if drive.is_hyper() {
-            (Color32::from_rgb(255, 226, 130), "⚡ Hold this step")
-        } else {
-            (look::AMBER, "⚡ Hyperspeed")
-        };
-        let text = RichText::new(text).size(15.0).color(Color32::from_rgb(36, 24, 0));
-        self.custom_button(ui, Action::Hyperspeed, Button::new(text).fill(fill).min_size(vec2(138.0, 0.0)));
-        ui.add_space(12.0);
-        let tools = [(Tool::Draw, "✏ Draw"), (Tool::Select, "◻ Select"), (Tool::Pan, "✋ Pan")];
-        group(self, ui, &tools.map(|(tool, text)| (Action::Use(tool), text)), 12.0);
-        group(self, ui, &[(Action::Fit, "⛶ Fit"), (Action::Plots, "📈"), (Action::Inspector, "🔍")], 0.0);
-    }
+    intents.extend(scene.button(ui, T::Fit, "⛶ Fit"));
+    intents.extend(scene.button(ui, W::Plots, "📈"));
+    intents.extend(scene.button(ui, W::Inspector, "🔍"));
 }

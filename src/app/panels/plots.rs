@@ -1,36 +1,44 @@
 //! The plots: population over time, and the engine's work for each step.
 
+use std::collections::VecDeque;
 use std::f64::consts::LOG10_2;
 
 use egui::{Context, TopBottomPanel, Ui};
-use egui_plot::{GridInput, GridMark, Line, Plot, Points, VLine};
+use egui_plot::{GridInput, GridMark, Line, Plot, PlotUi, Points, VLine};
+use num_bigint::BigUint;
 
-use crate::analysis::{Sample, Work};
+use crate::analysis::{Sample, StepCost};
 use crate::app::files::Purpose;
-use crate::app::{App, look};
+use crate::app::intent::Intent;
+use crate::app::look;
+use crate::app::scene::Scene;
 use crate::count::{brief, grouped};
 use crate::editor::Command;
 use crate::geom::log2;
 
-#[derive(Default)]
-pub struct Plots {
-    pub open: bool,
-    linear: bool,
-}
+const SHARE_OF_WINDOW: f32 = 0.3;
+const TALLEST: f32 = 240.0;
+/// A tick below 10 to this power is written out in full.
+const PLAIN_TICK_DIGITS: f64 = 5.0;
+/// Past 10 to this power, a linear axis counts in a power of ten, which keeps it within a float's range.
+const LARGEST_PLAIN_AXIS: f64 = 12.0;
+/// Up to 2 to this power, a tooltip gives every digit.
+const LARGEST_EXACT_TIP: f64 = 400.0;
+const MOST_MARKS: u8 = 12;
 
 /// A plot that always shows all of its data.
-fn fixed(id: &str) -> Plot<'_> {
-    // A background of its own would take a run's time, wherever the processor does the drawing.
-    let plot = Plot::new(id)
+fn fixed_plot(id: &str) -> Plot<'_> {
+    Plot::new(id)
+        // A background of its own would take a run's time, wherever the processor does the drawing.
         .show_background(false)
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)
         .allow_boxed_zoom(false)
-        .allow_axis_zoom_drag(false);
-    // The wide range of spacings makes every line faint.
-    plot.show_x(false)
+        .allow_axis_zoom_drag(false)
+        .show_x(false)
         .show_y(false)
+        // A wide range of spacings makes every line faint.
         .grid_spacing(1.0..=4000.0)
         .x_grid_spacer(marks(5.0))
         .y_grid_spacer(marks(3.5))
@@ -40,15 +48,13 @@ fn fixed(id: &str) -> Plot<'_> {
 /// At most `count` or so marks, at multiples of 1, 2 or 5 times a power of ten.
 fn marks(count: f64) -> impl Fn(GridInput) -> Vec<GridMark> {
     move |GridInput { bounds: (low, high), .. }| {
-        let least = (high - low) / (count + 1.0);
-        let unit = 10f64.powf(least.log10().floor());
-        let step = [1.0, 2.0, 5.0]
-            .into_iter()
-            .map(|times| times * unit)
-            .find(|step| *step >= least)
-            .unwrap_or(10.0 * unit);
+        let least_step = (high - low) / (count + 1.0);
+        let unit = 10f64.powf(least_step.log10().floor());
+        let round_steps = [1.0, 2.0, 5.0].map(|times| times * unit);
+        let step = round_steps.into_iter().find(|step| *step >= least_step).unwrap_or(10.0 * unit);
+        let first = (low / step).ceil();
         let values =
-            (0..12).map(|i| ((low / step).ceil() + f64::from(i)) * step).take_while(|value| *value <= high);
+            (0..MOST_MARKS).map(|i| (first + f64::from(i)) * step).take_while(|value| *value <= high);
         // egui_plot labels a mark only if its step looks wide, so the step is given as the whole axis.
         values.map(|value| GridMark { value, step_size: high - low }).collect()
     }
@@ -56,132 +62,173 @@ fn marks(count: f64) -> impl Fn(GridInput) -> Vec<GridMark> {
 
 /// `value` × 10^`power`, briefly.
 fn tick(value: f64, power: f64) -> String {
-    let exponent = value.abs().log10().floor();
-    match exponent + power {
-        _ if value == 0.0 => "0".into(),
-        total if total < 5.0 => format!("{}", (value * 10f64.powf(power + 3.0)).round() / 1000.0),
-        total => format!("{}e{total}", (value / 10f64.powf(exponent) * 100.0).round() / 100.0),
+    let rounded = |value: f64, places: i32| (value * 10f64.powi(places)).round() / 10f64.powi(places);
+    if value == 0.0 {
+        return "0".into();
+    }
+    let own_power = value.abs().log10().floor();
+    if own_power + power < PLAIN_TICK_DIGITS {
+        return rounded(value * 10f64.powf(power), 3).to_string();
+    }
+    format!("{}e{}", rounded(value / 10f64.powf(own_power), 2), own_power + power)
+}
+
+#[derive(Clone, Copy)]
+enum Axis {
+    /// Counts in units of 10 to this power.
+    Linear(f64),
+    Logarithmic,
+}
+
+impl Axis {
+    /// For values with these base-2 logarithms.
+    fn linear(logs: impl Iterator<Item = f64>) -> Self {
+        let power = (logs.fold(0.0, f64::max) * LOG10_2).floor();
+        Self::Linear(if power > LARGEST_PLAIN_AXIS { power } else { 0.0 })
+    }
+
+    /// Where the value with this base-2 logarithm lies.
+    fn place(self, log2: f64) -> f64 {
+        match self {
+            Self::Linear(power) => 10f64.powf(log2 * LOG10_2 - power),
+            Self::Logarithmic => log2 * LOG10_2,
+        }
+    }
+
+    fn label(self, place: f64) -> String {
+        match self {
+            Self::Linear(power) => tick(place, power),
+            Self::Logarithmic if place < PLAIN_TICK_DIGITS => tick(10f64.powf(place).round(), 0.0),
+            Self::Logarithmic if (place - place.round()).abs() < 1e-6 => format!("1e{place:.0}"),
+            Self::Logarithmic => tick(10f64.powf(place.fract()), place.floor()),
+        }
     }
 }
 
-impl App {
-    pub(in crate::app) fn plots_panel(&mut self, context: &Context) {
-        let height = (context.content_rect().height() * 0.3).min(240.0);
-        TopBottomPanel::bottom("plots").exact_height(height).show_animated(context, self.plots.open, |ui| {
-            ui.add_space(4.0);
-            ui.columns_const(|[left, right]| {
-                self.population_plot(left);
-                work_plots(right, &self.snapshot.work);
-            });
-        });
-    }
+#[derive(Default)]
+pub struct Plots {
+    is_linear: bool,
+}
 
-    fn population_plot(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            ui.strong("Population");
-            ui.selectable_value(&mut self.plots.linear, false, "Log-log");
-            ui.selectable_value(&mut self.plots.linear, true, "Linear");
-            if ui.button("CSV…").on_hover_text("Export the samples").clicked() {
-                self.choose_file(Purpose::Csv);
-            }
-            if let Some(exponent) = self.snapshot.series.growth_exponent() {
-                ui.label(format!("Growth exponent {exponent:.2}"))
-                    .on_hover_text("The slope of the log-log plot: 1 for a gun, 2 for a breeder");
-            }
-        });
-        let (samples, linear) = (self.snapshot.series.samples(), self.plots.linear);
-        // A linear axis counts in a power of ten, which keeps it within the range of a float.
-        let unit = [0, 1]
-            .map(|axis| samples.iter().map(|sample| sample.logs[axis] * LOG10_2).fold(0.0, f64::max).floor());
-        let unit = unit.map(|power| if power > 12.0 { power } else { 0.0 });
-        let along = |log2: f64, axis: usize| {
-            if linear { 10f64.powf(log2 * LOG10_2 - unit[axis]) } else { log2 * LOG10_2 }
-        };
-        let place = |sample: &Sample| [0, 1].map(|axis| along(sample.logs[axis], axis));
-        let shown = || samples.iter().filter(|sample| place(sample).iter().all(|at| at.is_finite()));
-        let label = |axis: usize| {
-            move |mark: GridMark, _: &_| match mark.value {
-                value if linear => tick(value, unit[axis]),
-                value if value < 5.0 => tick(10f64.powf(value).round(), 0.0),
-                value if (value - value.round()).abs() < 1e-6 => format!("1e{value:.0}"),
-                value => tick(10f64.powf(value.fract()), value.floor()),
-            }
-        };
-        let now = along(log2(&self.snapshot.state.generation), 0);
-        let plot =
-            fixed("population").x_axis_formatter(label(0)).y_axis_formatter(label(1)).show(ui, |plot| {
-                plot.line(
-                    Line::new("", shown().map(place).collect::<Vec<_>>())
-                        .color(look::BLUE)
-                        .width(1.8)
-                        .allow_hover(false),
-                );
-                if now.is_finite() {
-                    plot.vline(VLine::new("", now).color(look::AMBER).allow_hover(false));
-                }
-                let pointer = plot.pointer_coordinate().filter(|_| plot.response().hovered())?;
-                let distance = |sample: &&Sample| (place(sample)[0] - pointer.x).abs();
-                let nearest = shown().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-                plot.points(Points::new("", place(nearest)).radius(4.0).color(look::BLUE).allow_hover(false));
-                Some(nearest.clone())
-            });
-        let Some(Sample { generation, population, .. }) = plot.inner else { return };
-        let exact = |value| if log2(value) < 400.0 { grouped(value) } else { brief(value) };
-        let text = format!(
-            "Generation {}\nPopulation {}\nClick to go there",
-            exact(&generation),
-            exact(&population)
+impl Plots {
+    pub fn show(&mut self, context: &Context, scene: &Scene) -> Vec<Intent> {
+        let mut intents = Vec::new();
+        let height = (context.content_rect().height() * SHARE_OF_WINDOW).min(TALLEST);
+        TopBottomPanel::bottom("plots").exact_height(height).show_animated(
+            context,
+            scene.choices.shows_plots,
+            |ui| {
+                ui.add_space(4.0);
+                ui.columns_const(|[left, right]| {
+                    left.horizontal(|ui| intents.extend(self.population_controls(ui, scene)));
+                    intents.extend(self.population_plot(left, scene));
+                    cost_plots(right, &scene.snapshot.plots.costs);
+                });
+            },
         );
-        if plot.response.on_hover_text_at_pointer(text).clicked() {
-            self.travel(Command::GoTo { generation, continues: false });
+        intents
+    }
+
+    fn population_controls(&mut self, ui: &mut Ui, scene: &Scene) -> Option<Intent> {
+        ui.strong("Population");
+        ui.selectable_value(&mut self.is_linear, false, "Log-log");
+        ui.selectable_value(&mut self.is_linear, true, "Linear");
+        let exports = ui.button("CSV…").on_hover_text("Export the samples").clicked();
+        if let Some(exponent) = scene.snapshot.plots.populations.growth_exponent() {
+            let tip = "The slope of the log-log plot: 1 for a gun, 2 for a breeder";
+            ui.label(format!("Growth exponent {exponent:.2}")).on_hover_text(tip);
         }
+        exports.then_some(Intent::ChooseFile(Purpose::Populations))
+    }
+
+    fn population_plot(&self, ui: &mut Ui, scene: &Scene) -> Option<Intent> {
+        let samples = scene.snapshot.plots.populations.samples();
+        let [x, y] = [0, 1].map(|axis| {
+            if self.is_linear {
+                Axis::linear(samples.iter().map(|sample| sample.logs[axis]))
+            } else {
+                Axis::Logarithmic
+            }
+        });
+        let placed =
+            samples.iter().map(|sample| ([x.place(sample.logs[0]), y.place(sample.logs[1])], sample));
+        let placed: Vec<_> = placed.filter(|(place, _)| place.iter().all(|at| at.is_finite())).collect();
+        let present = x.place(log2(&scene.snapshot.state.generation));
+        let plot = fixed_plot("population")
+            .x_axis_formatter(|mark, _| x.label(mark.value))
+            .y_axis_formatter(|mark, _| y.label(mark.value))
+            .show(ui, |plot| draw_populations(plot, &placed, present));
+
+        let Sample { generation, population, .. } = plot.inner?;
+        let exact =
+            |value: &BigUint| if log2(value) < LARGEST_EXACT_TIP { grouped(value) } else { brief(value) };
+        let tip =
+            format!("Generation {}\nPopulation {}\nClick to go there", exact(generation), exact(population));
+        plot.response
+            .on_hover_text_at_pointer(tip)
+            .clicked()
+            .then(|| Command::GoTo(generation.clone()).into())
     }
 }
 
-fn work_plots(ui: &mut Ui, work: &[Work]) {
-    type Measure = (&'static str, fn(&Work) -> Option<f64>);
-    let measures: [[Measure; 2]; 2] = [
-        [
-            ("Step time, ms", |work| Some(work.seconds * 1e3)),
-            ("Memo hits, %", |work| work.hit_rate.map(|rate| rate * 100.0)),
-        ],
-        [
-            ("Nodes, thousands", |work| Some(work.squares as f64 / 1e3)),
-            ("Memory, MiB", |work| Some(work.bytes as f64 / 1048576.0)),
-        ],
-    ];
-    let height = (ui.available_height() / 2.0 - 26.0).max(10.0);
-    ui.columns(2, |columns| {
-        for (ui, pair) in columns.iter_mut().zip(measures) {
-            for (title, measure) in pair {
-                let points: Vec<[f64; 2]> =
-                    work.iter().filter_map(|work| Some([work.number as f64, measure(work)?])).collect();
-                let latest =
-                    work.last().and_then(measure).map(|value| format!(":  {value:.1}")).unwrap_or_default();
-                ui.small(format!("{title}{latest}")).on_hover_text(
-                    "For each step. Red lines are collections. Steps that bypass the memo have no hit rate.",
-                );
-                fixed(title)
-                    .height(height)
-                    .show_axes([false, true])
-                    .include_y(0.0)
-                    .y_grid_spacer(marks(2.0))
-                    .y_axis_formatter(|mark, _| tick(mark.value, 0.0))
-                    .show_grid([false, true])
-                    .show(ui, |plot| {
-                        work.iter()
-                            .filter(|work| work.collected)
-                            .for_each(|work| plot.vline(VLine::new("", work.number as f64).color(look::RED)));
-                        plot.points(
-                            Points::new("", points.last().copied().into_iter().collect::<Vec<_>>())
-                                .color(look::GREEN)
-                                .radius(2.5),
-                        );
-                        plot.line(Line::new("", points).color(look::GREEN).width(1.5));
-                    });
-            }
-        }
+/// Returns the sample nearest to the pointer, if that is over the plot.
+fn draw_populations<'a>(
+    plot: &mut PlotUi,
+    placed: &[([f64; 2], &'a Sample)],
+    present: f64,
+) -> Option<&'a Sample> {
+    let points: Vec<[f64; 2]> = placed.iter().map(|(place, _)| *place).collect();
+    plot.line(Line::new("", points).color(look::BLUE).width(1.8).allow_hover(false));
+    if present.is_finite() {
+        plot.vline(VLine::new("", present).color(look::AMBER).allow_hover(false));
+    }
+    let pointer = plot.pointer_coordinate().filter(|_| plot.response().hovered())?;
+    let distance = |[x, _]: [f64; 2]| (x - pointer.x).abs();
+    let &(place, sample) = placed.iter().min_by(|(a, _), (b, _)| distance(*a).total_cmp(&distance(*b)))?;
+    plot.points(Points::new("", place).radius(4.0).color(look::BLUE).allow_hover(false));
+    Some(sample)
+}
+
+fn cost_plots(ui: &mut Ui, costs: &VecDeque<StepCost>) {
+    const TITLE_HEIGHT: f32 = 26.0;
+    const MIB: f64 = (1 << 20) as f64;
+    let height = (ui.available_height() / 2.0 - TITLE_HEIGHT).max(10.0);
+    ui.columns_const(|[left, right]| {
+        cost_plot(left, "Step time, ms", height, costs, |cost| Some(cost.seconds * 1e3));
+        cost_plot(left, "Memo hits, %", height, costs, |cost| Some(cost.hit_rate? * 100.0));
+        cost_plot(right, "Nodes, thousands", height, costs, |cost| Some(cost.squares as f64 / 1e3));
+        cost_plot(right, "Memory, MiB", height, costs, |cost| Some(cost.bytes as f64 / MIB));
     });
+}
+
+fn cost_plot(
+    ui: &mut Ui,
+    title: &str,
+    height: f32,
+    costs: &VecDeque<StepCost>,
+    measure: fn(&StepCost) -> Option<f64>,
+) {
+    let points: Vec<[f64; 2]> =
+        costs.iter().filter_map(|cost| Some([cost.number as f64, measure(cost)?])).collect();
+    let latest = costs.back().and_then(measure).map(|value| format!(":  {value:.1}")).unwrap_or_default();
+    let tip = "For each step. Red lines are collections. Steps that bypass the memo have no hit rate.";
+    ui.small(format!("{title}{latest}")).on_hover_text(tip);
+    fixed_plot(title)
+        .height(height)
+        .show_axes([false, true])
+        .show_grid([false, true])
+        .include_y(0.0)
+        .y_grid_spacer(marks(2.0))
+        .y_axis_formatter(|mark, _| tick(mark.value, 0.0))
+        .show(ui, |plot| {
+            for cost in costs.iter().filter(|cost| cost.collected) {
+                plot.vline(VLine::new("", cost.number as f64).color(look::RED));
+            }
+            if let Some(&last) = points.last() {
+                plot.points(Points::new("", last).color(look::GREEN).radius(2.5));
+            }
+            plot.line(Line::new("", points).color(look::GREEN).width(1.5));
+        });
 }
 
 #[cfg(test)]

@@ -2,76 +2,71 @@
 
 use egui::{Painter, Stroke, StrokeKind};
 
-use crate::app::{App, look};
-use crate::geom::{Level, Point};
-use crate::tree::{LEAF_LEVEL, Plane};
+use crate::app::look;
+use crate::app::view::View;
+use crate::geom::{Level, Rect};
+use crate::tree::{Key, LEAF_LEVEL, Plane};
 
-impl App {
-    /// The lowest level that is drawn, whose squares are some tens of points wide.
-    pub(super) fn overlay_level(&self) -> Level {
-        let natural = (5.6 + f64::from(self.view.scale).log2() - self.view.camera.zoom()).ceil() as i32
-            + self.inspector.coarser;
-        (natural.max(0) as Level).clamp(LEAF_LEVEL, self.snapshot.state.plane.level())
-    }
+/// The lowest squares drawn are about 2 to this power points wide.
+const SQUARE_POINTS_LOG2: f64 = 5.6;
 
-    /// The squares in view that are not empty, from a few levels above the lowest down to it.
-    fn squares_in_view(&self) -> Vec<(crate::tree::Key, Level, crate::geom::Rect)> {
-        let (plane, lowest) = (&self.snapshot.state.plane, self.overlay_level());
-        let view = self.view.camera.view(self.view.size());
-        let top = (view.longer_side().bits() as Level).max(lowest);
-        plane.read(|arena, root| {
-            let mut open = if top < root.level {
-                root.squares_at(arena, &view.first(), top).to_vec()
-            } else {
-                vec![root]
-            };
-            let mut squares = Vec::new();
-            while let Some(square) = open.pop() {
-                if !square.id.is_empty() && self.view.screen_rect(&square.rect()).intersects(self.view.rect) {
-                    open.extend(
-                        (0..4)
-                            .filter(|_| square.level > lowest)
-                            .map(|quadrant| square.child(arena, quadrant)),
-                    );
-                    squares.push((square.id.key(), square.level, square.rect()));
-                }
-            }
-            squares
-        })
-    }
+/// A square that is not empty, and is in view.
+struct Outline {
+    key: Key,
+    level: Level,
+    cells: Rect,
+}
 
-    /// The square of `level` that holds a cell, unless it is empty.
-    pub(super) fn node_at(&self, cell: &Point, level: Level) -> Option<Plane> {
-        Some(self.snapshot.state.plane.part_at(cell, level)).filter(|part| !part.is_empty())
-    }
+/// The lowest level that is drawn, which is `coarser` levels above the one that suits the zoom.
+pub fn lowest_level(plane: &Plane, view: &View, coarser: i32) -> Level {
+    let natural = (SQUARE_POINTS_LOG2 + f64::from(view.scale).log2() - view.camera.zoom()).ceil() as i32;
+    ((natural + coarser).max(0) as Level).clamp(LEAF_LEVEL, plane.level())
+}
 
-    pub(in crate::app) fn draw_quadtree(&mut self, painter: &Painter) {
-        if !self.inspector.open {
-            return;
-        }
-        let lowest = self.overlay_level();
-        let hovered = self.canvas.pointer.and_then(|pointer| self.node_at(&self.view.cell(pointer), lowest));
-        let mut uses = 0;
-        for (key, level, cells) in self.squares_in_view() {
-            let (rect, height) = (self.view.screen_rect(&cells), (level - lowest) as f32);
-            let line = Stroke::new(
-                (1.0 + height * 0.3).min(2.0),
-                look::BLUE.gamma_multiply((0.3 + height * 0.12).min(0.8)),
-            );
-            painter.rect_stroke(rect, 0, line, StrokeKind::Middle);
-            if let Some(hovered) = hovered.as_ref().filter(|hovered| hovered.key() == key) {
-                let tint = look::AMBER.gamma_multiply(if hovered.rect() == cells { 0.3 } else { 0.18 });
-                painter.rect(rect, 0, tint, Stroke::new(1.5, look::AMBER), StrokeKind::Inside);
-                uses += 1;
-            }
-        }
-        let stands = |picked: &&Plane| {
-            self.node_at(picked.origin(), picked.level()).is_some_and(|now| now.is_same_tree(picked))
+/// From the squares that cover the view down to those of the lowest level.
+fn outlines(plane: &Plane, view: &View, lowest: Level) -> Vec<Outline> {
+    let in_view = view.camera.view(view.size());
+    let highest = (in_view.longer_side().bits() as Level).max(lowest);
+    plane.read(|arena, root| {
+        let mut open = if highest < root.level {
+            root.squares_at(arena, &in_view.first(), highest).to_vec()
+        } else {
+            vec![root]
         };
-        if let Some(picked) = self.inspector.picked.as_ref().filter(stands) {
-            let line = Stroke::new(2.0, look::ink(&self.context, look::GREEN));
-            painter.rect_stroke(self.view.screen_rect(&picked.rect()), 0, line, StrokeKind::Outside);
+        let mut outlines = Vec::new();
+        while let Some(square) = open.pop() {
+            if square.id.is_empty() || !view.screen_rect(&square.rect()).intersects(view.rect) {
+                continue;
+            }
+            if square.level > lowest {
+                open.extend((0..4).map(|quadrant| square.child(arena, quadrant)));
+            }
+            outlines.push(Outline { key: square.id.key(), level: square.level, cells: square.rect() });
         }
-        self.inspector.hover(hovered.map(|square| (square, uses)), &self.context);
+        outlines
+    })
+}
+
+/// Draws the tree, with every copy of the `hovered` square lit up. Returns how many copies there are.
+pub fn draw(painter: &Painter, plane: &Plane, view: &View, lowest: Level, hovered: Option<&Plane>) -> usize {
+    let mut copies = 0;
+    for Outline { key, level, cells } in outlines(plane, view, lowest) {
+        // Larger squares get wider and stronger lines.
+        let height = (level - lowest) as f32;
+        let width = (1.0 + height * 0.3).min(2.0);
+        let strength = (0.3 + height * 0.12).min(0.8);
+        let rect = view.screen_rect(&cells);
+        painter.rect_stroke(
+            rect,
+            0,
+            Stroke::new(width, look::BLUE.gamma_multiply(strength)),
+            StrokeKind::Middle,
+        );
+        if let Some(hovered) = hovered.filter(|hovered| hovered.key() == key) {
+            let tint = look::AMBER.gamma_multiply(if hovered.rect() == cells { 0.3 } else { 0.18 });
+            painter.rect(rect, 0, tint, Stroke::new(1.5, look::AMBER), StrokeKind::Inside);
+            copies += 1;
+        }
     }
+    copies
 }

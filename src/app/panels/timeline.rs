@@ -1,22 +1,37 @@
 //! The timeline under the canvas.
 
-use egui::{Align2, Context, FontId, Sense, Stroke, TopBottomPanel, pos2, vec2};
+use egui::{
+    Align2, Context, Event, FontId, PointerButton, Pos2, Rect, Sense, Stroke, TopBottomPanel, Ui, pos2, vec2,
+};
 use num_bigint::BigUint;
 
-use crate::app::{App, look};
+use crate::app::intent::Intent;
+use crate::app::look;
+use crate::app::scene::Scene;
 use crate::count::brief;
-use crate::editor::Command;
+use crate::document::Span;
+use crate::editor::{Command, UndoGroup};
 use crate::geom::{exp2, log2};
 
 /// A longer span than 2 to this power is drawn on a logarithmic scale.
 const LINEAR_LOG2: f64 = 13.0;
+/// No pointer is finer than this many binary digits, and fewer digits are fewer jumps.
+const POINTER_DIGITS: u64 = 13;
+/// The room kept for the last generation's label, so that the track keeps still as that grows.
+const END_LABEL_WIDTH: f32 = 116.0;
+/// The track can be grabbed this many points beyond its ends.
+const GRAB_MARGIN: f32 = 8.0;
 
-#[derive(Default)]
-pub struct Timeline {
-    /// During a drag: the scale when it began, and the generation last asked for.
-    drag: Option<(Scale, BigUint)>,
+/// A drag along the timeline.
+pub struct Scrubbing {
+    /// As it was when the drag began.
+    scale: Scale,
+    /// The generation last asked for.
+    generation: Option<BigUint>,
+    group: UndoGroup,
 }
 
+/// Maps generations to places from 0 to 1.
 #[derive(Clone)]
 struct Scale {
     first: BigUint,
@@ -24,112 +39,126 @@ struct Scale {
 }
 
 impl Scale {
+    fn of(span: &Span) -> Self {
+        Self { first: span.first.clone(), length: &span.last - &span.first }
+    }
+
     fn is_logarithmic(&self) -> bool {
         log2(&self.length) > LINEAR_LOG2
     }
 
     fn place(&self, generation: &BigUint) -> f32 {
-        let (since, length) = (generation.max(&self.first) - &self.first, log2(&self.length));
+        let elapsed = generation.max(&self.first) - &self.first;
+        let length_log2 = log2(&self.length);
         let place = if self.is_logarithmic() {
-            log2(&(since + 1u8)) / length
+            log2(&(elapsed + 1u8)) / length_log2
         } else {
-            (log2(&since) - length).exp2()
+            (log2(&elapsed) - length_log2).exp2()
         };
         if place.is_finite() { place.min(1.0) as f32 } else { 0.0 }
     }
 
     fn generation(&self, place: f32) -> BigUint {
-        let (place, length) = (f64::from(place.clamp(0.0, 1.0)), log2(&self.length));
-        let since = match () {
-            _ if place >= 1.0 => self.length.clone(),
-            _ if self.is_logarithmic() => exp2(place * length) - 1u8,
-            _ => BigUint::from((place * length.exp2()).round() as u64),
+        if place >= 1.0 {
+            return &self.first + &self.length;
+        }
+        let place = f64::from(place.max(0.0));
+        let length_log2 = log2(&self.length);
+        let elapsed = if self.is_logarithmic() {
+            exp2(place * length_log2) - 1u8
+        } else {
+            BigUint::from((place * length_log2.exp2()).round() as u64)
         };
-        // No pointer is finer than this, and fewer binary digits are fewer jumps.
-        let dropped = if place < 1.0 { since.bits().saturating_sub(LINEAR_LOG2 as u64) } else { 0 };
-        &self.first + (since >> dropped << dropped)
+        let dropped_digits = elapsed.bits().saturating_sub(POINTER_DIGITS);
+        &self.first + (elapsed >> dropped_digits << dropped_digits)
     }
 }
 
-impl App {
-    pub(in crate::app) fn timeline_panel(&mut self, context: &Context) {
-        TopBottomPanel::bottom("timeline").exact_height(24.0).show(context, |ui| {
-            let span = self.snapshot.span.clone();
-            let current = Scale { length: &span.last - &span.first, first: span.first.clone() };
-            let scale = self.timeline.drag.as_ref().map_or(current, |(scale, _)| scale.clone());
-            let (area, weak) = (ui.max_rect(), ui.visuals().weak_text_color());
-            let label = |at, anchor, text: String, colour| {
-                ui.painter().text(at, anchor, text, FontId::proportional(11.0), colour)
-            };
-            let start = if span.shortened {
-                format!("{} (memory cap)", brief(&span.first))
-            } else {
-                brief(&span.first)
-            };
-            let left = label(
-                area.left_center(),
-                Align2::LEFT_CENTER,
-                start,
-                if span.shortened { look::AMBER } else { weak },
-            )
-            .right();
-            label(
-                area.right_center(),
-                Align2::RIGHT_CENTER,
-                format!("{}{}", brief(&span.last), if scale.is_logarithmic() { "  log" } else { "" }),
-                weak,
-            );
-            let track = egui::Rect::from_x_y_ranges(
-                left + 14.0..=(area.right() - 116.0).max(left + 20.0),
-                area.y_range(),
-            );
-            let response =
-                ui.interact(track.expand2(vec2(8.0, 0.0)), ui.id().with("track"), Sense::CLICK | Sense::DRAG);
-
-            let under = |at: egui::Pos2| scale.generation((at.x - track.left()) / track.width());
-            // Not egui's own drag, which misses one that begins and ends within a frame.
-let begins = |event: &egui::Event| matches!(event, egui::Event::PointerButton { pos, pressed: true, button: egui::PointerButton::Primary, .. }
-    if response.rect.contains(*pos) && context.layer_id_at(*pos).is_none_or(|layer| layer == ui.layer_id()));
-let (events, at, down) = ui.input(|input| (input.events.clone(), input.pointer.latest_pos(), input.pointer.primary_down()));
-let held = self.timeline.drag.is_some() || !self.dialogs.is_open() && events.iter().any(begins);
-match at.filter(|_| held).map(under) {
-                Some(generation)
-                    if self.timeline.drag.as_ref().is_none_or(|(_, last)| *last != generation) =>
-                {
-                    let continues = self.timeline.drag.is_some();
-                    self.travel(Command::GoTo { generation: generation.clone(), continues });
-                    self.timeline.drag = Some((scale.clone(), generation));
-                }
-                _ => {}
+/// A scale, laid along a strip of the screen.
+struct Track {
+    scale: Scale,
+    rect: Rect,
 }
-self.timeline.drag.take_if(|_| !down);
-            if let Some(at) = response.hover_pos().filter(|_| scale.length > BigUint::ZERO) {
-                response.on_hover_text_at_pointer(format!("Generation {}", brief(&under(at))));
-            }
 
-            let at = |generation: &BigUint| {
-                pos2(track.left() + scale.place(generation) * track.width(), track.center().y)
-            };
-            let now = at(self
-                .timeline
-                .drag
-                .as_ref()
-                .map_or(&self.snapshot.state.generation, |(_, generation)| generation));
-            let painter = ui.painter();
-            painter.line_segment(
-                [track.left_center(), track.right_center()],
-                Stroke::new(3.0, ui.visuals().widgets.inactive.bg_fill),
-            );
-            painter.line_segment([track.left_center(), now], Stroke::new(3.0, look::BLUE));
-            for edit in span.edits.iter().map(at) {
-                painter.line_segment(
-                    [edit - vec2(0.0, 6.0), edit + vec2(0.0, 6.0)],
-                    Stroke::new(2.0, look::AMBER),
-                );
-            }
-            painter.circle(now, 5.5, ui.visuals().strong_text_color(), Stroke::new(2.0, look::BLUE));
-        });
+impl Track {
+    fn generation_at(&self, point: Pos2) -> BigUint {
+        self.scale.generation((point.x - self.rect.left()) / self.rect.width())
     }
+
+    fn point_of(&self, generation: &BigUint) -> Pos2 {
+        pos2(self.rect.left() + self.scale.place(generation) * self.rect.width(), self.rect.center().y)
+    }
+
+    fn paint(&self, ui: &Ui, present: &BigUint, edits: &[BigUint]) {
+        let painter = ui.painter();
+        let start = self.rect.left_center();
+        let knob = self.point_of(present);
+        painter.line_segment(
+            [start, self.rect.right_center()],
+            Stroke::new(3.0, ui.visuals().widgets.inactive.bg_fill),
+        );
+        painter.line_segment([start, knob], Stroke::new(3.0, look::BLUE));
+        for edit in edits.iter().map(|generation| self.point_of(generation)) {
+            painter.vline(edit.x, edit.y - 6.0..=edit.y + 6.0, Stroke::new(2.0, look::AMBER));
+        }
+        painter.circle(knob, 5.5, ui.visuals().strong_text_color(), Stroke::new(2.0, look::BLUE));
+    }
+}
+
+/// Writes the first and last generation at the panel's ends, and returns the space between them.
+fn label_ends(ui: &Ui, span: &Span, scale: &Scale) -> Rect {
+    let area = ui.max_rect();
+    let weak = ui.visuals().weak_text_color();
+    let font = FontId::proportional(11.0);
+    let (note, colour) = if span.is_shortened { (" (memory cap)", look::AMBER) } else { ("", weak) };
+    let first = format!("{}{note}", brief(&span.first));
+    let left =
+        ui.painter().text(area.left_center(), Align2::LEFT_CENTER, first, font.clone(), colour).right();
+    let last = format!("{}{}", brief(&span.last), if scale.is_logarithmic() { "  log" } else { "" });
+    ui.painter().text(area.right_center(), Align2::RIGHT_CENTER, last, font, weak);
+    let right = (area.right() - END_LABEL_WIDTH).max(left + 20.0);
+    Rect::from_x_y_ranges(left + 14.0..=right, area.y_range())
+}
+
+pub fn show(context: &Context, scene: &Scene, scrubbing: &mut Option<Scrubbing>) -> Option<Intent> {
+    let mut intent = None;
+    TopBottomPanel::bottom("timeline").exact_height(24.0).show(context, |ui| {
+        let span = &scene.snapshot.span;
+        let scale = scrubbing.as_ref().map_or_else(|| Scale::of(span), |scrubbing| scrubbing.scale.clone());
+        let track = Track { rect: label_ends(ui, span, &scale), scale };
+        let grip = track.rect.expand2(vec2(GRAB_MARGIN, 0.0));
+        let response = ui.interact(grip, ui.id().with("track"), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Slider, true, "Timeline"));
+
+        // Not egui's own drag, which misses one that begins and ends within a frame.
+        let is_grab = |event: &Event| match *event {
+            Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
+                grip.contains(pos) && scene.is_exposed(ui, pos)
+            }
+            _ => false,
+        };
+        if ui.input(|input| input.events.clone()).iter().any(is_grab) {
+            *scrubbing =
+                Some(Scrubbing { scale: track.scale.clone(), generation: None, group: UndoGroup::unique() });
+        }
+        if let Some(scrubbing) = scrubbing
+            && let Some(generation) = context.pointer_latest_pos().map(|point| track.generation_at(point))
+            && scrubbing.generation.as_ref() != Some(&generation)
+        {
+            scrubbing.generation = Some(generation.clone());
+            intent = Some(Intent::Do(Command::GoTo(generation), scrubbing.group));
+        }
+        if !ui.input(|input| input.pointer.primary_down()) {
+            *scrubbing = None;
+        }
+
+        if let Some(point) = response.hover_pos().filter(|_| track.scale.length > BigUint::ZERO) {
+            response.on_hover_text_at_pointer(format!("Generation {}", brief(&track.generation_at(point))));
+        }
+        let asked_for = scrubbing.as_ref().and_then(|scrubbing| scrubbing.generation.as_ref());
+        track.paint(ui, asked_for.unwrap_or(&scene.snapshot.state.generation), &span.edits);
+    });
+    intent
 }
 
 #[cfg(test)]

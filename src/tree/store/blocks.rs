@@ -153,7 +153,10 @@ impl Blocks {
     }
 
     /// Gives the empty blocks' memory back to the system.
-    pub fn release_spare(&mut self, region: &Region) {
+    ///
+    /// # Safety
+    /// `region` must be the arena that these blocks are of.
+    pub unsafe fn release_spare(&mut self, region: &Region) {
         let spare = std::mem::take(&mut self.spare);
         *self.resident.get_mut() -= spare.rest().len();
         let mut blocks = [self.released.rest(), spare.rest()].concat();

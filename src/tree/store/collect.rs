@@ -7,7 +7,6 @@ use super::node::{MOST_USES, Node};
 use crate::control::Control;
 use crate::error::Result;
 
-/// Every key given to it must name a square that is in the store.
 pub struct Marker<'s> {
     arena: Arena<'s>,
     marks: Marks,
@@ -16,13 +15,14 @@ pub struct Marker<'s> {
 }
 
 impl<'s> Marker<'s> {
-    pub fn new(arena: Arena<'s>, blocks: usize) -> Self {
+    /// # Safety
+    /// Every key given to the marker must name a square that is in the arena.
+    pub unsafe fn new(arena: Arena<'s>, blocks: usize) -> Self {
         Self { arena, marks: Marks::new(blocks), open: Vec::new() }
     }
 
     fn node(&self, key: Key) -> &'s Node {
-        // SAFETY: the heap passes only keys from its roots, its index and its nodes, and frees nothing
-        // while it marks.
+        // SAFETY: the key is one that the marker was given, or a child or a result of one.
         self.arena.node(unsafe { Id::new(key) })
     }
 

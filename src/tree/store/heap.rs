@@ -173,7 +173,10 @@ impl Heap {
     }
 
     /// Drops every result, unless they are already `whose`.
-    pub fn keep_results_of(&mut self, whose: WhoseResults, region: &Region) {
+    ///
+    /// # Safety
+    /// `region` must be this heap's arena.
+    pub unsafe fn keep_results_of(&mut self, whose: WhoseResults, region: &Region) {
         if self.results.is_some_and(|old| old != whose) {
             // SAFETY: the only ids made for this arena are the ones below, from this store's index.
             let arena = unsafe { Arena::new(region) };
@@ -197,8 +200,8 @@ impl Heap {
         share: f32,
         control: &Control,
     ) -> Result<()> {
-        // SAFETY: the marker makes ids only from keys of this store.
-        let mut marker = Marker::new(unsafe { Arena::new(region) }, self.blocks.top());
+        // SAFETY: the marker gets only roots, unfinished squares and keys from the index, all of this arena.
+        let mut marker = unsafe { Marker::new(Arena::new(region), self.blocks.top()) };
         for &root in roots {
             control.check()?;
             marker.mark_tree(root);
@@ -221,8 +224,12 @@ impl Heap {
     }
 
     /// Gives back to the system the empty blocks, and an index that is much too large.
-    pub fn release_memory(&mut self, region: &Region, control: &Control) {
-        self.blocks.release_spare(region);
+    ///
+    /// # Safety
+    /// `region` must be this heap's arena.
+    pub unsafe fn release_memory(&mut self, region: &Region, control: &Control) {
+        // SAFETY: the heap's arena is that of its blocks.
+        unsafe { self.blocks.release_spare(region) };
         let size = (self.blocks.claimed() * 3).max(FEWEST_SLOTS_KEPT);
         if size * 4 < self.index.slots().len()
             && let Some(index) = self.index.resized(size, None, control)

@@ -82,7 +82,8 @@ impl<'a> StoreLock<'a> {
 
     /// Drops every result, unless they are already `whose`.
     pub fn keep_results_of(&mut self, whose: WhoseResults) {
-        self.heap.keep_results_of(whose, &self.store.region);
+        // SAFETY: the heap and the region are of one store.
+        unsafe { self.heap.keep_results_of(whose, &self.store.region) };
     }
 
     /// Frees what is not under a root. Unfinished squares survive with their results, and so do other
@@ -97,7 +98,8 @@ impl<'a> StoreLock<'a> {
     pub fn shrink(&mut self) -> Result<()> {
         self.heap.unfinished.clear();
         self.collect(0.0)?;
-        self.heap.release_memory(&self.store.region, self.control);
+        // SAFETY: the heap and the region are of one store.
+        unsafe { self.heap.release_memory(&self.store.region, self.control) };
         Ok(())
     }
 

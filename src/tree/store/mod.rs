@@ -14,8 +14,8 @@
 //!    [`Root::read`] or [`StoreLock::build`]. Each call marks its ids with a lifetime `'s` of its own, so
 //!    the compiler stops them from leaving the closure or reaching another call's arena. A reader's ids
 //!    all lie under its root. A builder's are safe because collecting needs the lock that it borrows.
-//! 2. **A leaf is not read as a node, or a node as a leaf.** An id's number says which it is, and the
-//!    arena checks it.
+//! 2. **A leaf is not read as a node, or a node as a leaf.** An id's number says which it is. Asked
+//!    for the wrong kind, the arena panics or gives the empty leaf.
 //! 3. **No two threads fill the same slot.** A writer cannot leave its thread, and each thread of a pool
 //!    gets the allocator that has its own number.
 

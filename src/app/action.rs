@@ -1,0 +1,124 @@
+//! Everything that a menu, a button or a key can ask for. `menus` gives each its name, label and keys.
+
+use crate::render::Shading;
+use crate::tree::Symmetry;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Draw,
+    Select,
+    Pan,
+    Inspect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Tab(TabAction),
+    Window(WindowAction),
+}
+
+/// What a tab does by itself, in `Tab::perform`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TabAction {
+    Save,
+    Undo,
+    Redo,
+    Cut,
+    Copy,
+    SelectAll,
+    Deselect,
+    Shrink,
+    ClearInside,
+    ClearOutside,
+    AdvancePiece,
+    Transform(Symmetry),
+    Nudge(i8, i8),
+    Play,
+    Hyperspeed,
+    Generation,
+    Step,
+    BackOne,
+    BackStep,
+    Reset,
+    Faster,
+    Slower,
+    Fit,
+    FitSelection,
+    AutoFit,
+    Follow,
+    Origin,
+    ZoomIn,
+    ZoomOut,
+    /// A cell is 2 to this power pixels wide.
+    CellSize(u8),
+    Pan(i8, i8),
+    Identify,
+}
+
+/// What needs a box, a setting, the clipboard or another tab, in `App::perform`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WindowAction {
+    New,
+    Open,
+    OpenPath,
+    OpenClipboard,
+    Soup,
+    Billion,
+    Galaxy,
+    MorePatterns,
+    SaveAs,
+    SavePath,
+    Export,
+    Info,
+    Memory,
+    Quit,
+    Paste,
+    NextPasteMode,
+    Use(Tool),
+    Rule,
+    Fill,
+    Stop,
+    GoTo,
+    SetStep,
+    GridLines,
+    Shade(Shading),
+    Coarseness(u32),
+    LightTheme,
+    WheelPans,
+    NewTab,
+    DuplicateTab,
+    CloseTab,
+    /// To the tab this many places on.
+    SwitchTab(i8),
+    MoveTab(i8),
+    ReopenTabs,
+    Library,
+    Plots,
+    Inspector,
+    Help,
+    ChangeKeys,
+}
+
+impl From<TabAction> for Action {
+    fn from(action: TabAction) -> Self {
+        Self::Tab(action)
+    }
+}
+
+impl From<WindowAction> for Action {
+    fn from(action: WindowAction) -> Self {
+        Self::Window(action)
+    }
+}
+
+impl Action {
+    /// Whether holding its key down does it again and again.
+    pub fn repeats(self) -> bool {
+        use TabAction::*;
+        let Self::Tab(action) = self else { return false };
+        let moves = matches!(action, Pan(..) | Nudge(..) | ZoomIn | ZoomOut | Faster | Slower | Undo | Redo);
+        let steps = matches!(action, Generation | Step | BackOne | BackStep | AdvancePiece);
+        moves || steps
+    }
+}

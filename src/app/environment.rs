@@ -1,0 +1,52 @@
+//! What the window is given of the world around it, so that a test can give it another.
+
+use std::path::{Path, PathBuf};
+
+use crate::options::Options;
+use crate::worker::Waker;
+
+/// Where Golly's packages and installers put it.
+const GOLLY_PLACES: &[&str] = &[
+    "/usr/share/golly",
+    "/usr/local/share/golly",
+    "/opt/golly",
+    "/var/lib/flatpak/app/io.sourceforge.Golly/current/active/files/share/golly",
+    "/Applications/Golly",
+    r"C:\Program Files\Golly",
+];
+
+#[derive(Clone)]
+pub struct Environment {
+    pub settings_file: Option<PathBuf>,
+    pub recovery_folder: Option<PathBuf>,
+    /// Golly's pattern collection, where it is installed.
+    pub golly_patterns: Option<PathBuf>,
+    /// The memory cap here is the one used unless the settings have another.
+    pub options: Options,
+    /// Without the desktop's file dialog, paths are typed.
+    pub has_file_dialog: bool,
+    pub wake: Waker,
+}
+
+impl Environment {
+    pub fn of_this_user(wake: Waker) -> Self {
+        let folders = directories::ProjectDirs::from("", "", "lightcone");
+        let mut golly_patterns = GOLLY_PLACES.iter().map(|place| Path::new(place).join("Patterns"));
+        Self {
+            settings_file: folders.as_ref().map(|folders| folders.config_dir().join("settings.json")),
+            recovery_folder: folders.map(|folders| folders.data_local_dir().join("recovery")),
+            golly_patterns: golly_patterns.find(|folder| folder.is_dir()),
+            options: Options::default(),
+            has_file_dialog: true,
+            wake,
+        }
+    }
+
+    /// The metapixel galaxy, which different releases of Golly keep in different folders.
+    pub fn galaxy(&self) -> Option<PathBuf> {
+        let patterns = self.golly_patterns.as_ref()?;
+        let paths = ["HashLife/Metacell", "HashLife"]
+            .map(|folder| patterns.join(folder).join("metapixel-galaxy.mc.gz"));
+        paths.into_iter().find(|path| path.is_file())
+    }
+}

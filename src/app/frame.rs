@@ -1,0 +1,57 @@
+//! The three ways in which a shell drives the window: a key, a frame, and news with no frame.
+
+use egui::Event;
+
+use super::window::App;
+
+impl App {
+    /// Does all that needs no drawing. A hidden window gets no frames, and must still be able to quit.
+    pub fn catch_up(&mut self) {
+        self.take_news();
+        self.take_chosen_file();
+        self.go_on_leaving();
+    }
+
+    /// Takes a key, named as in the table of menus. Returns false if it is for a box, and so for egui.
+    pub fn press_key(&mut self, key: Option<&str>, is_repeat: bool) -> bool {
+        if self.is_typing() {
+            return key.is_some_and(|key| self.dialogs.take_key(key));
+        }
+        let action = key.and_then(|key| self.settings.keys.action_for(key));
+        if let Some(action) = action.filter(|action| !is_repeat || action.repeats()) {
+            self.take_news();
+            self.perform(action);
+            self.go_on_leaving();
+        }
+        true
+    }
+
+    /// One pass of the interface. `buffer_scale` is the buffer's pixels for each of the screen's.
+    pub fn update(&mut self, buffer_scale: f32) {
+        // A click was aimed at the last frame's picture, so nothing that has happened since may change that yet.
+        let is_press = |event: &Event| matches!(event, Event::PointerButton { pressed: true, .. });
+        if self.context.input(|input| input.events.iter().any(is_press)) {
+            self.context.request_repaint();
+        } else {
+            self.take_news();
+            self.take_chosen_file();
+            self.choose_front_tab();
+        }
+        let intents = self.lay_out(buffer_scale);
+        let shown = self.tabs.front().id();
+        for intent in intents {
+            self.carry_out(shown, intent);
+        }
+        // Last, so that an edit made in this very frame is waited for.
+        self.go_on_leaving();
+        self.end_frame();
+    }
+
+    fn choose_front_tab(&mut self) {
+        if let Some(document) = self.dialogs.document() {
+            self.tabs.show(document);
+        } else if !self.is_asking() {
+            self.tabs.settle();
+        }
+    }
+}

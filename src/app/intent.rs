@@ -1,0 +1,81 @@
+//! What a panel or a box wants done. It concerns the tab that the panel was showing.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use super::action::{Action, TabAction, WindowAction};
+use super::files::Purpose;
+use super::keymap::Keymap;
+use crate::document::{Consent, Destination, DocumentId, RecoveryFile, Request, Source};
+use crate::editor::{Command, PasteMode, UndoGroup};
+
+pub enum Intent {
+    Perform(Action),
+    /// Applies a command. A move in time pauses the run first.
+    Do(Command, UndoGroup),
+    /// Pauses, and sends a request.
+    Request(Request),
+    /// Makes the run wait for a gesture, or lets it go on.
+    Hold(bool),
+    SetStep(BigUint),
+    /// Fills the selection, and remembers what was typed for the next time.
+    Fill {
+        density: f64,
+        typed: String,
+    },
+    Dismiss(Card),
+
+    Open(Source),
+    Recover(Vec<Arc<RecoveryFile>>),
+    ChooseFile(Purpose),
+    FileChosen(Purpose, Destination),
+    RemoveFolder(PathBuf),
+
+    ShowTab(DocumentId),
+    MoveTab {
+        tab: DocumentId,
+        position: usize,
+    },
+    DuplicateTab(DocumentId),
+    CloseTab(DocumentId),
+    /// The answers to the questions that come before a tab is closed.
+    Discard(Consent),
+    FinishExport,
+    StopExport,
+    /// A box was cancelled, and with it whatever was waiting for its answer.
+    Cancel,
+
+    SetPasteMode(PasteMode),
+    /// `None` is the default.
+    SetMemory(Option<usize>),
+    SetKeymap(Keymap),
+}
+
+/// Something that floats over the canvas until it is dismissed.
+pub enum Card {
+    Notice(String),
+    Verdict,
+    Welcome,
+    LastTabs,
+}
+
+impl From<Command> for Intent {
+    /// A command that is an undo step of its own.
+    fn from(command: Command) -> Self {
+        Self::Do(command, UndoGroup::unique())
+    }
+}
+
+impl From<TabAction> for Intent {
+    fn from(action: TabAction) -> Self {
+        Self::Perform(action.into())
+    }
+}
+
+impl From<WindowAction> for Intent {
+    fn from(action: WindowAction) -> Self {
+        Self::Perform(action.into())
+    }
+}

@@ -1,0 +1,242 @@
+//! The one table from which the menus, the keys, the tooltips and the help sheet all come.
+
+use super::action::{Action, TabAction as T, Tool, WindowAction as W};
+use crate::render::Shading;
+use crate::tree::Symmetry;
+
+pub struct Menu {
+    pub title: &'static str,
+    pub groups: &'static [Group],
+}
+
+/// The items between two separators, or in a submenu.
+pub struct Group {
+    pub submenu: Option<&'static str>,
+    pub items: &'static [Item],
+}
+
+pub struct Item {
+    /// What the settings call it. It never changes once it has been released.
+    pub name: &'static str,
+    pub action: Action,
+    pub label: &'static str,
+    /// Spelled as `keys::name` spells them. Ask the `Keymap` for those that are really bound.
+    pub default_keys: Keys,
+    pub tip: &'static str,
+}
+
+type Keys = &'static [&'static str];
+
+const fn group(items: &'static [Item]) -> Group {
+    Group { submenu: None, items }
+}
+
+const fn submenu(title: &'static str, items: &'static [Item]) -> Group {
+    Group { submenu: Some(title), items }
+}
+
+const fn tab(
+    name: &'static str,
+    action: T,
+    label: &'static str,
+    default_keys: Keys,
+    tip: &'static str,
+) -> Item {
+    Item { name, action: Action::Tab(action), label, default_keys, tip }
+}
+
+const fn window(
+    name: &'static str,
+    action: W,
+    label: &'static str,
+    default_keys: Keys,
+    tip: &'static str,
+) -> Item {
+    Item { name, action: Action::Window(action), label, default_keys, tip }
+}
+
+#[rustfmt::skip]
+pub const MENUS: &[Menu] = &[
+    Menu { title: "File", groups: &[
+        group(&[
+            window("new", W::New, "New", &["Ctrl+N"], "Start on an empty grid"),
+            window("open", W::Open, "Open…", &["Ctrl+O"], "Choose a pattern file; you can also drop one on the window"),
+            window("open-path", W::OpenPath, "Open by path…", &["Ctrl+L"], "Type the path of a pattern file"),
+            window("open-clipboard", W::OpenClipboard, "Open the clipboard", &["Ctrl+Shift+O"], "Open text copied from a forum, a wiki or Golly"),
+        ]),
+        group(&[
+            window("soup", W::Soup, "Random soup", &["Ctrl+Shift+N"], "Start on 256 by 256 random cells"),
+            window("billion", W::Billion, "Grow a billion cells", &[], "Run one row of 2^20 cells for 2^19 generations"),
+            window("galaxy", W::Galaxy, "Metapixel galaxy", &[], "Life running inside Life, from Golly's collection if that is installed"),
+            window("more-patterns", W::MorePatterns, "Get more patterns…", &[], "Where to find thousands more"),
+        ]),
+        group(&[
+            tab("save", T::Save, "Save", &["Ctrl+S"], "Write this generation to the open file"),
+            window("save-as", W::SaveAs, "Save as…", &["Ctrl+Shift+S"], "Write this generation to a file that you choose"),
+            window("save-path", W::SavePath, "Save by path…", &["Ctrl+Shift+L"], "Type the path to save to"),
+            window("export", W::Export, "Export a picture…", &["Ctrl+E"], "Write a PNG or an animated GIF"),
+        ]),
+        group(&[
+            window("info", W::Info, "Pattern info", &["I"], "The pattern's size and its file's comments"),
+            window("memory", W::Memory, "Memory cap…", &[], "How much memory the engine may take"),
+            window("quit", W::Quit, "Quit", &["Ctrl+Q"], "Close lightcone"),
+        ]),
+    ]},
+    Menu { title: "Edit", groups: &[
+        group(&[
+            tab("undo", T::Undo, "Undo", &["Ctrl+Z"], "Take back the last edit, rule change or run"),
+            tab("redo", T::Redo, "Redo", &["Ctrl+Shift+Z", "Ctrl+Y"], "Do again what was undone"),
+        ]),
+        group(&[
+            tab("cut", T::Cut, "Cut", &["Ctrl+X"], "Copy the selection, and clear it"),
+            tab("copy", T::Copy, "Copy", &["Ctrl+C"], "Put the selection on the clipboard as RLE"),
+            window("paste", W::Paste, "Paste", &["Ctrl+V"], "Take up the clipboard's pattern, and click to place it"),
+            window("next-paste-mode", W::NextPasteMode, "Next paste mode", &["Shift+M"], "Or, Copy, Xor or And"),
+        ]),
+        group(&[
+            window("draw-tool", W::Use(Tool::Draw), "Draw", &["F2"], "Drag to draw, or from a live cell to erase; then hold Shift for a straight line"),
+            window("select-tool", W::Use(Tool::Select), "Select", &["F4"], "Drag to select; Shift-drag does so with any tool"),
+            window("pan-tool", W::Use(Tool::Pan), "Pan", &["F5"], "Drag to move the view; the middle and right buttons always do"),
+            window("pick-tool", W::Use(Tool::Inspect), "Pick a node", &[], "Click a node to see how HashLife computes its future"),
+        ]),
+        group(&[window("rule", W::Rule, "Rule…", &["R"], "Change the rule or the grid")]),
+    ]},
+    Menu { title: "Selection", groups: &[
+        group(&[
+            tab("select-all", T::SelectAll, "Select all", &["Ctrl+A"], "Select every live cell"),
+            tab("deselect", T::Deselect, "Select nothing", &["Ctrl+K"], "Drop the selection"),
+            tab("shrink-selection", T::Shrink, "Shrink to fit", &["S"], "Shrink the selection to its live cells"),
+        ]),
+        group(&[
+            tab("clear-inside", T::ClearInside, "Clear inside", &["Del", "Backspace"], "Remove the selected cells"),
+            tab("clear-outside", T::ClearOutside, "Clear outside", &["Shift+Del", "Shift+Backspace"], "Remove all but the selected cells"),
+            window("random-fill", W::Fill, "Random fill…", &["Ctrl+5"], "Fill the selection at a density that you choose"),
+            tab("advance-selection", T::AdvancePiece, "Advance", &["Ctrl+Space"], "Advance only the selection, or what is being pasted, by one generation"),
+        ]),
+        group(&[
+            tab("rotate-clockwise", T::Transform(Symmetry::Clockwise), "Rotate clockwise", &[">"], "Turn the selection, or what is being pasted"),
+            tab("rotate-anticlockwise", T::Transform(Symmetry::Anticlockwise), "Rotate anticlockwise", &["<"], "Turn the selection, or what is being pasted"),
+            tab("flip-x", T::Transform(Symmetry::FlipX), "Flip left to right", &["X"], "Mirror the selection, or what is being pasted"),
+            tab("flip-y", T::Transform(Symmetry::FlipY), "Flip top to bottom", &["Y"], "Mirror the selection, or what is being pasted"),
+        ]),
+        submenu("Nudge", &[
+            tab("nudge-left", T::Nudge(-1, 0), "Left", &["Alt+Left"], "Move the selection, or what is being pasted, by one cell"),
+            tab("nudge-right", T::Nudge(1, 0), "Right", &["Alt+Right"], "Move the selection, or what is being pasted, by one cell"),
+            tab("nudge-up", T::Nudge(0, -1), "Up", &["Alt+Up"], "Move the selection, or what is being pasted, by one cell"),
+            tab("nudge-down", T::Nudge(0, 1), "Down", &["Alt+Down"], "Move the selection, or what is being pasted, by one cell"),
+        ]),
+    ]},
+    Menu { title: "Time", groups: &[
+        group(&[
+            tab("play", T::Play, "Play or pause", &["Enter"], "Run the pattern, a step at a time"),
+            tab("hyperspeed", T::Hyperspeed, "Hyperspeed", &["H"], "Run and keep doubling the step; again to hold the step reached"),
+            window("stop", W::Stop, "Stop or cancel", &["Esc"], "Stop the run, or cancel a long job or a paste"),
+        ]),
+        group(&[
+            tab("next-generation", T::Generation, "Next generation", &["Space"], "Advance by one generation; a run is paused first"),
+            tab("next-step", T::Step, "Next step", &["Tab"], "Advance by one step"),
+            tab("back-one", T::BackOne, "Back one generation", &["B"], "Go back by one generation"),
+            tab("back-step", T::BackStep, "Back one step", &["Shift+Tab"], "Go back by one step"),
+            window("go-to", W::GoTo, "Go to generation…", &["G"], "Jump to 1e12 or 2^64, or by +100 or -1"),
+            tab("reset", T::Reset, "Reset", &["Ctrl+R"], "Return to the first generation, with its step and view"),
+        ]),
+        group(&[
+            tab("faster", T::Faster, "Faster", &["+", "="], "Speed up, and then double the step"),
+            tab("slower", T::Slower, "Slower", &["-"], "Halve the step, and then slow down"),
+            window("set-step", W::SetStep, "Set the step…", &["E"], "Type any step: 30 strobes a gun, 35328 suits metapixels"),
+        ]),
+    ]},
+    Menu { title: "View", groups: &[
+        group(&[
+            tab("fit", T::Fit, "Fit", &["F"], "Show the whole pattern"),
+            tab("fit-selection", T::FitSelection, "Fit the selection", &["Shift+F"], "Show the whole selection"),
+            tab("auto-fit", T::AutoFit, "Keep fitting", &["T"], "Keep the whole pattern in view as it changes"),
+            tab("follow", T::Follow, "Follow", &["Shift+T"], "Hold a spaceship still on the screen; identify a selected one first"),
+            tab("origin", T::Origin, "Go to the origin", &["M"], "Centre the view on the cell (0, 0)"),
+        ]),
+        group(&[
+            tab("zoom-in", T::ZoomIn, "Zoom in", &["]", "PageUp"], "To the next power of two"),
+            tab("zoom-out", T::ZoomOut, "Zoom out", &["[", "PageDown"], "To the next power of two"),
+        ]),
+        submenu("Cell size", &[
+            tab("cell-size-1", T::CellSize(0), "1 pixel", &["1"], "Set the zoom"),
+            tab("cell-size-2", T::CellSize(1), "2 pixels", &["2"], "Set the zoom"),
+            tab("cell-size-4", T::CellSize(2), "4 pixels", &["4"], "Set the zoom"),
+            tab("cell-size-8", T::CellSize(3), "8 pixels", &["8"], "Set the zoom"),
+            tab("cell-size-16", T::CellSize(4), "16 pixels", &["6"], "Set the zoom"),
+            tab("cell-size-32", T::CellSize(5), "32 pixels", &["3"], "Set the zoom"),
+        ]),
+        submenu("Pan", &[
+            tab("pan-left", T::Pan(-1, 0), "Left", &["Left"], "Move the view"),
+            tab("pan-right", T::Pan(1, 0), "Right", &["Right"], "Move the view"),
+            tab("pan-up", T::Pan(0, -1), "Up", &["Up"], "Move the view"),
+            tab("pan-down", T::Pan(0, 1), "Down", &["Down"], "Move the view"),
+        ]),
+        submenu("Shading", &[
+            window("shade-density", W::Shade(Shading::Density), "By density", &[], "From far out, denser nodes are brighter"),
+            window("shade-any-alive", W::Shade(Shading::AnyAlive), "Any cell alive", &[], "From far out, every node with a live cell is fully lit"),
+        ]),
+        submenu("Node size", &[
+            window("node-size-1", W::Coarseness(0), "1 pixel", &[], "From far out, shade the smallest nodes that can be seen"),
+            window("node-size-2", W::Coarseness(1), "2 pixels", &[], "Shade larger nodes"),
+            window("node-size-4", W::Coarseness(2), "4 pixels", &[], "Shade larger nodes"),
+            window("node-size-8", W::Coarseness(3), "8 pixels", &[], "Shade larger nodes"),
+        ]),
+        group(&[
+            window("grid-lines", W::GridLines, "Grid lines", &["L"], "Draw lines between cells when they are large enough"),
+            window("light-theme", W::LightTheme, "Light theme", &[], "Dark cells on a light ground"),
+            window("wheel-pans", W::WheelPans, "The wheel pans", &[], "For a trackpad that acts as a wheel; Ctrl and the wheel then zoom"),
+        ]),
+    ]},
+    Menu { title: "Tabs", groups: &[
+        group(&[
+            window("new-tab", W::NewTab, "New tab", &["Ctrl+T"], "Open an empty grid beside the others"),
+            window("duplicate-tab", W::DuplicateTab, "Duplicate tab", &["Ctrl+D"], "Open a copy of this pattern, with its history"),
+            window("close-tab", W::CloseTab, "Close tab", &["Ctrl+W"], "Close this pattern"),
+            window("reopen-tabs", W::ReopenTabs, "Reopen the last tabs", &["Ctrl+Shift+T"], "Open the patterns that were open when lightcone last ended"),
+        ]),
+        group(&[
+            window("next-tab", W::SwitchTab(1), "Next tab", &["Ctrl+Tab"], "Show the tab to the right"),
+            window("previous-tab", W::SwitchTab(-1), "Previous tab", &["Ctrl+Shift+Tab"], "Show the tab to the left"),
+            window("move-tab-left", W::MoveTab(-1), "Move tab left", &["Ctrl+Shift+PageUp"], "You can also drag a tab"),
+            window("move-tab-right", W::MoveTab(1), "Move tab right", &["Ctrl+Shift+PageDown"], "You can also drag a tab"),
+        ]),
+    ]},
+    Menu { title: "Explore", groups: &[
+        group(&[
+            window("library", W::Library, "Library", &["F3"], "Bundled patterns, recent files and your folders"),
+            window("plots", W::Plots, "Plots", &["F7"], "Population over time, and the engine's work"),
+            window("inspector", W::Inspector, "HashLife inspector", &["F8"], "See the quadtree, the memo and the recursion"),
+        ]),
+        group(&[
+            tab("identify", T::Identify, "Identify", &["F6"], "Say whether the pattern or the selection dies, repeats, travels or grows"),
+        ]),
+    ]},
+    Menu { title: "Help", groups: &[
+        group(&[
+            window("help", W::Help, "Keys and mouse", &["F1", "?"], "Every key, on one sheet"),
+            window("change-keys", W::ChangeKeys, "Change keys…", &[], "Choose the keys for any action"),
+        ]),
+    ]},
+];
+
+pub fn items() -> impl Iterator<Item = &'static Item> {
+    MENUS.iter().flat_map(|menu| menu.groups).flat_map(|group| group.items)
+}
+
+impl Item {
+    pub fn of(action: Action) -> &'static Self {
+        items().find(|item| item.action == action).expect("every action is in the table")
+    }
+
+    /// A label that makes sense outside its menu.
+    pub fn title(&self) -> String {
+        let label = self.label.trim_end_matches('…');
+        let mut groups = MENUS.iter().flat_map(|menu| menu.groups);
+        let own = groups.find(|group| group.items.iter().any(|item| item.name == self.name));
+        match own.and_then(|group| group.submenu) {
+            Some(submenu) => format!("{submenu}: {}", label.to_lowercase()),
+            None => label.into(),
+        }
+    }
+}

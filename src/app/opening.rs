@@ -1,0 +1,99 @@
+//! Asking for patterns to be opened: at the start, and after it.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use super::dialogs::questions::Recover;
+use super::tab::Tab;
+use super::tabs::{Opening, Placement};
+use super::window::App;
+use crate::document::{DocumentId, Message, Notice, RecoveryFile, Source};
+use crate::library::Bundled;
+use crate::worker::Stakes;
+
+const FIRST_PATTERN: &str = "gosper-glider-gun";
+
+impl App {
+    /// Opens the patterns named on the command line, and offers what the last time left.
+    pub fn start(&mut self, sources: Vec<Source>) {
+        let is_bare = sources.is_empty();
+        self.greeting.last_tabs =
+            self.settings.tabs.iter().filter(|tab| tab.source().is_some()).cloned().collect();
+        if is_bare {
+            self.open(Source::Bundled(Bundled::named(FIRST_PATTERN)), Placement::Current);
+        }
+        self.open_all(sources);
+        self.greeting.shows_hint = is_bare;
+        self.greeting.offers_last_tabs = is_bare && !self.greeting.last_tabs.is_empty();
+        self.offer_recovery();
+    }
+
+    fn offer_recovery(&mut self) {
+        let Some(folder) = &self.environment.recovery_folder else { return };
+        let mut question = Recover::default();
+        for file in RecoveryFile::claim_abandoned(folder) {
+            match file.name() {
+                Ok(name) => question.files.push((name, Arc::new(file))),
+                Err(error) => {
+                    let text = format!(
+                        "Unsaved work was found, but {error}. It has been kept in {}.",
+                        folder.display()
+                    );
+                    self.notices.add(Notice::warning(text));
+                }
+            }
+        }
+        if !question.files.is_empty() {
+            self.dialogs.open(None, question);
+        }
+    }
+
+    pub fn open(&mut self, source: Source, placement: Placement) {
+        self.open_and_run(source, placement, None);
+    }
+
+    /// With a `goal`, Hyperspeed runs to that generation.
+    pub(super) fn open_and_run(&mut self, source: Source, placement: Placement, goal: Option<BigUint>) {
+        let front = self.tabs.front();
+        let like = front.id();
+        if placement == Placement::Current && front.snapshot.is_disposable {
+            // It is about to be taken over, so nobody will see the end of a long jump in it.
+            self.worker.cancel(|document, stakes| document == like && stakes == Stakes::None);
+        }
+        self.greeting.shows_hint = false;
+        let bundled = if let Source::Bundled(pattern) = source { Some(pattern) } else { None };
+        let document = self.worker.new_document();
+        document.send(Message::Open { source, like: Some(like) });
+        self.tabs.expect(Opening { document, placement, bundled, goal });
+    }
+
+    /// Gives each a tab, with the first in front.
+    pub(super) fn open_all(&mut self, sources: Vec<Source>) {
+        for (i, source) in sources.into_iter().enumerate() {
+            self.open(source, if i == 0 { Placement::Current } else { Placement::Behind });
+        }
+    }
+
+    /// Opens those of the last time's tabs that are not open already.
+    pub(super) fn reopen_last_tabs(&mut self) {
+        // The pattern that greets is about to be taken over, so it does not count as open.
+        let is_counted = |tab: &&Tab| !tab.snapshot.is_disposable || tab.id() != self.tabs.front().id();
+        let open: Vec<_> = self.tabs.all().iter().filter(is_counted).filter_map(Tab::remembered).collect();
+        let missing = self.greeting.last_tabs.drain(..).filter(|tab| !open.contains(tab));
+        let sources = missing.filter_map(|tab| tab.source()).collect();
+        self.greeting.offers_last_tabs = false;
+        self.open_all(sources);
+    }
+
+    pub(super) fn duplicate(&mut self, original: DocumentId) {
+        let document = self.worker.new_document();
+        document.send(Message::Duplicate(original));
+        self.tabs.expect(Opening {
+            document,
+            placement: Placement::CopyOf(original),
+            bundled: None,
+            goal: None,
+        });
+    }
+}

@@ -1,0 +1,53 @@
+//! The canvas's place in the window, and the outlines that egui draws over its cells.
+
+use egui::{CentralPanel, Color32, Context, Frame, Painter, Stroke, StrokeKind};
+
+use super::inspector::Inspector;
+use crate::app::intent::Intent;
+use crate::app::look;
+use crate::app::pointer::{Canvas, Pointer};
+use crate::app::scene::Scene;
+use crate::app::view::View;
+
+/// How strongly the inside of an outline is tinted.
+const SELECTION_TINT: f32 = 0.14;
+const GHOST_TINT: f32 = 0.05;
+
+fn outline(painter: &Painter, rect: egui::Rect, colour: Color32, tint: f32) {
+    painter.rect(rect, 0, colour.gamma_multiply(tint), Stroke::new(1.0, colour), StrokeKind::Outside);
+}
+
+pub fn show(
+    context: &Context,
+    scene: &Scene,
+    view: &mut View,
+    pointer: &mut Pointer,
+    inspector: &mut Inspector,
+) -> Vec<Intent> {
+    let mut intents = Vec::new();
+    CentralPanel::default().frame(Frame::NONE).show(context, |ui| {
+        view.rect = ui.max_rect();
+        view.track(&scene.snapshot.state);
+        let mut canvas = Canvas { scene, view, intents: &mut intents, picked: None };
+        pointer.follow(
+            context,
+            |point| ui.max_rect().contains(point) && scene.is_exposed(ui, point),
+            &mut canvas,
+        );
+        if let Some(cell) = canvas.picked {
+            intents.extend(inspector.pick(&cell, scene, view));
+        }
+
+        let painter = ui.painter_at(view.rect);
+        if let Some(selection) = &scene.snapshot.selection {
+            outline(&painter, view.screen_rect(selection), look::GREEN, SELECTION_TINT);
+        }
+        if let Some(ghost) = &scene.snapshot.ghost {
+            outline(&painter, view.screen_rect(&pointer.placed(ghost, view).rect), look::AMBER, GHOST_TINT);
+        }
+        if scene.choices.shows_inspector {
+            inspector.draw_overlay(&painter, scene, view, pointer.position);
+        }
+    });
+    intents
+}

@@ -1,0 +1,121 @@
+//! Acting on the worker's news, and on closing or quitting that has waited for it.
+
+use super::dialogs::questions::{FinishExport, Overwrite, Replace, SaveChanges};
+use super::files::Purpose;
+use super::leaving::Step;
+use super::tabs::Placement;
+use super::window::App;
+use crate::document::{DocumentId, Message, Notice, Outcome, Question, Request, Snapshot, Source, file_name};
+use crate::error::Error;
+use crate::worker::{News, Reply};
+
+impl App {
+    pub(super) fn take_news(&mut self) {
+        let News { mut snapshots, replies, notices } = self.worker.take_news();
+        for id in snapshots.keys().copied().collect::<Vec<_>>() {
+            if let Some(tab) = self.tabs.get_mut(id)
+                && let Some(snapshot) = snapshots.remove(&id)
+            {
+                tab.update(snapshot);
+            }
+        }
+        // What is left is for documents that have just been opened.
+        for reply in replies {
+            let snapshot = snapshots.remove(&reply.document);
+            self.take_reply(reply, snapshot);
+        }
+        for notice in notices {
+            self.notices.add(notice);
+        }
+    }
+
+    fn take_reply(
+        &mut self,
+        Reply { document: id, message, outcome }: Reply,
+        first_snapshot: Option<Snapshot>,
+    ) {
+        let opening = self.tabs.take_opening(id);
+        match outcome {
+            Ok(Outcome::Opened) => {
+                let (Some(opening), Some(snapshot)) = (opening, first_snapshot) else { return };
+                if let (Message::Open { source, .. }, Some(path)) = (&message, &snapshot.path)
+                    && source.path().is_some()
+                {
+                    self.settings.add_recent(path.clone());
+                }
+                self.tabs.add(opening, snapshot);
+            }
+            Ok(Outcome::Copied(text)) => self.context.copy_text(text),
+            Ok(Outcome::Saved(path)) => self.settings.add_recent(path),
+            Ok(Outcome::Asks(question)) => self.ask(id, question, message),
+            Ok(Outcome::Identified(verdict)) => {
+                if let Some(tab) = self.tabs.get_mut(id) {
+                    tab.verdict = Some(verdict);
+                }
+            }
+            Ok(Outcome::Explained(walk)) => self.panels.inspector.show_walk(id, *walk),
+            // A tab goes only once its document has said that it may, so none is ever kept open.
+            Ok(Outcome::Done | Outcome::Closed | Outcome::KeptOpen) => {}
+            Err(error) => self.report(id, &message, &error),
+        }
+    }
+
+    fn ask(&mut self, id: DocumentId, question: Question, message: Message) {
+        match (question, message) {
+            (Question::Where, _) => self.choose_file(id, Purpose::Save),
+            (Question::Overwrite { path, losses }, _) => {
+                self.dialogs.open(Some(id), Overwrite { path, losses })
+            }
+            (Question::Replace(path), Message::Request(request)) => {
+                self.dialogs.open(Some(id), Replace { path, request })
+            }
+            (Question::Replace(_), _) => {}
+        }
+    }
+
+    fn report(&mut self, id: DocumentId, message: &Message, error: &Error) {
+        let is_save = matches!(message, Message::Request(Request::Save { .. } | Request::SaveAs(_)));
+        let is_cancelled = matches!(error, Error::Cancelled);
+        // Whoever was leaving should see what went wrong first.
+        if is_save || !is_cancelled {
+            self.leaving.cancel();
+        }
+        // A cancel is no news, except that a save which did not happen must never look as if it had.
+        if is_cancelled && !is_save {
+            return;
+        }
+        let own_name = self.tabs.get(id).map(|tab| tab.snapshot.name.clone()).unwrap_or_default();
+        let attempt = match message {
+            Message::Open { source, .. } => format!("open {}", source.name()),
+            Message::Request(Request::Paste(_)) => "paste the clipboard".into(),
+            Message::Request(Request::Stamp(source)) => format!("paste {}", source.name()),
+            Message::Request(Request::Save { .. }) => format!("save {own_name}"),
+            Message::Request(Request::SaveAs(to)) => format!("save {}", file_name(&to.path)),
+            Message::Request(Request::ExportPicture(to, _) | Request::ExportPopulations(to)) => {
+                format!("export {}", file_name(&to.path))
+            }
+            _ => return self.notices.add(Notice::error(error.to_string())),
+        };
+        self.notices.add(Notice::error(format!("Could not {attempt}: {error}")));
+    }
+
+    /// Takes closing or quitting as far as it can go without an answer from the user or the worker.
+    pub(super) fn go_on_leaving(&mut self) {
+        while !self.is_asking()
+            && !self.has_quit
+            && let Some(step) = self.leaving.next_step(&self.tabs)
+        {
+            match step {
+                Step::AskAboutExport(id) => self.dialogs.open(Some(id), FinishExport),
+                Step::AskAboutEdits(id, consent) => self.dialogs.open(Some(id), SaveChanges(consent)),
+                Step::OpenEmptyTab => self.open(Source::Empty, Placement::NewTab),
+                Step::Close(id, consent) => self.tabs.close(id, consent),
+                Step::Quit => {
+                    self.worker.finish();
+                    self.has_quit = true;
+                }
+            }
+            self.context.request_repaint();
+        }
+    }
+}

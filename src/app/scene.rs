@@ -1,0 +1,110 @@
+//! What a panel may read, and the buttons that are drawn from it.
+
+use egui::{Button, Pos2, Ui, WidgetText, vec2};
+
+use super::action::{Action, TabAction, Tool, WindowAction};
+use super::intent::Intent;
+use super::settings::Settings;
+use super::view::Tracking;
+use crate::document::Snapshot;
+use crate::editor::PasteMode;
+use crate::tree::Usage;
+use crate::worker::Drive;
+
+const NARROWEST_BUTTON: f32 = 30.0;
+
+/// What is chosen for the whole window, and is not kept in the settings.
+#[derive(Clone, Copy, Default)]
+pub struct Choices {
+    pub tool: Tool,
+    pub paste_mode: PasteMode,
+    pub shows_library: bool,
+    pub shows_plots: bool,
+    pub shows_inspector: bool,
+}
+
+/// The front tab and the window, as they are in this frame.
+pub struct Scene<'a> {
+    pub snapshot: &'a Snapshot,
+    pub drive: Drive,
+    pub tracking: Tracking,
+    pub settings: &'a Settings,
+    pub choices: Choices,
+    pub usage: Usage,
+    pub tab_count: usize,
+    /// How many of the tabs from the last time could be reopened.
+    pub last_tab_count: usize,
+    /// A menu or a box was open when this frame's input was made.
+    pub is_covered: bool,
+}
+
+impl Scene<'_> {
+    /// Whether a click at a point is meant for `ui`, for a panel that reads the pointer's events itself.
+    pub fn is_exposed(&self, ui: &Ui, point: Pos2) -> bool {
+        !self.is_covered && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
+    }
+
+    /// For greying out. A key is not held to this, since the snapshot may lag behind the last key.
+    pub fn is_available(&self, action: Action) -> bool {
+        use TabAction::*;
+        let snapshot = self.snapshot;
+        let has_selection = snapshot.selection.is_some();
+        match action {
+            Action::Tab(Undo) => snapshot.can_undo,
+            Action::Tab(Redo) => snapshot.can_redo,
+            Action::Tab(Cut | Copy | Deselect | Shrink | ClearInside | ClearOutside | FitSelection) => {
+                has_selection
+            }
+            Action::Tab(AdvancePiece | Transform(_) | Nudge(..)) => has_selection || snapshot.ghost.is_some(),
+            Action::Tab(BackOne | BackStep) => snapshot.state.generation > snapshot.span.first,
+            Action::Window(WindowAction::Fill) => has_selection,
+            Action::Window(WindowAction::SwitchTab(_) | WindowAction::MoveTab(_)) => self.tab_count > 1,
+            Action::Window(WindowAction::ReopenTabs) => self.last_tab_count > 0,
+            _ => true,
+        }
+    }
+
+    /// Whether an action is a choice or a switch that is on.
+    pub fn is_on(&self, action: Action) -> bool {
+        use WindowAction::*;
+        match action {
+            Action::Tab(TabAction::AutoFit) => self.tracking == Tracking::Fit,
+            Action::Tab(TabAction::Follow) => matches!(self.tracking, Tracking::Follow(_)),
+            Action::Window(Use(tool)) => self.choices.tool == tool,
+            Action::Window(GridLines) => self.settings.grid_lines,
+            Action::Window(Shade(shading)) => self.settings.shading == shading,
+            Action::Window(Coarseness(coarseness)) => self.settings.coarseness == coarseness,
+            Action::Window(LightTheme) => self.settings.light,
+            Action::Window(WheelPans) => self.settings.wheel_pans,
+            Action::Window(Library) => self.choices.shows_library,
+            Action::Window(Plots) => self.choices.shows_plots,
+            Action::Window(Inspector) => self.choices.shows_inspector,
+            _ => false,
+        }
+    }
+
+    /// A button for an action, which shows whether that is on.
+    pub fn button(
+        &self,
+        ui: &mut Ui,
+        action: impl Into<Action>,
+        text: impl Into<WidgetText>,
+    ) -> Option<Intent> {
+        let action = action.into();
+        let button = Button::new(text).selected(self.is_on(action)).min_size(vec2(NARROWEST_BUTTON, 0.0));
+        self.styled_button(ui, action, button)
+    }
+
+    pub fn styled_button(&self, ui: &mut Ui, action: impl Into<Action>, button: Button) -> Option<Intent> {
+        let action = action.into();
+        let tooltip = |ui: &mut Ui| {
+            ui.label(self.settings.keys.tooltip(action));
+        };
+        let response = ui.add_enabled(self.is_available(action), button);
+        response
+            .on_hover_ui(tooltip)
+            .on_disabled_hover_ui(tooltip)
+            .clicked()
+            .then_some(Intent::Perform(action))
+    }
+}

@@ -1,0 +1,232 @@
+//! The window under `egui_kittest`, with folders of its own, and a user's ways of acting on it.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use tempfile::TempDir;
+
+use crate::app::environment::Environment;
+use crate::app::tab::Tab;
+use crate::app::window::App;
+use crate::document::Source;
+use crate::geom::{Point, Rect};
+use crate::naive::{self, Cells};
+use crate::options::Options;
+use crate::worker::Simulation;
+use crate::{Control, Universe};
+
+/// Enough frames for a box to open and take the focus.
+const FRAMES_TO_SETTLE: usize = 4;
+
+pub const GLIDER: &str = "bo$2bo$3o!";
+
+pub struct Rig {
+    harness: Harness<'static, Option<App>>,
+    pub simulation: Simulation,
+    /// The system's clipboard.
+    pub clipboard: Option<String>,
+    home: Rc<TempDir>,
+}
+
+impl Rig {
+    /// Starts the program on files with these names and texts.
+    pub fn with_files(files: &[(&str, &str)]) -> Self {
+        let home = Rc::new(tempfile::tempdir().unwrap());
+        for (name, text) in files {
+            std::fs::write(home.path().join(name), text).unwrap();
+        }
+        let sources = files.iter().map(|(name, _)| Source::File(home.path().join(name))).collect();
+        Self::start(home, sources)
+    }
+
+    fn start(home: Rc<TempDir>, sources: Vec<Source>) -> Self {
+        let update = |_: &egui::Context, app: &mut Option<App>| {
+            if let Some(app) = app {
+                app.update(1.0);
+            }
+        };
+        let mut harness =
+            Harness::builder().with_size(vec2(1200.0, 780.0)).with_step_dt(0.01).build_state(update, None);
+        let environment = Environment {
+            settings_file: Some(home.path().join("settings.json")),
+            recovery_folder: Some(home.path().join("recovery")),
+            golly_patterns: None,
+            options: Options { memory: 64 << 20, threads: 2 },
+            has_file_dialog: false,
+            wake: Arc::new(|| ()),
+        };
+        let (mut app, simulation) = App::new(harness.ctx.clone(), environment).unwrap();
+        app.start(sources);
+        *harness.state_mut() = Some(app);
+        let mut rig = Self { harness, simulation, clipboard: None, home };
+        rig.finish_jobs();
+        rig
+    }
+
+    /// Ends the program as a signal would, unless it has quit, and starts it again with no files.
+    pub fn restart(mut self) -> Self {
+        self.app_mut().save_settings();
+        let home = Rc::clone(&self.home);
+        drop(self);
+        Self::start(home, Vec::new())
+    }
+
+    pub fn app(&self) -> &App {
+        self.harness.state().as_ref().unwrap()
+    }
+
+    pub fn app_mut(&mut self) -> &mut App {
+        self.harness.state_mut().as_mut().unwrap()
+    }
+
+    pub fn front(&self) -> &Tab {
+        self.app().tabs.front()
+    }
+
+    pub fn cells(&self) -> Cells {
+        naive::cells(&self.front().snapshot.state.plane)
+    }
+
+    /// The tabs' names, with `*` before those that are unsaved.
+    pub fn tab_names(&self) -> Vec<String> {
+        let name = |tab: &Tab| {
+            format!("{}{}", if tab.snapshot.unsaved.is_some() { "*" } else { "" }, tab.snapshot.name)
+        };
+        self.app().tabs.all().iter().map(name).collect()
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.home.path().join(name)
+    }
+
+    /// What a file holds now.
+    pub fn read(&self, name: &str) -> Universe {
+        Universe::open(self.path(name), &Options { memory: 8 << 20, threads: 1 }, &Control::new()).unwrap()
+    }
+
+    pub fn frame(&mut self) {
+        self.harness.step();
+        for command in &self.harness.output().platform_output.commands {
+            if let OutputCommand::CopyText(text) = command {
+                self.clipboard = Some(text.clone());
+            }
+        }
+        self.serve_clipboard();
+    }
+
+    fn serve_clipboard(&mut self) {
+        let text = self.clipboard.clone();
+        self.app_mut().take_clipboard(text);
+    }
+
+    pub fn settle(&mut self) {
+        for _ in 0..FRAMES_TO_SETTLE {
+            self.frame();
+        }
+    }
+
+    /// Lets the worker answer everything, and the window act on the answers.
+    pub fn finish_jobs(&mut self) {
+        loop {
+            while !self.app().worker.is_idle() {
+                self.simulation.work_once();
+                self.frame();
+            }
+            self.settle();
+            if self.app().worker.is_idle() {
+                return;
+            }
+        }
+    }
+
+    /// One frame with these events.
+    pub fn send(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.harness.input_mut().events.extend(events);
+        self.frame();
+    }
+
+    /// Presses a key as the shell does, without letting the worker run.
+    pub fn press(&mut self, name: &str) {
+        if self.app_mut().press_key(Some(name), false) {
+            self.serve_clipboard();
+        } else if let Some(key) = Key::from_name(name) {
+            let event = |pressed| Event::Key {
+                key,
+                physical_key: None,
+                pressed,
+                repeat: false,
+                modifiers: Modifiers::NONE,
+            };
+            self.send([event(true), event(false)]);
+        }
+        self.settle();
+    }
+
+    /// Presses keys, and waits for what each does.
+    pub fn keys(&mut self, names: &str) {
+        for name in names.split(' ') {
+            self.press(name);
+            self.finish_jobs();
+        }
+    }
+
+    /// Types in the box that is open, and submits it.
+    pub fn submit(&mut self, text: &str) {
+        self.send([Event::Text(text.into())]);
+        self.press("Enter");
+    }
+
+    /// Opens the box of a key, and submits a file's path in it.
+    pub fn submit_path(&mut self, key: &str, name: &str) {
+        self.press(key);
+        self.submit(&self.path(name).to_string_lossy());
+    }
+
+    pub fn shows(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    /// Where the widget with this label is. Of several, it takes the last drawn.
+    pub fn place_of(&self, label: &str) -> egui::Rect {
+        let exact = self.harness.query_all_by_label(label).last();
+        exact.unwrap_or_else(|| self.harness.get_by_label_contains(label)).rect()
+    }
+
+    pub fn hover(&mut self, point: Pos2) {
+        self.send([Event::PointerMoved(point)]);
+    }
+
+    pub fn button(&mut self, pos: Pos2, pressed: bool) {
+        let event =
+            Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+        self.send([Event::PointerMoved(pos), event]);
+    }
+
+    pub fn drag(&mut self, points: &[Pos2]) {
+        self.button(points[0], true);
+        for &point in &points[1..] {
+            self.hover(point);
+        }
+        self.button(points[points.len() - 1], false);
+        self.settle();
+    }
+
+    pub fn click(&mut self, label: &str) {
+        let point = self.place_of(label).center();
+        self.hover(point);
+        self.drag(&[point]);
+    }
+
+    /// The middle of a cell of the front tab.
+    pub fn point_of(&self, x: i64, y: i64) -> Pos2 {
+        self.front().view.screen_rect(&Rect::new(Point::new(x, y), 1u8, 1u8)).center()
+    }
+
+    pub fn click_cell(&mut self, x: i64, y: i64) {
+        self.drag(&[self.point_of(x, y)]);
+    }
+}

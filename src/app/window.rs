@@ -1,0 +1,209 @@
+//! What belongs to the whole window, and one frame of it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use egui::Context;
+
+use super::dialogs::Dialogs;
+use super::environment::Environment;
+use super::files::FileDialog;
+use super::intent::Intent;
+use super::leaving::Leaving;
+use super::look;
+use super::notices::Notices;
+use super::painter::Picture;
+use super::panels::{self, Cards, Panels};
+use super::scene::{Choices, Scene};
+use super::settings::{RememberedTab, Settings, SettingsFile};
+use super::tab::Tab;
+use super::tabs::Tabs;
+use crate::count::LEAST_MEMORY;
+use crate::document::{DocumentId, Message, Source, Watch};
+use crate::error::{Error, Result};
+use crate::options::Options;
+use crate::worker::{Simulation, Worker};
+
+/// The worker sends no news in the middle of a job, so its progress is looked at this often.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
+
+/// What the system clipboard's text is wanted for.
+#[derive(Clone, Copy)]
+pub enum ClipboardUse {
+    Open,
+    Paste(DocumentId),
+}
+
+/// What the window offers after a start, until it is used or dismissed.
+#[derive(Default)]
+pub struct Greeting {
+    pub shows_hint: bool,
+    pub offers_last_tabs: bool,
+    /// The tabs that were open the last time, and can be opened again.
+    pub last_tabs: Vec<RememberedTab>,
+}
+
+pub struct App {
+    pub(super) context: Context,
+    pub(super) environment: Environment,
+    pub(super) worker: Worker,
+    pub(super) tabs: Tabs,
+    pub(super) leaving: Leaving,
+    pub(super) settings: Settings,
+    settings_file: SettingsFile,
+    pub(super) choices: Choices,
+    pub(super) panels: Panels,
+    pub(super) dialogs: Dialogs,
+    pub(super) file_dialog: Option<FileDialog>,
+    pub(super) notices: Notices,
+    pub(super) greeting: Greeting,
+    /// Only the shell can read the clipboard. It answers with `take_clipboard`.
+    pub(super) wanted_clipboard: Option<ClipboardUse>,
+    pub(super) has_quit: bool,
+}
+
+impl App {
+    /// A window with one empty tab, and the simulation that is to work for it.
+    pub fn new(context: Context, environment: Environment) -> Result<(Self, Simulation)> {
+        let (settings_file, notice) = SettingsFile::open(environment.settings_file.clone());
+        let settings = settings_file.contents().clone();
+        look::apply(&context, settings.light);
+        let mut notices = Notices::default();
+        if let Some(notice) = notice {
+            notices.add(notice);
+        }
+
+        let memory = settings.memory.map_or(environment.options.memory, |bytes| bytes.max(LEAST_MEMORY));
+        let options = Options { memory, ..environment.options.clone() };
+        let (worker, mut simulation) =
+            Worker::new(&options, environment.recovery_folder.clone(), Arc::clone(&environment.wake))?;
+        let document = worker.new_document();
+        document.send(Message::Open { source: Source::Empty, like: None });
+        simulation.work_once();
+        let snapshot = worker.take_news().snapshots.remove(&document.id()).ok_or(Error::OutOfMemory)?;
+
+        let app = Self {
+            context,
+            panels: Panels::new(&environment),
+            environment,
+            worker,
+            tabs: Tabs::new(Tab::new(document, snapshot)),
+            leaving: Leaving::default(),
+            settings,
+            settings_file,
+            choices: Choices::default(),
+            dialogs: Dialogs::default(),
+            file_dialog: None,
+            notices,
+            greeting: Greeting::default(),
+            wanted_clipboard: None,
+            has_quit: false,
+        };
+        Ok((app, simulation))
+    }
+
+    pub fn title(&self) -> String {
+        let snapshot = &self.tabs.front().snapshot;
+        let mark = if snapshot.unsaved.is_some() { "*" } else { "" };
+        format!("{mark}{} – lightcone", snapshot.name)
+    }
+
+    /// Whether keys are for a box or a menu, and not for the canvas.
+    pub fn is_typing(&self) -> bool {
+        let focused = self.context.memory(|memory| memory.focused());
+        let is_in_text = focused.is_some_and(|id| egui::TextEdit::load_state(&self.context, id).is_some());
+        is_in_text || self.dialogs.is_open() || egui::Popup::is_any_open(&self.context)
+    }
+
+    /// What should be under the interface.
+    pub fn picture(&self) -> Picture {
+        let Tab { snapshot, view, pointer, .. } = self.tabs.front();
+        let ghost = snapshot.ghost.as_ref().map(|ghost| pointer.placed(ghost, view).state.plane);
+        Picture::new(
+            look::backdrop(&self.context),
+            view,
+            self.settings.style(),
+            snapshot.state.clone(),
+            ghost,
+        )
+    }
+
+    /// Whether a box or the file dialog is waiting for an answer about some tab.
+    pub(super) fn is_asking(&self) -> bool {
+        self.dialogs.is_about_a_document() || self.file_dialog.is_some()
+    }
+
+    /// Lays out the panels, and returns what they want done. `buffer_scale` is the buffer's pixels for each
+    /// of the screen's.
+    pub(super) fn lay_out(&mut self, buffer_scale: f32) -> Vec<Intent> {
+        let context = &self.context.clone();
+        let titles = panels::tab_strip::titles(self.tabs.all().iter().map(|tab| (tab.id(), &tab.snapshot)));
+        let activity = self.worker.activity();
+        let busy_document = activity.as_ref().map(|activity| activity.document);
+        let front = self.tabs.front_mut();
+        let id = front.id();
+        let scene = &Scene {
+            snapshot: &front.snapshot,
+            drive: front.document.drive(),
+            tracking: front.view.tracking.clone(),
+            settings: &self.settings,
+            choices: self.choices,
+            usage: self.worker.usage(),
+            tab_count: titles.len(),
+            last_tab_count: self.greeting.last_tabs.len(),
+            is_covered: self.dialogs.has_been_seen() || egui::Popup::is_any_open(context),
+        };
+        let Panels { library, inspector, plots } = &mut self.panels;
+        let mut intents = panels::bars::show(context, scene);
+        intents.extend(panels::tab_strip::show(context, scene, &titles, id));
+        intents.extend(panels::status::show(context, scene, &front.view, front.pointer.position));
+        intents.extend(library.show(context, scene));
+        intents.extend(inspector.show(context, scene, id, &front.view));
+        intents.extend(plots.show(context, scene));
+        intents.extend(panels::timeline::show(context, scene, &mut front.scrubbing));
+        front.view.scale = context.pixels_per_point() * buffer_scale;
+        intents.extend(panels::canvas::show(context, scene, &mut front.view, &mut front.pointer, inspector));
+        let cards = Cards {
+            notices: self.notices.current(),
+            verdict: front.verdict.as_ref(),
+            other_tab: titles.iter().find(|title| title.id != id && Some(title.id) == busy_document),
+            activity: activity.as_ref(),
+            shows_hint: self.greeting.shows_hint,
+            offers_last_tabs: self.greeting.offers_last_tabs,
+        };
+        intents.extend(cards.show(context, scene, front.view.rect));
+        if self.dialogs.document().is_none_or(|document| document == id) {
+            intents.extend(self.dialogs.show(context, scene));
+        }
+        intents
+    }
+
+    /// Tells the worker and the settings what this frame has changed.
+    pub(super) fn end_frame(&mut self) {
+        let front = self.tabs.front();
+        let watch = Watch { plots: self.choices.shows_plots, inspector: self.choices.shows_inspector };
+        self.worker.show(front.id(), watch);
+        if front.document.drive().is_playing() || !self.worker.is_idle() {
+            self.context.request_repaint_after(PROGRESS_INTERVAL);
+        }
+        self.greeting.shows_hint &= front.snapshot.unsaved.is_none();
+        self.remember_tabs();
+        if let Some(notice) = self.settings_file.save_choices(&self.settings) {
+            self.notices.add(notice);
+        }
+    }
+
+    /// A start that only shows its greeting leaves the earlier tabs on offer for the next one.
+    fn remember_tabs(&mut self) {
+        if self.greeting.shows_hint || self.greeting.offers_last_tabs || self.tabs.is_expecting() {
+            return;
+        }
+        self.settings.tabs = self.tabs.all().iter().filter_map(Tab::remembered).collect();
+    }
+
+    /// The window is going, and there is nobody left to tell if this fails.
+    pub fn save_settings(&mut self) {
+        self.remember_tabs();
+        self.settings_file.save(&self.settings);
+    }
+}

@@ -1,0 +1,51 @@
+//! What was last copied, and the text that stands for it on the system clipboard.
+
+use crate::control::Control;
+use crate::editor::Clip;
+use crate::error::{Error, Result};
+use crate::formats::{self, Format};
+
+/// The most text that goes to the system clipboard. X11 silently drops much more than this.
+const LARGEST_COPY: u64 = 12 << 20;
+const STAND_IN: &str = "(cells copied in lightcone, too many for the clipboard)";
+
+pub struct Copied {
+    clip: Clip,
+    /// As RLE, if that is small enough.
+    rle: Option<String>,
+}
+
+impl Copied {
+    pub fn new(clip: Clip, control: &Control) -> Result<Self> {
+        let mut bytes = Vec::new();
+        let rle =
+            match formats::write_within(&mut bytes, LARGEST_COPY, Format::Rle, (&clip.state, &[]), control) {
+                // A piece has no place or time of its own, so the first line, `#CXRLE`, goes.
+                Ok(_) => Some(String::from_utf8_lossy(&bytes).split_inclusive('\n').skip(1).collect()),
+                Err(Error::Limit(_) | Error::OutOfMemory) => None,
+                Err(error) => return Err(error),
+            };
+        Ok(Self { clip, rle })
+    }
+
+    pub fn fits_system_clipboard(&self) -> bool {
+        self.rle.is_some()
+    }
+
+    pub fn text(&self) -> &str {
+        self.rle.as_deref().unwrap_or(STAND_IN)
+    }
+}
+
+#[derive(Default)]
+pub struct Clipboard(pub Option<Copied>);
+
+impl Clipboard {
+    /// What was copied, unless the system clipboard has since been given other text.
+    pub fn clip_for(&self, system_text: Option<&str>) -> Option<Clip> {
+        let copied = self.0.as_ref()?;
+        // Line by line, since some systems change the line ends.
+        let is_own = system_text.is_none_or(|text| text.lines().eq(copied.text().lines()));
+        is_own.then(|| copied.clip.clone())
+    }
+}

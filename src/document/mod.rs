@@ -1,0 +1,28 @@
+//! Open documents, with no window and no thread in them.
+//!
+//! A [`Document`] owns a pattern with its history, its file, what is saved and its plots. It applies a
+//! [`Request`] and returns an [`Outcome`], and it alone knows whether saving or closing would lose
+//! anything. A [`Workspace`] holds all the documents, and what they share: the store with its one memory
+//! cap, the engine's threads and the clipboard.
+
+mod clipboard;
+mod file;
+mod open;
+mod owner;
+mod plots;
+mod recovery;
+mod request;
+mod resources;
+mod snapshot;
+mod source;
+#[cfg(test)]
+mod tests;
+mod workspace;
+
+pub use file::{Destination, Loss, Question, file_name};
+pub use recovery::{Backup, RecoveryFile};
+pub use request::{Consent, DocumentId, Message, Outcome, Request};
+pub use resources::{Notice, Severity};
+pub use snapshot::{Snapshot, Span, Watch};
+pub use source::Source;
+pub use workspace::Workspace;

@@ -1,0 +1,66 @@
+//! The ways in which a document begins.
+
+use super::file::{OwnFile, Stamp};
+use super::owner::Document;
+use super::recovery::RecoveryFile;
+use super::resources::Resources;
+use super::snapshot::Snapshot;
+use super::source::Source;
+use crate::control::Control;
+use crate::editor::Editor;
+use crate::error::Result;
+use crate::formats::Pattern;
+use crate::rule::Rule;
+
+/// `usual_rule` is for a pattern that is made here, and not read.
+pub fn open(
+    source: &Source,
+    usual_rule: &Rule,
+    resources: &mut Resources,
+    control: &Control,
+) -> Result<Document> {
+    if let Source::Recovery(file) = source {
+        return recover(file, resources, control);
+    }
+    // Taken first, so that a change made during the reading counts as a change.
+    let stamp = source.path().and_then(|path| Stamp::of(path));
+    let Pattern { mut state, comments, dropped, .. } = resources.read(source, control)?;
+    if matches!(source, Source::Empty | Source::Soup { .. }) {
+        state = resources.store.build(control, |builder| state.with_rule(builder, usual_rule))?;
+    }
+    let generation = Some(state.generation.clone());
+    let mut document = Document::new(Editor::new(state), source.name(), comments.into());
+    document.file =
+        source.path().map(|path| OwnFile { stamp, generation, unread: dropped, ..OwnFile::new(path) });
+    document.is_browsed = source.is_browsed();
+    Ok(document)
+}
+
+fn recover(file: &RecoveryFile, resources: &mut Resources, control: &Control) -> Result<Document> {
+    let restored = file.restore(resources.reader(control)?)?;
+    let mut document = Document::new(restored.editor, restored.name, restored.comments.into());
+    document.file = restored.path.as_deref().map(OwnFile::new);
+    document.saved = None;
+    Ok(document)
+}
+
+/// The copy has no file, so that saving it cannot replace the original's. Edits that it shares with the
+/// original are unsaved in both.
+pub fn duplicate(original: &Document) -> Document {
+    let mut copy = original.clone();
+    copy.name = format!("Copy of {}", original.name);
+    copy.file = None;
+    copy.is_browsed = false;
+    copy
+}
+
+/// A document that holds only what a snapshot shows, for one whose history can no longer be trusted.
+pub fn from_snapshot(snapshot: &Snapshot) -> Document {
+    let editor = Editor::new(snapshot.state.clone());
+    let mut document = Document::new(editor, snapshot.name.clone(), snapshot.comments.clone());
+    document.file = snapshot.path.as_deref().map(OwnFile::new);
+    if snapshot.unsaved.is_some() {
+        document.saved = None;
+    }
+    document
+}

@@ -1,0 +1,69 @@
+//! What all the documents of a workspace work with.
+
+use std::sync::Arc;
+
+use super::clipboard::Clipboard;
+use super::source::Source;
+use crate::control::Control;
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::formats::{Pattern, Reader};
+use crate::tree::Store;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Information,
+    Warning,
+    Error,
+}
+
+/// Something to tell the user, which needs no answer.
+#[derive(Clone, Debug)]
+pub struct Notice {
+    pub severity: Severity,
+    pub text: String,
+}
+
+impl Notice {
+    pub fn information(text: impl Into<String>) -> Self {
+        Self { severity: Severity::Information, text: text.into() }
+    }
+
+    pub fn warning(text: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, text: text.into() }
+    }
+
+    pub fn error(text: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, text: text.into() }
+    }
+}
+
+pub struct Resources {
+    pub store: Arc<Store>,
+    pub engine: Engine,
+    pub threads: usize,
+    pub clipboard: Clipboard,
+    /// What has come up since the user was last told.
+    pub notices: Vec<Notice>,
+}
+
+impl Resources {
+    /// A reader cannot stop halfway for a collection, so a store that is filling up is emptied first.
+    pub fn reader<'a>(&'a mut self, control: &'a Control) -> Result<Reader<'a>> {
+        self.engine.forget();
+        let mut store = self.store.lock(control);
+        store.reserve(0)?;
+        if store.usage().bytes > store.usage().limit / 2 {
+            store.shrink()?;
+        }
+        Ok(Reader { store: &self.store, rule: None, threads: self.threads, control })
+    }
+
+    pub fn read(&mut self, source: &Source, control: &Control) -> Result<Pattern> {
+        let pattern = source.read(self.reader(control)?)?;
+        for warning in &pattern.warnings {
+            self.notices.push(Notice::warning(format!("{}: {warning}", source.name())));
+        }
+        Ok(pattern)
+    }
+}

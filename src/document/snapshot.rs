@@ -1,0 +1,60 @@
+//! A document at one moment, for another thread to draw.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use super::plots::Plots;
+use crate::analysis::MemoEntry;
+use crate::editor::{Clip, Revision};
+use crate::formats::Comment;
+use crate::geom::Rect;
+use crate::state::State;
+use crate::tree::TreeSize;
+
+/// Which panels are open. What they show is gathered only then.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Watch {
+    pub plots: bool,
+    pub inspector: bool,
+}
+
+/// The span of the timeline.
+#[derive(Clone)]
+pub struct Span {
+    pub first: BigUint,
+    pub last: BigUint,
+    /// The generations after the first that have edits.
+    pub edits: Vec<BigUint>,
+    /// The memory cap has pushed the first generation out.
+    pub is_shortened: bool,
+}
+
+/// It holds roots, so it stays whole whatever happens to the document next.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub name: String,
+    pub path: Option<PathBuf>,
+    pub comments: Arc<[Comment]>,
+    pub revision: Revision,
+    /// The work that closing would lose.
+    pub unsaved: Option<Revision>,
+    /// Another pattern may take its place without a question.
+    pub is_disposable: bool,
+
+    pub state: State,
+    pub population: BigUint,
+    pub selection: Option<Rect>,
+    /// `None` until it has been counted.
+    pub selected_population: Option<BigUint>,
+    pub ghost: Option<Clip>,
+    pub span: Span,
+    pub can_undo: bool,
+    pub can_redo: bool,
+
+    /// These are empty unless a [`Watch`] asks for them.
+    pub plots: Plots,
+    pub recent: Vec<MemoEntry>,
+    pub tree_size: Option<TreeSize>,
+}

@@ -1,0 +1,194 @@
+//! All the open documents, under one memory cap.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::clipboard::Clipboard;
+use super::open;
+use super::owner::Document;
+use super::request::{Consent, DocumentId, Message, Outcome, Request};
+use super::resources::{Notice, Resources};
+use super::snapshot::{Snapshot, Watch};
+use super::source::Source;
+use crate::control::Control;
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::options::Options;
+use crate::tree::{Store, TreeSize, Usage};
+
+/// History is forgotten for room only if it takes more than this share of the cap.
+const HISTORY_IN_THE_WAY: f32 = 0.2;
+/// When a document is closed, a store larger than this gives its memory back, at the price of its results.
+const KEPT_AFTER_CLOSING: usize = 64 << 20;
+
+pub struct Workspace {
+    documents: BTreeMap<DocumentId, Document>,
+    resources: Resources,
+}
+
+fn closed() -> Error {
+    Error::Invalid("its tab has been closed".into())
+}
+
+impl Workspace {
+    pub fn new(options: &Options) -> Result<Self> {
+        // Address space for all of the machine's memory, so that the cap can be raised later.
+        let store = Store::new(options.memory.max(Options::default().memory.saturating_mul(2)))?;
+        store.lock(&Control::new()).set_limit(options.memory)?;
+        let resources = Resources {
+            store,
+            engine: Engine::new(options.threads)?,
+            threads: options.threads,
+            clipboard: Clipboard::default(),
+            notices: Vec::new(),
+        };
+        Ok(Self { documents: BTreeMap::new(), resources })
+    }
+
+    pub fn document(&self, id: DocumentId) -> Option<&Document> {
+        self.documents.get(&id)
+    }
+
+    pub fn snapshot(&self, id: DocumentId, watch: Watch) -> Option<Snapshot> {
+        Some(self.document(id)?.snapshot(watch, &self.resources.engine))
+    }
+
+    pub fn usage(&self) -> Usage {
+        self.resources.store.usage()
+    }
+
+    pub fn engine(&mut self) -> &mut Engine {
+        &mut self.resources.engine
+    }
+
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.resources.notices)
+    }
+
+    /// If a message fails or is cancelled, every pattern is as it was.
+    pub fn handle(&mut self, id: DocumentId, message: &Message, control: &Control) -> Result<Outcome> {
+        match message {
+            Message::Open { source, like } => self.open(id, source, *like, control),
+            Message::Duplicate(original) => {
+                let copy = open::duplicate(self.document(*original).ok_or_else(closed)?);
+                self.documents.insert(id, copy);
+                Ok(Outcome::Opened)
+            }
+            Message::Request(request) => self.apply(id, request, control),
+            Message::Close(consent) => Ok(self.close(id, *consent, control)),
+            Message::SetMemory(bytes) => {
+                self.resources.store.lock(control).set_limit(*bytes)?;
+                if self.usage().limit < *bytes {
+                    let text = "So large a cap applies in full from the next start.";
+                    self.resources.notices.push(Notice::information(text));
+                }
+                Ok(Outcome::Done)
+            }
+        }
+    }
+
+    fn open(
+        &mut self,
+        id: DocumentId,
+        source: &Source,
+        like: Option<DocumentId>,
+        control: &Control,
+    ) -> Result<Outcome> {
+        let model = like.and_then(|like| self.document(like));
+        let rule = model.map(|model| model.state().rule.clone()).unwrap_or_default();
+        let mut opened = open::open(source, &rule, &mut self.resources, control);
+        let can_read_again = !matches!(source, Source::StandardInput);
+        if matches!(opened, Err(Error::OutOfMemory)) && can_read_again {
+            self.free_what_costs_only_time(control)?;
+            opened = open::open(source, &rule, &mut self.resources, control);
+        }
+        self.documents.insert(id, opened?);
+        Ok(Outcome::Opened)
+    }
+
+    /// Applies a request, making room for as long as it runs out of memory and there is room to be made.
+    fn apply(&mut self, id: DocumentId, request: &Request, control: &Control) -> Result<Outcome> {
+        loop {
+            let document = self.documents.get_mut(&id).ok_or_else(closed)?;
+            match document.apply(request, &mut self.resources, control) {
+                Err(Error::OutOfMemory) if self.make_room_for(id, control)? => {}
+                Ok(Outcome::Saved(path)) => {
+                    self.note_written(&path, id);
+                    return Ok(Outcome::Saved(path));
+                }
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Tells the other documents with the same file. Its size and time alone could miss a quick second save.
+    fn note_written(&mut self, path: &Path, writer: DocumentId) {
+        let others = self.documents.iter_mut().filter(|(id, _)| **id != writer);
+        for file in others.filter_map(|(_, document)| document.file.as_mut()) {
+            if file.is_at(path) {
+                file.stamp = None;
+            }
+        }
+    }
+
+    /// Drops the memo and every document's checkpoints. Returns whether there were any checkpoints.
+    fn free_what_costs_only_time(&mut self, control: &Control) -> Result<bool> {
+        let mut had_checkpoints = false;
+        for document in self.documents.values_mut() {
+            had_checkpoints |= document.editor.history.drop_checkpoints();
+        }
+        self.resources.engine.forget();
+        let mut store = self.resources.store.lock(control);
+        store.reserve(0)?;
+        store.shrink()?;
+        Ok(had_checkpoints)
+    }
+
+    /// Returns whether anything was freed. One document's work never costs another its undo.
+    fn make_room_for(&mut self, id: DocumentId, control: &Control) -> Result<bool> {
+        if self.free_what_costs_only_time(control)? {
+            return Ok(true);
+        }
+        let document = self.documents.get_mut(&id).ok_or_else(closed)?;
+        let store = self.resources.store.lock(control);
+        let history = &mut document.editor.history;
+        let past =
+            TreeSize::of_all(history.planes()).squares() - history.now().state.plane.tree_size().squares();
+        let share_of_cap = past as f32 / store.usage().squares.max(1) as f32 * (1.0 - store.headroom());
+        if share_of_cap <= HISTORY_IN_THE_WAY || !history.forget_some() {
+            return Ok(false);
+        }
+        let result = if history.is_shortened() {
+            "the timeline now starts later"
+        } else {
+            "undo now goes back less far"
+        };
+        let text = format!("The memory cap has pushed out the oldest history: {result}.");
+        self.resources.notices.push(Notice::warning(text));
+        Ok(true)
+    }
+
+    fn close(&mut self, id: DocumentId, consent: Consent, control: &Control) -> Outcome {
+        if self.document(id).is_some_and(|document| !consent.covers(document.unsaved())) {
+            return Outcome::KeptOpen;
+        }
+        self.documents.remove(&id);
+        self.resources.engine.forget();
+        if self.usage().bytes > KEPT_AFTER_CLOSING {
+            // If this is cancelled, the memory is only freed later.
+            let _ = self.resources.store.lock(control).shrink();
+        }
+        Outcome::Closed
+    }
+
+    pub fn do_chore(&mut self, id: DocumentId, watch: Watch, control: &Control) {
+        if let Some(document) = self.documents.get_mut(&id) {
+            document.do_chore(watch, &mut self.resources.engine, control);
+        }
+    }
+
+    /// Replaces a document by what a snapshot of it shows.
+    pub fn reset_to(&mut self, id: DocumentId, snapshot: &Snapshot) {
+        self.documents.insert(id, open::from_snapshot(snapshot));
+    }
+}

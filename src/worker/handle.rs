@@ -1,0 +1,186 @@
+//! The window's side of the worker.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
+
+use super::backups::Backups;
+use super::drive::Drive;
+use super::mailbox::{Activity, Front, Letter, News, Shared, Stakes, Waker};
+use super::simulation::Simulation;
+use crate::document::{DocumentId, Message, Request, Watch, Workspace};
+use crate::error::Result;
+use crate::options::Options;
+use crate::tree::Usage;
+
+/// Stop leaves younger work to finish, so that it never eats the end of a stroke.
+const QUICK_WORK: Duration = Duration::from_millis(50);
+
+pub struct Worker {
+    shared: Arc<Shared>,
+    backups: Arc<Backups>,
+}
+
+impl Worker {
+    /// The simulation does nothing until it is given a thread, or driven by hand. Unsaved work is backed up
+    /// in `recovery_folder`.
+    pub fn new(
+        options: &Options,
+        recovery_folder: Option<PathBuf>,
+        wake_window: Waker,
+    ) -> Result<(Self, Simulation)> {
+        let shared = Arc::new(Shared { mailbox: Mutex::default(), changed: Condvar::new(), wake_window });
+        let backups = Backups::start(recovery_folder, Arc::clone(&shared))?;
+        let simulation = Simulation::new(Workspace::new(options)?, Arc::clone(&shared), Arc::clone(&backups));
+        Ok((Self { shared, backups }, simulation))
+    }
+
+    /// A name for a document that is yet to be opened.
+    pub fn new_document(&self) -> DocumentHandle {
+        DocumentHandle { id: DocumentId::unique(), shared: Arc::clone(&self.shared) }
+    }
+
+    /// Says which document is on show, and which panels are. Any other pauses.
+    pub fn show(&self, document: DocumentId, watch: Watch) {
+        let front = Front { document, watch };
+        if self.shared.mailbox.lock().front == Some(front) {
+            return;
+        }
+        self.shared.change(|mailbox| {
+            if let Some(old) = mailbox.front.filter(|old| old.document != document) {
+                if let Some(drive) = mailbox.drives.get_mut(&old.document) {
+                    drive.pause();
+                }
+                mailbox.interrupt();
+            }
+            mailbox.front = Some(front);
+        });
+    }
+
+    pub fn take_news(&self) -> News {
+        std::mem::take(&mut self.shared.mailbox.lock().news)
+    }
+
+    pub fn activity(&self) -> Option<Activity> {
+        self.shared.mailbox.lock().activity.clone()
+    }
+
+    pub fn usage(&self) -> Usage {
+        self.shared.mailbox.lock().usage
+    }
+
+    /// Whether every message has been answered, and every answer taken.
+    pub fn is_idle(&self) -> bool {
+        let mailbox = self.shared.mailbox.lock();
+        mailbox.unfinished().next().is_none() && mailbox.news.replies.is_empty()
+    }
+
+    /// Cancels the messages, waiting or under way, that pass `test`.
+    pub fn cancel(&self, test: impl Fn(DocumentId, Stakes) -> bool) {
+        self.shared.change(|mailbox| {
+            mailbox.withdraw(&test);
+            if let Some(activity) = &mailbox.activity
+                && activity.stakes.is_some_and(|stakes| test(activity.document, stakes))
+            {
+                activity.control.cancel();
+            }
+        });
+        (self.shared.wake_window)();
+    }
+
+    /// Cancels whatever slow thing is under way, and what waits and would lose nothing. Edits and saves that
+    /// wait are still carried out. Returns whether there was anything to cancel.
+    pub fn stop(&self) -> bool {
+        let was_busy = self.shared.mailbox.lock().unfinished().next().is_some();
+        self.cancel(|_, stakes| stakes == Stakes::None);
+        if let Some(activity) = self.activity().filter(|activity| activity.began.elapsed() > QUICK_WORK) {
+            activity.control.cancel();
+        }
+        was_busy
+    }
+
+    /// A function that writes every backup that is waiting, for a program that is about to be ended.
+    pub fn backup_flusher(&self) -> impl Fn() + Send + 'static + use<> {
+        let backups = Arc::clone(&self.backups);
+        move || backups.flush()
+    }
+
+    /// Ends in good order, which deletes the recovery files. Merely closing the worker keeps them.
+    pub fn finish(&self) {
+        self.backups.delete_all();
+    }
+
+    /// Ends the work under way. Whatever is unsaved is backed up for the next start.
+    pub fn close(&self) {
+        self.backups.stop();
+        self.shared.change(|mailbox| {
+            mailbox.is_closed = true;
+            if let Some(activity) = &mailbox.activity {
+                activity.control.cancel();
+            }
+        });
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+/// The way to one document. Nothing sent through it can reach another.
+pub struct DocumentHandle {
+    id: DocumentId,
+    shared: Arc<Shared>,
+}
+
+impl DocumentHandle {
+    pub fn id(&self) -> DocumentId {
+        self.id
+    }
+
+    pub fn send(&self, message: Message) {
+        let letter = Letter { document: self.id, message };
+        self.shared.change(|mailbox| {
+            let is_absorbed = mailbox.letters.back_mut().is_some_and(|last| last.absorb(&letter));
+            if !is_absorbed {
+                mailbox.letters.push_back(letter);
+            }
+            mailbox.interrupt();
+        });
+    }
+
+    pub fn request(&self, request: impl Into<Request>) {
+        self.send(Message::Request(request.into()));
+    }
+
+    /// Whether every message to this document has been answered, and every answer taken. Only then does
+    /// its last snapshot say what closing it would lose.
+    pub fn is_idle(&self) -> bool {
+        let mailbox = self.shared.mailbox.lock();
+        mailbox.unfinished().all(|(document, _)| document != self.id)
+            && mailbox.news.replies.iter().all(|reply| reply.document != self.id)
+    }
+
+    pub fn is_exporting(&self) -> bool {
+        self.shared.mailbox.lock().unfinished().any(|unfinished| unfinished == (self.id, Stakes::Export))
+    }
+
+    pub fn drive(&self) -> Drive {
+        self.shared.mailbox.lock().drive(self.id).clone()
+    }
+
+    /// Changes how the pattern runs. A step under way that is no longer wanted is dropped.
+    pub fn steer(&self, change: impl FnOnce(&mut Drive)) {
+        self.shared.change(|mailbox| {
+            let drive = mailbox.drive(self.id);
+            let before = drive.clone();
+            change(drive);
+            if drive.is_playing() != before.is_playing() || drive.step() != before.step() {
+                mailbox.interrupt();
+            }
+        });
+    }
+}

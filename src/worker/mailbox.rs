@@ -1,0 +1,162 @@
+//! What the window and the worker's thread leave for each other.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+use std::time::Instant;
+
+use parking_lot::{Condvar, Mutex};
+
+use super::drive::Drive;
+use crate::control::Control;
+use crate::document::{DocumentId, Message, Notice, Outcome, Request, Snapshot, Watch};
+use crate::error::{Error, Result};
+use crate::tree::Usage;
+
+/// Makes the window look for news, from any thread.
+pub type Waker = Arc<dyn Fn() + Send + Sync>;
+
+/// What would be lost if a message were dropped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stakes {
+    /// Nothing: it only looks at the pattern, moves in time, or opens something.
+    None,
+    /// A picture or a table that the user has asked for.
+    Export,
+    /// An edit or a save, or something that a later one may depend on.
+    Work,
+}
+
+impl Stakes {
+    pub(super) fn of(message: &Message) -> Self {
+        match message {
+            Message::Open { .. } | Message::Request(Request::Identify | Request::Explain(..)) => Self::None,
+            Message::Request(Request::Do(command, _)) if command.is_travel() => Self::None,
+            Message::Request(Request::ExportPicture(..) | Request::ExportPopulations(_)) => Self::Export,
+            _ => Self::Work,
+        }
+    }
+}
+
+pub struct Letter {
+    pub document: DocumentId,
+    pub message: Message,
+}
+
+impl Letter {
+    /// Folds a later letter into this one, if this one alone then does both. They then share a reply.
+    pub(super) fn absorb(&mut self, later: &Self) -> bool {
+        match (&mut self.message, &later.message) {
+            (
+                Message::Request(Request::Do(command, group)),
+                Message::Request(Request::Do(next, next_group)),
+            ) => self.document == later.document && group == next_group && command.absorb(next),
+            _ => false,
+        }
+    }
+}
+
+pub struct Reply {
+    pub document: DocumentId,
+    /// What it answers.
+    pub message: Message,
+    pub outcome: Result<Outcome>,
+}
+
+impl Reply {
+    pub(super) fn to(Letter { document, message }: Letter, outcome: Result<Outcome>) -> Self {
+        Self { document, message, outcome }
+    }
+}
+
+/// What has happened since the window last looked. A snapshot is never older than a reply that comes with it.
+#[derive(Default)]
+pub struct News {
+    pub snapshots: BTreeMap<DocumentId, Snapshot>,
+    pub replies: Vec<Reply>,
+    pub notices: Vec<Notice>,
+}
+
+/// What the thread is doing now.
+#[derive(Clone)]
+pub struct Activity {
+    pub document: DocumentId,
+    pub label: &'static str,
+    pub control: Control,
+    pub began: Instant,
+    /// `None` for a step or a chore, which any message interrupts.
+    pub(super) stakes: Option<Stakes>,
+}
+
+/// The document on show, which is the only one that runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Front {
+    pub document: DocumentId,
+    pub watch: Watch,
+}
+
+#[derive(Default)]
+pub struct Mailbox {
+    pub letters: VecDeque<Letter>,
+    pub front: Option<Front>,
+    pub drives: BTreeMap<DocumentId, Drive>,
+    /// The window has gone.
+    pub is_closed: bool,
+
+    pub activity: Option<Activity>,
+    pub news: News,
+    pub usage: Usage,
+}
+
+impl Mailbox {
+    pub fn drive(&mut self, document: DocumentId) -> &mut Drive {
+        self.drives.entry(document).or_default()
+    }
+
+    /// Cancels a step or a chore, if that is what the thread is doing.
+    pub fn interrupt(&self) {
+        if let Some(activity) = &self.activity
+            && activity.stakes.is_none()
+        {
+            activity.control.cancel();
+        }
+    }
+
+    /// The document and the stakes of each message that is waiting or under way.
+    pub fn unfinished(&self) -> impl Iterator<Item = (DocumentId, Stakes)> {
+        let under_way =
+            self.activity.iter().filter_map(|activity| Some((activity.document, activity.stakes?)));
+        under_way.chain(self.letters.iter().map(|letter| (letter.document, Stakes::of(&letter.message))))
+    }
+
+    /// Answers as cancelled the waiting messages that pass `test`.
+    pub fn withdraw(&mut self, test: impl Fn(DocumentId, Stakes) -> bool) {
+        for letter in std::mem::take(&mut self.letters) {
+            if test(letter.document, Stakes::of(&letter.message)) {
+                self.news.replies.push(Reply::to(letter, Err(Error::Cancelled)));
+            } else {
+                self.letters.push_back(letter);
+            }
+        }
+    }
+}
+
+pub struct Shared {
+    pub mailbox: Mutex<Mailbox>,
+    /// Tells the thread that the window has changed the mailbox.
+    pub changed: Condvar,
+    pub wake_window: Waker,
+}
+
+impl Shared {
+    /// Changes the mailbox from the window's side.
+    pub fn change<T>(&self, change: impl FnOnce(&mut Mailbox) -> T) -> T {
+        let value = change(&mut self.mailbox.lock());
+        self.changed.notify_one();
+        value
+    }
+
+    pub fn notify(&self, notice: Notice) {
+        self.mailbox.lock().news.notices.push(notice);
+        (self.wake_window)();
+    }
+}
