@@ -12,7 +12,9 @@ struct Owned(Child);
 
 impl Drop for Owned {
     fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
+        // It may have ended already.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
     }
 }
 
@@ -153,9 +155,20 @@ impl Desktop {
         }
     }
 
+    pub fn title(&self) -> Option<String> {
+        self.output("xdotool", &format!("getwindowname {}", self.window))
+    }
+
     pub fn wait_for_title(&self, start: &str) {
-        let title = || self.output("xdotool", &format!("getwindowname {}", self.window));
-        until(start, || title().filter(|title| title.starts_with(start)));
+        until(start, || self.title().filter(|title| title.starts_with(start)));
+    }
+
+    pub fn wait_for_recovery_files(&self, count: usize) {
+        until("the recovery files", || {
+            let files = self.file("lightcone/recovery").read_dir().ok()?.flatten();
+            let whole = files.filter(|file| file.path().extension() == Some("recovery".as_ref()));
+            (whole.count() == count).then_some(())
+        });
     }
 
     pub fn set_clipboard(&self, text: &str) {

@@ -21,7 +21,8 @@ fn started(text: &str) -> Desktop {
 fn a_drawn_glider_flies_and_is_saved() {
     let mut desktop = started("o!");
     let (x, y) = desktop.middle_of_cells();
-    desktop.keys("ctrl+n");
+    desktop.keys("ctrl+w");
+    desktop.wait_for_title("Untitled");
     for stroke in [&[(1, 0)][..], &[(2, 1)], &[(0, 2), (2, 2)]] {
         desktop.drag(&stroke.iter().map(|(i, j)| (x + 16 * i, y + 16 * j)).collect::<Vec<_>>());
     }
@@ -124,7 +125,6 @@ fn patterns_travel_both_ways_through_the_system_clipboard() {
 
     desktop.set_clipboard("xq4_6frc");
     desktop.keys("ctrl+shift+o");
-    desktop.keys("d");
     desktop.wait_for_title("Clipboard");
     assert_eq!(desktop.saved().population(), 12u8.into());
 }
@@ -150,10 +150,7 @@ fn saving_over_an_earlier_generation_asks_first() {
 fn an_edit_comes_back_after_a_kill() {
     let mut desktop = started(GLIDER);
     desktop.drag(&[(100, 200), (100 + 16 * 9, 200)]);
-    let backups = || desktop.file("lightcone/recovery").read_dir().into_iter().flatten().flatten();
-    until("the backup", || {
-        backups().find(|file| file.path().extension().is_some_and(|extension| extension == "recovery"))
-    });
+    desktop.wait_for_recovery_files(1);
     desktop.start("o!");
     desktop.settle();
     desktop.keys("Return");
@@ -162,6 +159,50 @@ fn an_edit_comes_back_after_a_kill() {
     until("the backup to go", || {
         (desktop.file("lightcone/recovery").read_dir().unwrap().count() == 0).then_some(())
     });
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn cells_copied_between_tabs_are_undone_in_each_and_recovered_in_both() {
+    let mut desktop = started("x = 5, y = 1, rule = B3/S23\n3obo!");
+    std::fs::write(desktop.file("other.rle"), "x = 1, y = 1, rule = B36/S23\no!").unwrap();
+    let (x, y) = desktop.middle_of_cells();
+    // Each tab gets two edits, of which the second is undone. Here they add one cell, and then two.
+    desktop.keys("8");
+    desktop.drag(&[(x, y + 80)]);
+    desktop.drag(&[(x, y + 160), (x + 8, y + 160)]);
+    desktop.xdotool("keydown shift");
+    desktop.drag(&[(x - 40, y - 16), (x, y + 16)]);
+    desktop.xdotool("keyup shift");
+    desktop.keys("ctrl+c");
+
+    desktop.enter("ctrl+l", "other.rle");
+    desktop.wait_for_title("other.rle");
+    for pasted_at in [(x, y - 100), (x, y + 100)] {
+        desktop.keys("ctrl+v");
+        desktop.drag(&[pasted_at]);
+    }
+    desktop.keys("ctrl+z");
+    desktop.keys("ctrl+Tab");
+    desktop.wait_for_title("*start.rle");
+    desktop.keys("ctrl+z");
+    // A recovery file follows an edit by two seconds.
+    std::thread::sleep(std::time::Duration::from_secs(6));
+    desktop.wait_for_recovery_files(2);
+
+    desktop.start("o!");
+    desktop.settle();
+    desktop.keys("Return");
+    let mut recovered = ["*start.rle", "*other.rle"].into_iter().map(|title| {
+        until(title, || {
+            desktop.keys("ctrl+Tab");
+            desktop.title().filter(|shown| shown.starts_with(title))
+        });
+        let saved = desktop.saved();
+        (saved.rule().to_string(), saved.population())
+    });
+    assert_eq!(recovered.next(), Some(("B3/S23".into(), 5u8.into())));
+    assert_eq!(recovered.next(), Some(("B36/S23".into(), 4u8.into())));
 }
 
 #[test]

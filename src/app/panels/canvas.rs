@@ -26,6 +26,13 @@ pub fn show(
 ) -> Vec<Intent> {
     let mut intents = Vec::new();
     CentralPanel::default().frame(Frame::NONE).show(context, |ui| {
+        if pointer.is_busy() {
+            // The tab strip can come or go in mid-stroke, and the cells must not slide under the pointer.
+            let slide = ui.max_rect().center() - view.rect.center();
+            if slide != egui::Vec2::ZERO {
+                view.drag(-slide);
+            }
+        }
         view.rect = ui.max_rect();
         view.track(&scene.snapshot.state);
         let mut canvas = Canvas { scene, view, intents: &mut intents, picked: None };

@@ -132,7 +132,7 @@ fn a_click_that_closes_a_menu_does_nothing_else() {
     let soup = rig.front().id();
     let targets = [
         rig.place_of("Block").center(),
-        rig.place_of("▶ Play").center(),
+        rig.place_of("🎲 Soup").center(),
         rig.place_of("Timeline").center(),
         pos2(1000.0, 500.0),
     ];
