@@ -32,6 +32,7 @@ mod formats;
 mod geom;
 mod kernel;
 mod library;
+mod machine;
 #[cfg(test)]
 mod naive;
 mod options;
@@ -56,9 +57,10 @@ pub use universe::Universe;
 /// For the program, its benchmarks and its tests. It is not offered to users, and any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::cli::main;
+    pub use crate::cli::{arguments, main};
     pub use crate::editor::{Command, Editor, UndoGroup};
     pub use crate::engine::{Engine, Pace};
+    pub use crate::formats::readable_extensions;
     pub use crate::geom::Point;
     pub use crate::kernel::{Isa, Kernel, Leaf};
     pub use crate::library::BUNDLED;

@@ -17,9 +17,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let mut system = sysinfo::System::new();
-        system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-        let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+        let total = crate::machine::memory();
         let memory = usize::try_from(total / 2).unwrap_or(usize::MAX / 4).max(LEAST_DEFAULT_MEMORY);
         Self { memory, threads: std::thread::available_parallelism().map_or(1, NonZero::get) }
     }

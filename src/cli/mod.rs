@@ -13,7 +13,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, plain};
 use messages::{Failure, tell};
@@ -39,9 +39,38 @@ enum Command {
     Render(render::Render),
 }
 
+/// The commands and their flags, from which the man pages and the completions are made.
+pub fn arguments() -> clap::Command {
+    Cli::command()
+}
+
+/// Windows gives a console to any program that may print, and keeps it until the program ends. So the window
+/// runs in a second process with none, and this one ends. Returns whether that process has started.
+#[cfg(all(windows, feature = "gui"))]
+fn restart_without_console() -> bool {
+    use std::io::IsTerminal;
+    use std::os::windows::process::CommandExt;
+    use std::process::{self, Stdio};
+    const DETACHED_PROCESS: u32 = 0x8;
+
+    // This is false in the second process, and for someone who wants the messages in a file.
+    if !io::stderr().is_terminal() {
+        return false;
+    }
+    let Ok(program) = std::env::current_exe() else { return false };
+    let mut command = process::Command::new(program);
+    command.args(std::env::args_os().skip(1)).creation_flags(DETACHED_PROCESS);
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    command.spawn().is_ok()
+}
+
 #[cfg(feature = "gui")]
 fn window(files: Vec<PathBuf>) -> Result<(), Failure> {
     use crate::document::Source;
+    #[cfg(windows)]
+    if !files.contains(&"-".into()) && restart_without_console() {
+        return Ok(());
+    }
     let source =
         |file: PathBuf| if file == Path::new("-") { Source::StandardInput } else { Source::File(file) };
     Ok(crate::app::run(files.into_iter().map(source).collect())?)

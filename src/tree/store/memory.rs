@@ -2,38 +2,30 @@
 
 use std::ops::Range;
 
-use memmap2::{MmapOptions, MmapRaw};
+#[cfg(unix)]
+use super::pages_unix::Pages;
+#[cfg(windows)]
+use super::pages_windows::Pages;
 
-/// The size of a huge page on x86-64 and most ARM systems.
-#[cfg(target_os = "linux")]
-const HUGE_PAGE: usize = 2 << 20;
 /// Pages are 4 KiB on x86, and up to 64 KiB elsewhere.
 const LARGEST_PAGE: usize = if cfg!(target_arch = "x86_64") { 4 << 10 } else { 64 << 10 };
 
-pub struct Region(MmapRaw);
+pub struct Region(Pages);
 
 impl Region {
     /// Address space, of which nothing may be touched before it is committed. The first `small_pages`
     /// bytes never get huge pages, so that small jobs stay small.
     pub fn reserve(bytes: usize, small_pages: usize) -> Option<Self> {
-        let map = MmapRaw::from(MmapOptions::new().len(bytes).no_reserve_swap().map_anon().ok()?);
-        #[cfg(target_os = "linux")]
-        if bytes >= small_pages + HUGE_PAGE {
-            // This is only a hint, and a kernel without huge pages refuses it.
-            let _ = map.advise_range(memmap2::Advice::HugePage, small_pages, bytes - small_pages);
-        }
-        #[cfg(not(target_os = "linux"))]
-        let _ = small_pages;
-        Some(Self(map))
+        Pages::reserve(bytes, small_pages).map(Self)
     }
 
     /// Makes some bytes usable. Returns false if they are outside the region, or the system refuses.
     pub fn commit(&self, bytes: Range<usize>) -> bool {
-        bytes.end <= self.len()
+        bytes.end <= self.len() && (bytes.is_empty() || self.0.commit(bytes))
     }
 
     pub fn start(&self) -> *mut u8 {
-        self.0.as_mut_ptr()
+        self.0.start()
     }
 
     pub fn len(&self) -> usize {
@@ -46,13 +38,10 @@ impl Region {
     /// Nothing may refer to those bytes, and they must be committed and written before they are read again.
     pub unsafe fn release(&self, bytes: Range<usize>) {
         let start = bytes.start.next_multiple_of(LARGEST_PAGE);
-        let end = bytes.end / LARGEST_PAGE * LARGEST_PAGE;
+        let end = bytes.end.min(self.len()) / LARGEST_PAGE * LARGEST_PAGE;
         if start < end {
-            #[cfg(unix)]
-            // SAFETY: the caller has given these pages up.
-            let _ = unsafe {
-                self.0.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, start, end - start)
-            };
+            // SAFETY: these are whole pages of the region, and the caller has given them up.
+            unsafe { self.0.release(start..end) };
         }
     }
 }

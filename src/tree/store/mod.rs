@@ -32,6 +32,10 @@ mod lock;
 mod marks;
 mod memory;
 mod node;
+#[cfg(unix)]
+mod pages_unix;
+#[cfg(windows)]
+mod pages_windows;
 mod root;
 mod writer;
 
