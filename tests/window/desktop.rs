@@ -7,6 +7,10 @@ use std::time::{Duration, Instant};
 
 use lightcone::{Control, Options, Universe};
 
+const WAYLAND_SOCKET: &str = "wayland-test";
+/// The colour of a live cell.
+const LIVE: [u8; 3] = [236, 248, 255];
+
 /// A process that ends with the test.
 struct Owned(Child);
 
@@ -20,6 +24,8 @@ impl Drop for Owned {
 
 pub struct Desktop {
     program: Option<Owned>,
+    /// Weston, in a window of the display, if the program runs under Wayland.
+    compositor: Option<Owned>,
     /// The window manager and the display.
     _servers: [Owned; 2],
     display: String,
@@ -58,6 +64,7 @@ impl Desktop {
         let _servers = [Owned(manager.expect("openbox is installed")), xvfb];
         let desktop = Self {
             program: None,
+            compositor: None,
             _servers,
             display,
             window: String::new(),
@@ -104,6 +111,29 @@ impl Desktop {
         self.window = until("the window", || self.output("xdotool", &search));
         self.wait_for_title("start.rle");
         self.xdotool("windowactivate --sync WINDOW");
+    }
+
+    /// Starts the program under Weston, whose window it fills. Its title cannot be seen there.
+    pub fn start_on_wayland(&mut self, text: &str) {
+        std::fs::write(self.file("start.rle"), text).unwrap();
+        let mut weston = self.command("weston");
+        weston.args(["--backend=x11-backend.so", "--use-pixman", "--shell=kiosk-shell.so"]);
+        weston.args(["--width=1200", "--height=780", "--socket", WAYLAND_SOCKET]).stderr(Stdio::null());
+        self.compositor = Some(Owned(weston.spawn().expect("Weston is installed")));
+        self.window = until("Weston", || self.output("xdotool", "search --onlyvisible --name Weston"));
+        until("its socket", || self.file(WAYLAND_SOCKET).exists().then_some(()));
+
+        let mut program = self.wayland_command(env!("CARGO_BIN_EXE_lightcone"));
+        self.program = Some(Owned(program.arg("start.rle").env("PATH", "").spawn().unwrap()));
+        self.xdotool("windowactivate --sync WINDOW");
+        until("the pattern", || self.screenshot().pixels().any(|pixel| pixel.0 == LIVE).then_some(()));
+        self.settle();
+    }
+
+    pub fn wayland_command(&self, program: &str) -> Command {
+        let mut command = self.command(program);
+        command.env_remove("DISPLAY").env("WAYLAND_DISPLAY", WAYLAND_SOCKET);
+        command
     }
 
     pub fn pid(&self) -> u32 {
@@ -204,7 +234,7 @@ impl Desktop {
     pub fn middle_of_cells(&self) -> (i32, i32) {
         let shot = self.screenshot();
         let on_canvas = |y: u32| y > shot.height() / 7 && y < shot.height() * 6 / 7;
-        let lit = shot.enumerate_pixels().filter(|(_, y, pixel)| on_canvas(*y) && pixel.0 == [236, 248, 255]);
+        let lit = shot.enumerate_pixels().filter(|(_, y, pixel)| on_canvas(*y) && pixel.0 == LIVE);
         let (xs, ys): (Vec<u32>, Vec<u32>) = lit.map(|(x, y, _)| (x, y)).unzip();
         let middle = |values: Vec<u32>| {
             (values.iter().min().expect("cells are in view") + values.iter().max().unwrap()) as i32 / 2

@@ -1,5 +1,5 @@
-//! The real window, on a real X server. These need Xvfb, openbox, xdotool, xclip, ImageMagick and
-//! Golly's `bgolly`: `cargo test --test window -- --ignored --test-threads 1`.
+//! The real window, under X11 and Wayland. These need Xvfb, openbox, Weston, xdotool, xclip, wl-clipboard,
+//! ImageMagick and Golly's `bgolly`: `cargo test --test window -- --ignored --test-threads 1`.
 
 #![cfg(target_os = "linux")]
 
@@ -238,4 +238,31 @@ fn with_no_graphics_driver_it_says_what_to_install() {
             && message.contains("lightcone run"),
         "{message}"
     );
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn under_wayland_it_opens_draws_copies_plays_saves_and_quits() {
+    let mut desktop = Desktop::new();
+    desktop.start_on_wayland("2o$2o!");
+    let (x, y) = desktop.middle_of_cells();
+    desktop.keys("8");
+    // A blinker, well away from the block.
+    desktop.drag(&[(x + 84, y + 4), (x + 100, y + 4)]);
+    desktop.keys("ctrl+a");
+    desktop.keys("ctrl+c");
+    let pasted = desktop.wayland_command("wl-paste").output().expect("wl-clipboard is installed");
+    let copied = Universe::read(&pasted.stdout[..], &Options::default(), &Control::new()).unwrap();
+    assert_eq!(copied.population(), 7u8.into());
+
+    desktop.settle();
+    desktop.xdotool("key Return sleep 2 key Return");
+    desktop.settle();
+    desktop.enter("ctrl+shift+l", "saved.rle");
+    until("the save", || desktop.file("saved.rle").exists().then_some(()));
+    desktop.keys("ctrl+q");
+    assert!(desktop.wait_for_exit());
+    let saved = Universe::open(desktop.file("saved.rle"), &Options::default(), &Control::new()).unwrap();
+    assert_eq!(saved.population(), 7u8.into());
+    assert!(*saved.generation() > BigUint::ZERO);
 }
