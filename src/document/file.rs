@@ -27,6 +27,17 @@ pub enum Loss {
     Part(&'static str),
 }
 
+impl Loss {
+    /// Whether someone who has agreed to this need not be asked about a later loss.
+    fn settles(&self, later: &Self) -> bool {
+        match (self, later) {
+            (Self::Generation(_), Self::Generation(_)) => true,
+            (Self::Part(agreed), Self::Part(part)) => agreed == part,
+            _ => false,
+        }
+    }
+}
+
 impl fmt::Display for Loss {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -87,14 +98,14 @@ pub struct OwnFile {
     pub generation: Option<BigUint>,
     /// What it holds that was not read.
     pub unread: Option<&'static str>,
-    /// The user has agreed to overwrite it, and is not asked again about this document's own changes.
-    pub is_agreed: bool,
+    /// What the user has agreed that saving in it may lose.
+    pub agreed: Vec<Loss>,
 }
 
 impl OwnFile {
     pub fn new(path: &Path) -> Self {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        Self { path, stamp: None, generation: None, unread: None, is_agreed: false }
+        Self { path, stamp: None, generation: None, unread: None, agreed: Vec::new() }
     }
 
     /// What saving a pattern in this file would lose. `None` if the file's name is of no format that is written.
@@ -104,12 +115,11 @@ impl OwnFile {
         if Stamp::of(&self.path).is_some_and(|now| Some(now) != self.stamp) {
             losses.push(Loss::OtherChanges);
         }
-        if !self.is_agreed {
-            let other_generation = self.generation.as_ref().filter(|held| **held != state.generation);
-            losses.extend(other_generation.cloned().map(Loss::Generation));
-            losses.extend(self.unread.map(Loss::Part));
-            losses.extend(format.losses(state, comments).into_iter().map(Loss::Part));
-        }
+        let other_generation = self.generation.as_ref().filter(|held| **held != state.generation);
+        losses.extend(other_generation.cloned().map(Loss::Generation));
+        losses.extend(self.unread.map(Loss::Part));
+        losses.extend(format.losses(state, comments).into_iter().map(Loss::Part));
+        losses.retain(|loss| !self.agreed.iter().any(|agreed| agreed.settles(loss)));
         Some(losses)
     }
 

@@ -49,7 +49,10 @@ fn recover(file: &RecoveryFile, resources: &mut Resources, control: &Control) ->
 pub fn duplicate(original: &Document) -> Document {
     let mut copy = original.clone();
     copy.name = format!("Copy of {}", original.name);
-    copy.file = None;
+    // The original's file does not keep the copy safe, since the original can be saved over it.
+    if copy.file.take().is_some() {
+        copy.saved = None;
+    }
     copy.is_browsed = false;
     copy
 }

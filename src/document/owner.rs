@@ -118,12 +118,7 @@ impl Document {
             Request::Paste(text) => self.paste(text.as_deref(), resources, control)?,
             Request::Stamp(source) => self.take_up(source, resources, control)?,
             Request::Save { accepted } => return self.save(accepted, resources, control),
-            Request::SaveAs(destination) => {
-                if let Some(question) = destination.question() {
-                    return Ok(Outcome::Asks(question));
-                }
-                return self.write(OwnFile::new(&destination.path), resources, control);
-            }
+            Request::SaveAs(destination) => return self.save_as(destination, resources, control),
             Request::ExportPicture(destination, picture) => {
                 return export(destination, &mut resources.notices, |path| {
                     picture.save(path, &mut resources.engine, self.state(), Stage::whole(control))
@@ -232,8 +227,22 @@ impl Document {
         if !losses.iter().all(|loss| accepted.contains(loss)) {
             return Ok(Outcome::Asks(Question::Overwrite { path: file.path.clone(), losses }));
         }
-        let is_agreed = file.is_agreed || losses.iter().any(|loss| *loss != Loss::OtherChanges);
-        self.write(OwnFile { is_agreed, ..OwnFile::new(&file.path) }, resources, control)
+        let agreed = [file.agreed.clone(), losses].concat();
+        self.write(OwnFile { agreed, ..OwnFile::new(&file.path) }, resources, control)
+    }
+
+    fn save_as(&mut self, to: &Destination, resources: &mut Resources, control: &Control) -> Result<Outcome> {
+        if let Some(question) = to.question() {
+            return Ok(Outcome::Asks(question));
+        }
+        let file = OwnFile::new(&to.path);
+        let losses = file.losses(self.state(), &self.comments).unwrap_or_default();
+        let outcome = self.write(file, resources, control)?;
+        // Under another rule it is another pattern, and someone who is quitting would never see the warning.
+        if losses.contains(&Loss::Part(formats::LOST_RULE)) {
+            self.saved = None;
+        }
+        Ok(outcome)
     }
 
     /// Writes the present in a file, which becomes the document's own.

@@ -105,6 +105,31 @@ fn replacing_a_generation_is_asked_about_once_for_each_file() {
 }
 
 #[test]
+fn agreeing_to_one_loss_is_not_agreeing_to_another() {
+    let mut desk = Desk::new(8 << 20);
+    let id = desk.open_file("a.cells", "OO\nOO\n");
+    desk.draw(id, -9);
+    let position = [Loss::Part("the position")];
+    assert_eq!(desk.save(id, &[]), position);
+    assert_eq!(desk.save(id, &position), []);
+    desk.go_to(id, 2);
+    assert_eq!(desk.save(id, &[]), [Loss::Generation(0u8.into()), Loss::Part("the generation")]);
+}
+
+#[test]
+fn saving_in_a_format_that_drops_the_rule_leaves_the_document_unsaved_until_that_is_agreed() {
+    let mut desk = Desk::new(8 << 20);
+    let id = desk.open_file("a.rle", "x = 1, y = 1, rule = B36/S23\no!");
+    let path = desk.folder.path().join("b.cells");
+    desk.ask(id, Request::SaveAs(Destination { path, may_replace: false }));
+    assert!(desk.snapshot(id).unsaved.is_some());
+    let losses = desk.save(id, &[]);
+    assert!(losses.contains(&Loss::Part("the rule")));
+    desk.save(id, &losses);
+    assert!(desk.snapshot(id).unsaved.is_none());
+}
+
+#[test]
 fn what_another_tab_or_program_has_saved_is_always_asked_about() {
     let mut desk = Desk::new(8 << 20);
     let [first, second] = [(); 2].map(|()| desk.open_file("a.rle", GLIDER));

@@ -30,7 +30,7 @@ enum Layers {
     /// The pattern before a stroke.
     UnderStroke(Plane),
     /// A selection that has been put down, so that moving it on does not pick up what it landed on.
-    Loose(Lifted),
+    Loose(Box<Lifted>),
 }
 
 #[derive(Clone)]
@@ -202,7 +202,7 @@ impl Edit<'_> {
         if let Some(Layers::Loose(lifted)) = self.editor.current_layers()
             && lifted.inside.rect == *rect
         {
-            return Ok(lifted.clone());
+            return Ok(Lifted::clone(lifted));
         }
         self.build(|builder| {
             let outside = self.before.plane.cleared(builder, rect)?;
@@ -214,7 +214,7 @@ impl Edit<'_> {
     fn put_down(&mut self, lifted: Lifted) -> Result<()> {
         let plane = self.build(|builder| lifted.inside.pasted_on(builder, &lifted.outside, PasteMode::Or))?;
         self.commit(&plane, Some(lifted.inside.rect.clone()))?;
-        self.keep_layers(Layers::Loose(lifted));
+        self.keep_layers(Layers::Loose(Box::new(lifted)));
         Ok(())
     }
 

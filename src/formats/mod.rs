@@ -41,4 +41,5 @@ pub use extensions::{has_pattern_extension, readable_extensions, writable_extens
 pub use macrocell::write_tree;
 pub use read::{Pattern, Reader, opening_comments};
 pub use table::Format;
+pub use write::LOST_RULE;
 pub use write::{save, write, write_within};

@@ -75,6 +75,9 @@ pub fn write_within(
     Ok(notices)
 }
 
+/// How the rule is named among a format's losses.
+pub const LOST_RULE: &str = "the rule";
+
 impl Format {
     /// What this format cannot keep of a pattern.
     pub(crate) fn losses(self, state: &State, comments: &[Comment]) -> Vec<&'static str> {
@@ -82,7 +85,7 @@ impl Format {
         let keeps = &writer.keeps;
         let mut losses = Vec::new();
         if !keeps.rule && state.rule != Rule::default() {
-            losses.push("the rule");
+            losses.push(LOST_RULE);
         }
         if !keeps.position && state.plane.bounds().is_some_and(|bounds| !bounds.first().is_zero()) {
             losses.push("the position");

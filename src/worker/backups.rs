@@ -1,6 +1,7 @@
 //! Writing each document's recovery file, on a thread of its own so that a long step never delays it.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -133,11 +134,12 @@ impl Backups {
             }
             return Ok(());
         };
-        if !files.by_document.contains_key(&document) {
-            let Some(folder) = &self.folder else { return Ok(()) };
-            files.by_document.insert(document, Arc::new(RecoveryFile::create(folder)?));
-        }
-        files.by_document[&document].write(&backup)
+        let Some(folder) = &self.folder else { return Ok(()) };
+        let file = match files.by_document.entry(document) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(Arc::new(RecoveryFile::create(folder)?)),
+        };
+        file.write(&backup)
     }
 
     /// Writes now all that is waiting.

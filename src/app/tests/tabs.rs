@@ -92,7 +92,8 @@ fn a_duplicate_has_the_history_and_the_view_but_not_the_file() {
     assert_eq!(rig.tab_names(), ["*a.rle", "*Copy of a.rle", "b.rle", "c.rle"]);
     assert_eq!(rig.front().view.camera.zoom(), 2.0);
     rig.keys("Ctrl+Z");
-    assert_eq!(rig.tab_names()[..2], ["*a.rle", "Copy of a.rle"]);
+    assert!(!rig.cells().contains(&(-5, -5)));
+    assert_eq!(rig.tab_names()[..2], ["*a.rle", "*Copy of a.rle"]);
     rig.keys("Ctrl+S");
     assert!(rig.shows("Save the pattern"));
 }
