@@ -120,7 +120,7 @@ impl Desktop {
         weston.args(["--backend=x11-backend.so", "--use-pixman", "--shell=kiosk-shell.so"]);
         weston.args(["--width=1200", "--height=780", "--socket", WAYLAND_SOCKET]).stderr(Stdio::null());
         self.compositor = Some(Owned(weston.spawn().expect("Weston is installed")));
-        self.window = until("Weston", || self.output("xdotool", "search --onlyvisible --name Weston"));
+        self.window = until("Weston", || self.output("xdotool", "search --onlyvisible --class weston"));
         until("its socket", || self.file(WAYLAND_SOCKET).exists().then_some(()));
 
         let mut program = self.wayland_command(env!("CARGO_BIN_EXE_lightcone"));

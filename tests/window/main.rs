@@ -246,23 +246,30 @@ fn under_wayland_it_opens_draws_copies_plays_saves_and_quits() {
     let mut desktop = Desktop::new();
     desktop.start_on_wayland("2o$2o!");
     let (x, y) = desktop.middle_of_cells();
-    desktop.keys("8");
-    // A blinker, well away from the block.
-    desktop.drag(&[(x + 84, y + 4), (x + 100, y + 4)]);
+    // One cell, well away from the block. Under load, the first click in Weston's window can go missing.
+    until("a drawn cell", || {
+        desktop.xdotool(&format!("mousemove --window WINDOW {} {y} sleep 0.5 click 1", x + 200));
+        desktop.xdotool("mousemove --window WINDOW 20 200 sleep 3");
+        (desktop.middle_of_cells().0 > x + 50).then_some(())
+    });
     desktop.keys("ctrl+a");
-    desktop.keys("ctrl+c");
-    let pasted = desktop.wayland_command("wl-paste").output().expect("wl-clipboard is installed");
+    let pasted = until("the copy", || {
+        desktop.xdotool("key ctrl+c sleep 1");
+        let pasted = desktop.wayland_command("wl-paste").output().expect("wl-clipboard is installed");
+        pasted.status.success().then_some(pasted)
+    });
     let copied = Universe::read(&pasted.stdout[..], &Options::default(), &Control::new()).unwrap();
-    assert_eq!(copied.population(), 7u8.into());
+    assert_eq!(copied.population(), 5u8.into());
 
-    desktop.settle();
-    desktop.xdotool("key Return sleep 2 key Return");
-    desktop.settle();
+    // wl-paste took the focus, which needs a moment to come back.
+    desktop.xdotool("sleep 2 key ctrl+k sleep 1 key Return");
+    until("the lone cell to die", || (desktop.middle_of_cells().0 < x + 50).then_some(()));
+    desktop.keys("Return");
     desktop.enter("ctrl+shift+l", "saved.rle");
     until("the save", || desktop.file("saved.rle").exists().then_some(()));
     desktop.keys("ctrl+q");
     assert!(desktop.wait_for_exit());
     let saved = Universe::open(desktop.file("saved.rle"), &Options::default(), &Control::new()).unwrap();
-    assert_eq!(saved.population(), 7u8.into());
+    assert_eq!(saved.population(), 4u8.into());
     assert!(*saved.generation() > BigUint::ZERO);
 }
