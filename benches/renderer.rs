@@ -43,7 +43,7 @@ fn main() {
                 camera.zoom_about(zoom, PIVOT, SIZE);
                 let target = &mut Target { pixels: &mut pixels, stride: SIZE[0], size: SIZE };
                 times_and_zooms
-                    .push((median(|| raster.draw(target, &state.plane, None, &camera, &style)), zoom));
+                    .push((median(|| raster.draw(target, &state.plane, &state.rule, &camera, &style)), zoom));
             }
             times_and_zooms.sort_by(|(a, _), (b, _)| a.total_cmp(b));
             let (typical, _) = times_and_zooms[times_and_zooms.len() / 2];

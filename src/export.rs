@@ -73,7 +73,7 @@ impl Export {
         if Self::is_animation(path)? {
             draft.finish(|out| self.write_gif(out, &states, &camera, stage.part(RUNNING_SHARE, 1.0)))
         } else {
-            draft.finish(|out| self.write_png(out, first, &camera))
+            draft.finish(|out| self.write_png(out, &states[0], &camera))
         }
     }
 
@@ -83,7 +83,7 @@ impl Export {
             states.push(engine.advance(&states[frame - 1], &self.step, Stage::silent(stage.control))?);
             stage.report(self.progress_after(frame));
         }
-        Ok(states)
+        states.iter().map(|state| state.shown(stage.control)).collect()
     }
 
     fn write_png(&self, out: impl Write, state: &State, camera: &Camera) -> Result<()> {

@@ -1,4 +1,4 @@
-//! A fast, exact engine for Conway's Life and every other two-state rule.
+//! A fast, exact engine for Conway's Life and other cellular automata, of up to 256 states.
 //!
 //! ```
 //! use lightcone::{Control, Options, Universe};
@@ -72,7 +72,9 @@ pub mod internal {
         (Editor::new(universe.pattern.state), universe.engine)
     }
 
-    pub fn kernel(isa: Isa, rule: &crate::Rule) -> Kernel {
-        Kernel::new(isa, rule.phases())
+    /// `None` unless the rule has two states and a range of 1.
+    pub fn kernel(isa: Isa, rule: &crate::Rule) -> Option<Kernel> {
+        let crate::rule::Law::TwoState(phases) = rule.law() else { return None };
+        Some(Kernel::new(isa, phases))
     }
 }

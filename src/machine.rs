@@ -1,7 +1,17 @@
-//! How much memory this process may have.
+//! What this machine has: how much memory the process may take, and where Golly would be.
 
 #[cfg(target_os = "linux")]
 pub use linux::memory;
+
+/// Where Golly's packages and installers put it.
+pub const GOLLY_PLACES: &[&str] = &[
+    "/usr/share/golly",
+    "/usr/local/share/golly",
+    "/opt/golly",
+    "/var/lib/flatpak/app/io.sourceforge.Golly/current/active/files/share/golly",
+    "/Applications/Golly",
+    r"C:\Program Files\Golly",
+];
 
 /// In bytes.
 #[cfg(not(target_os = "linux"))]

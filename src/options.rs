@@ -1,11 +1,12 @@
-//! How much of the machine may be used.
+//! How much of the machine may be used, and how files are read.
 
 use std::num::NonZero;
+use std::path::PathBuf;
 
 /// The default cap is never less than this.
 const LEAST_DEFAULT_MEMORY: usize = 256 << 20;
 
-/// How much of the machine a [`Universe`](crate::Universe) may use.
+/// How much of the machine a [`Universe`](crate::Universe) may use, and how it reads files.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -13,12 +14,21 @@ pub struct Options {
     pub memory: usize,
     /// The default is every core.
     pub threads: usize,
+    /// Folders of `.rule` files. They are searched after the pattern's own file and folder, and before the
+    /// user's own rules folder, the built-in rules and an installed Golly's.
+    pub rules: Vec<PathBuf>,
+    /// Keeps every state of a History or Super file. The default is the two-state pattern of its odd states.
+    pub history: bool,
+    pub(crate) user_rules: Option<PathBuf>,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let total = crate::machine::memory();
         let memory = usize::try_from(total / 2).unwrap_or(usize::MAX / 4).max(LEAST_DEFAULT_MEMORY);
-        Self { memory, threads: std::thread::available_parallelism().map_or(1, NonZero::get) }
+        let threads = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let folders = directories::ProjectDirs::from("", "", "lightcone");
+        let user_rules = folders.map(|folders| folders.data_dir().join("rules"));
+        Self { memory, threads, rules: Vec::new(), history: false, user_rules }
     }
 }

@@ -14,13 +14,15 @@ use crate::options::Options;
 use crate::render::{self, Style};
 use crate::rule::Rule;
 use crate::state::State;
-use crate::tree::{Mix, Plane, Store};
+use crate::tree::{Plane, Store};
 
 /// A pattern at some generation, under some rule.
 ///
 /// Every method that fails, or is cancelled through its [`Control`], leaves the universe as it was.
 pub struct Universe {
     pub(crate) pattern: Pattern,
+    /// What the methods report, which is the pattern without any hidden walls.
+    shown: State,
     pub(crate) engine: Engine,
 }
 
@@ -30,7 +32,7 @@ impl Universe {
         Self::load(options, None, &Control::new(), |reader| Ok(Pattern::of(State::empty(reader.store))))
     }
 
-    /// Opens a file of any supported format, plain or gzipped. Its content decides, not its name.
+    /// Opens a file of any supported format, plain, gzipped or in a zip. Its content decides, not its name.
     pub fn open(path: impl AsRef<Path>, options: &Options, control: &Control) -> Result<Self> {
         Self::load(options, None, control, |reader| reader.open(path.as_ref()))
     }
@@ -43,14 +45,27 @@ impl Universe {
     /// Makes a store and an engine, and lets `read` fill the store. A `rule` overrides the file's own.
     pub(crate) fn load(
         options: &Options,
-        rule: Option<&Rule>,
+        rule: Option<&str>,
         control: &Control,
         read: impl FnOnce(Reader) -> Result<Pattern>,
     ) -> Result<Self> {
         let engine = Engine::new(options.threads)?;
         let store = Store::new(options.memory)?;
-        let pattern = read(Reader { store: &store, rule, threads: options.threads, control })?;
-        Ok(Self { pattern, engine })
+        let pattern = read(Reader { store: &store, rule, options, control })?;
+        Ok(Self { shown: pattern.state.shown(control)?, pattern, engine })
+    }
+
+    pub(crate) fn replace_state(&mut self, state: State, control: &Control) -> Result<()> {
+        self.shown = state.shown(control)?;
+        self.pattern.state = state;
+        Ok(())
+    }
+
+    fn with_notice_of_walls(&self, mut notices: Vec<String>) -> Vec<String> {
+        if self.pattern.state.rule.law().hides_walls() {
+            notices.push("its walls are left out, so it will run differently when it is opened again".into());
+        }
+        notices
     }
 
     /// What was doubtful about the file that was read, such as that it looks cut off.
@@ -63,70 +78,83 @@ impl Universe {
         &self.pattern.state.generation
     }
 
-    /// The number of live cells.
+    /// The number of live cells. Under a rule with more states, any cell that is not in state 0 counts as live.
     pub fn population(&self) -> BigUint {
-        self.pattern.state.plane.population()
+        self.shown.plane.population()
     }
 
     /// The smallest rectangle that holds every live cell, or `None` if nothing lives.
     pub fn bounds(&self) -> Option<Rect> {
-        self.pattern.state.plane.bounds()
+        self.shown.plane.bounds()
     }
 
     /// The rule that the pattern runs under.
     pub fn rule(&self) -> &Rule {
-        &self.pattern.state.rule
+        &self.shown.rule
     }
 
-    /// Changes the rule. Cells outside its grid, if it has one, are removed.
+    /// Changes the rule. Cells outside its grid, if it has one, are removed, and states that it does not have
+    /// become those of its own that are most like them.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        let state = &self.pattern.state;
-        self.pattern.state =
-            state.plane.store().build(&Control::new(), |builder| state.with_rule(builder, &rule))?;
-        Ok(())
+        let control = Control::new();
+        let state =
+            self.shown.plane.store().build(&control, |builder| self.shown.with_rule(builder, &rule))?;
+        self.replace_state(state, &control)
+    }
+
+    /// The state of the cell in column `x` of row `y`.
+    pub fn state(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> u8 {
+        self.shown.plane.state_at(&Point::new(x, y))
     }
 
     /// Whether the cell in column `x` of row `y` is alive.
     pub fn is_alive(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> bool {
-        self.pattern.state.plane.is_alive(&Point::new(x, y))
+        self.shown.plane.is_alive(&Point::new(x, y))
     }
 
     /// Sets or clears one cell. A cell outside a bounded grid stays dead.
     pub fn set_alive(&mut self, x: impl Into<BigInt>, y: impl Into<BigInt>, alive: bool) -> Result<()> {
-        let state = &self.pattern.state;
+        self.set_state(x, y, alive.into())
+    }
+
+    /// Gives one cell a state, which the rule must have. A cell outside a bounded grid stays in state 0.
+    pub fn set_state(&mut self, x: impl Into<BigInt>, y: impl Into<BigInt>, state: u8) -> Result<()> {
+        self.rule().check_state(state)?;
+        let before = &self.pattern.state;
         let cell = Rect::new(Point::new(x, y), 1u8, 1u8);
         check_limit(&cell.reach(), "a cell's position")?;
-        let mix = if alive { Mix::Or } else { Mix::Minus };
-        self.pattern.state = state.plane.store().build(&Control::new(), |builder| {
+        let control = Control::new();
+        let after = before.plane.store().build(&control, |builder| {
             let cell = Plane::solid(builder, &cell)?;
-            let plane = state.plane.mixed(builder, mix, &cell)?;
-            state.with_plane(builder, plane)
+            let plane = before.plane.painted(builder, &cell, state)?;
+            before.with_plane(builder, plane)
         })?;
-        Ok(())
+        self.replace_state(after, &control)
     }
 
     /// Moves forward by any number of generations.
     pub fn advance(&mut self, generations: impl Into<BigUint>, control: &Control) -> Result<()> {
-        self.pattern.state =
-            self.engine.advance(&self.pattern.state, &generations.into(), Stage::whole(control))?;
-        Ok(())
+        let state = self.engine.advance(&self.pattern.state, &generations.into(), Stage::whole(control))?;
+        self.replace_state(state, control)
     }
 
     /// A picture of the whole pattern, shaded by density: four bytes of RGBA for each pixel, by
     /// rows from the top. Each side is from 1 to 8192 pixels.
     pub fn render(&self, width: usize, height: usize) -> Result<Vec<u8>> {
         render::check_size([width, height])?;
-        Ok(render::picture(&self.pattern.state, [width, height], None, &Style::default()).into_raw())
+        Ok(render::picture(&self.shown, [width, height], None, &Style::default()).into_raw())
     }
 
     /// Writes the pattern, and returns notices for the user, such as what the format could not keep.
     pub fn write(&self, mut output: impl Write, format: Format, control: &Control) -> Result<Vec<String>> {
-        formats::write(&mut output, format, (&self.pattern.state, &self.pattern.comments), control)
+        let notices = formats::write(&mut output, format, (&self.shown, &self.pattern.comments), control)?;
+        Ok(self.with_notice_of_walls(notices))
     }
 
     /// Writes a file atomically, in the format that its extension names; `.gz` may follow that.
     /// Returns notices as [`write`](Self::write) does.
     pub fn save(&self, path: impl AsRef<Path>, control: &Control) -> Result<Vec<String>> {
-        formats::save(path.as_ref(), (&self.pattern.state, &self.pattern.comments), control)
+        let notices = formats::save(path.as_ref(), (&self.shown, &self.pattern.comments), control)?;
+        Ok(self.with_notice_of_walls(notices))
     }
 }

@@ -3,10 +3,13 @@
 //! The cases are seeded. `MUTATION_SECONDS=600 cargo test --release --test mutation` goes on
 //! through further cases for that long.
 
+use std::io::{Cursor, Write};
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use lightcone::{Control, Format, Options, Rule, Universe};
+use zip::CompressionMethod;
+use zip::write::{SimpleFileOptions, ZipWriter};
 
 /// A sound file in each format, to be damaged.
 const FILES: &[&str] = &[
@@ -18,6 +21,8 @@ const FILES: &[&str] = &[
     "#Life 1.05\n#D x\n#R 23/36\n#P -2 -2\n..***\n.*..*\n#P\n*\n",
     "#Life 1.06\n3 1\n-2 1\n0 -70\n",
     "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#BOARD 30x20\n#WRAP 1\n#L .A$3.A$AA..3A\n",
+    "x = 4, y = 2, rule = 23/3/256\nA.pAqA$2yO!",
+    "#MCell\n#GAME Generations\n#RULE 23/3/40\n#L A.aAB$2C\n",
     "A title\nxp46_330279cx1aad3y833zx4e93x855bc\n",
 ];
 /// A sound rule in each notation and on each grid.
@@ -30,6 +35,21 @@ const RULES: &[&str] = &[
     "MAPbACZpA==:P9",
     "LifeHistory:T3,4-1",
     "MAPeYaDSrNCnmFQhCJTXjDcWA",
+    "g4b2os34mh",
+    "345/2-a/6:P9",
+    "B36/S23Investigator",
+    "R2,C3,S2-3,5,B3,N@ca5c79L:T9",
+    "R1,C3,M1,S2..3,B1..4,NW12f456781,012",
+    "2,3,4,5,6",
+];
+/// A sound rule file of each kind, after a pattern that uses it.
+const RULE_FILES: &[&str] = &[
+    "x = 3, y = 1, rule = T\nA.B!\n@RULE T\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:permute\n\
+     var a={0,1,2}\nvar b={a}\n1,a,a,b,0,0,0,0,0,a # note\n2,0,0,0,0,0,0,0,0,1\n@COLORS\n1 9 9 9\n1 2 3 4 5 6\n",
+    "x = 3, y = 1, rule = T:T5\nA.B!\n@RULE T\n@TABLE\nn_states:3\nneighborhood:hexagonal\nsymmetries:rotate6reflect\n\
+     01000002\n@NAMES\n1 one\n@ICONS\nXPM\n\"2 4 2 1\"\n\". c #000000\"\n\"A c #FFFFFF\"\n\"A.\"\n\"..\"\n\"AA\"\n\".A\"\n",
+    "x = 1, y = 1, rule = T\nA!\n@RULE T\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=6\n\
+     1 0 1\n1 1 0\n2 0 1\n3 2 2\n4 3 3\n5 4 4\n@ICONS\ncircles\n",
 ];
 /// Text that means something to a reader, and numbers at the edges of the integer types.
 const PIECES: &[&str] = &[
@@ -64,7 +84,11 @@ fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {
 
 /// One of `originals`, with a few pieces inserted or written over it.
 fn mutated(random: &mut Rng, originals: &[&str]) -> Vec<u8> {
-    let mut bytes = pick(random, originals).as_bytes().to_vec();
+    let original = pick(random, originals);
+    damaged(random, original.as_bytes().to_vec(), originals)
+}
+
+fn damaged(random: &mut Rng, mut bytes: Vec<u8>, originals: &[&str]) -> Vec<u8> {
     for _ in 0..random.usize(1..5) {
         let start = random.usize(..=bytes.len());
         let end = bytes.len().min(start + random.usize(..8));
@@ -101,13 +125,65 @@ fn run_cases(fewest_cases: u64, mut case: impl FnMut(&mut Rng) -> bool) {
     assert!(accepted < cases * 9 / 10, "the damage is too light to test refusals");
 }
 
-/// A file that is accepted must also survive being saved and read again.
-#[test]
-fn readers() {
-    let control = Control::new();
+fn small_options(history: bool) -> Options {
     let mut options = Options::default();
     options.memory = 16 << 20;
     options.threads = 1;
+    options.history = history;
+    options
+}
+
+/// Whether it was accepted, in which case it must also run, be drawn, and keep its rule when it is saved.
+fn runs_with_its_rule(bytes: &[u8], options: &Options) -> bool {
+    let control = Control::new();
+    let Ok(mut universe) = Universe::read(bytes, options, &control) else { return false };
+    let mut saved = Vec::new();
+    if universe.population() < 1000u16.into() && universe.write(&mut saved, Format::Rle, &control).is_ok() {
+        let again = Universe::read(&saved[..], options, &control);
+        assert_eq!(again.unwrap().rule(), universe.rule(), "{:?}", String::from_utf8_lossy(bytes));
+        universe.render(40, 40).unwrap();
+        // A huge grid may be refused for its memory.
+        let _ = universe.advance(3u8, &control);
+    }
+    true
+}
+
+#[test]
+fn rule_files() {
+    let options = small_options(true);
+    run_cases(5_000, |random| runs_with_its_rule(&mutated(random, RULE_FILES), &options));
+}
+
+#[test]
+fn zips() {
+    let options = small_options(true);
+    let sound_zips = [CompressionMethod::Stored, CompressionMethod::Deflated].map(|method| {
+        let (pattern, rule) = RULE_FILES[0].split_once('!').unwrap();
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, text) in [("a/b.mc", FILES[2]), ("T.rule", rule), ("c.rle", pattern)] {
+            zip.start_file(name, SimpleFileOptions::default().compression_method(method)).unwrap();
+            zip.write_all(text.as_bytes()).unwrap();
+        }
+        zip.finish().unwrap().into_inner()
+    });
+    run_cases(5_000, |random| {
+        let mut bytes = sound_zips[random.usize(..sound_zips.len())].clone();
+        if random.bool() {
+            bytes = damaged(random, bytes, FILES);
+        }
+        // Writing over bytes keeps a zip's offsets true, and so reaches further into it.
+        for _ in 0..random.usize(..4) {
+            let (at, any) = (random.usize(..bytes.len()), random.u8(..));
+            bytes[at] = pick(random, &[0, u8::MAX, any]);
+        }
+        runs_with_its_rule(&bytes, &options)
+    });
+}
+
+/// A file that is accepted must also survive being saved and read again.
+#[test]
+fn readers() {
+    let (control, options) = (Control::new(), small_options(false));
     run_cases(20_000, |random| {
         let bytes = mutated(random, FILES);
         let Ok(universe) = Universe::read(&bytes[..], &options, &control) else { return false };

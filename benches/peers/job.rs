@@ -1,12 +1,16 @@
 //! A row of the table, and the files that the programs need for it.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use lightcone::BigUint;
 
-pub const LIGHTCONE: &str = env!("CARGO_BIN_EXE_lightcone");
+const LIGHTCONE: &str = env!("CARGO_BIN_EXE_lightcone");
+
+/// A row's values, by their headings.
+pub type Fields<'a> = HashMap<&'a str, &'a str>;
 
 pub struct Job {
     pub name: String,
@@ -16,14 +20,19 @@ pub struct Job {
     /// What every program must end with.
     pub population: String,
     pub cap_mib: Option<u32>,
+    /// In place of the file's own.
+    pub rule: Option<String>,
+    /// Golly's algorithm for a rule that its HashLife cannot run. No other peer runs such a job.
+    pub algorithm: Option<String>,
+    /// The folder of rule files that is beside the patterns.
+    pub rules: PathBuf,
 }
 
 impl Job {
     /// A file's path starts at `base`, and a soup is written into the folder `soups`.
-    pub fn from_fields(fields: &[&str], base: &Path, soups: &Path) -> Self {
-        let [name, source, generations, step, population, optional @ ..] = fields else {
-            panic!("a row has at least five fields")
-        };
+    pub fn from_fields(fields: &Fields, base: &Path, soups: &Path) -> Self {
+        let [name, source, generations, step, population] =
+            ["name", "file", "generations", "step", "population"].map(|heading| fields[heading]);
         let file = match source.strip_prefix("soup ") {
             Some(recipe) => {
                 let path = soups.join(name).with_extension("rle");
@@ -38,8 +47,25 @@ impl Job {
             generations: generations.parse().expect("generations are digits"),
             step: step.parse().expect("a step is digits"),
             population: population.to_string(),
-            cap_mib: optional.first().and_then(|cap| cap.parse().ok()),
+            cap_mib: fields
+                .iter()
+                .find(|(heading, _)| heading.starts_with("cap"))
+                .and_then(|(_, cap)| cap.parse().ok()),
+            rule: fields.get("rule").map(ToString::to_string),
+            algorithm: fields.get("algorithm").map(ToString::to_string),
+            rules: base.join("Rules/"),
         }
+    }
+
+    /// `lightcone run`, on a file that is under this job's rule.
+    pub fn lightcone(&self, file: &Path) -> Command {
+        let mut command = Command::new(LIGHTCONE);
+        command.arg("run").arg(file).arg("--json");
+        if self.algorithm.is_some() {
+            command.args(["--history", "--rules"]).arg(&self.rules);
+        }
+        command.args(self.rule.iter().flat_map(|rule| ["--rule", rule]));
+        command
     }
 
     pub fn is_one_step(&self) -> bool {
@@ -88,8 +114,8 @@ pub struct Prepared {
 impl Prepared {
     pub fn new(job: &Job, scratch: &Path) -> Self {
         let macrocell = scratch.join("pattern.mc");
-        let mut convert = Command::new(LIGHTCONE);
-        convert.arg("run").arg(&job.file).args(["--json", "--output"]).arg(&macrocell);
+        let mut convert = job.lightcone(&job.file);
+        convert.arg("--output").arg(&macrocell);
         let output = convert.output().unwrap();
         let report: serde_json::Value = serde_json::from_slice(&output.stdout).expect("the pattern opens");
 

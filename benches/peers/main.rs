@@ -12,13 +12,14 @@ mod sampling;
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
-use job::Job;
+use job::{Fields, Job};
 use programs::Program;
 use report::Report;
 
 #[derive(Parser)]
 struct Arguments {
-    /// Tab-separated, with a heading: name, file, generations, step, population, and a cap in MiB if any.
+    /// Tab-separated, with the headings name, file, generations, step and population, and perhaps cap (in MiB),
+    /// rule, and algorithm (Golly's, for a rule with more states).
     /// A file of "soup SIDE RULE" is made on the spot
     #[arg(default_value = "benches/workloads.tsv")]
     table: PathBuf,
@@ -45,9 +46,12 @@ fn read_jobs(arguments: &Arguments, soups: &Path) -> Vec<Job> {
     let table_folder = arguments.table.parent().unwrap_or(Path::new("."));
     let base = arguments.base.clone().unwrap_or_else(|| table_folder.join(".."));
     let mut jobs = Vec::new();
-    for line in text.lines().skip(1) {
-        let fields: Vec<&str> = line.split('\t').collect();
-        if arguments.only.is_empty() || arguments.only.iter().any(|name| name == fields[0]) {
+    let mut lines = text.lines();
+    let headings = lines.next().expect("the table has headings").split('\t');
+    for line in lines {
+        let fields: Fields =
+            headings.clone().zip(line.split('\t')).filter(|(_, value)| *value != "-").collect();
+        if arguments.only.is_empty() || arguments.only.iter().any(|name| name == fields["name"]) {
             jobs.push(Job::from_fields(&fields, &base, soups));
         }
     }
@@ -76,6 +80,9 @@ fn main() {
     let soups = tempfile::tempdir().unwrap();
     for job in read_jobs(&arguments, soups.path()) {
         let medians = sampling::medians(&job, &programs, arguments.runs);
+        if job.algorithm.is_some() && programs.contains(&Program::HashLife) {
+            programs::compare_cells(&job);
+        }
         report.print_row(&job.name, &medians);
     }
     report.finish();

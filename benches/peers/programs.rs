@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use lightcone::BigUint;
 
-use crate::job::{Job, LIGHTCONE, Prepared};
+use crate::job::{Job, Prepared};
 use crate::process::{self, Cost};
 
 /// It times itself from loading to the population, which leaves Python's start-up out.
@@ -20,6 +20,9 @@ print('Updated in', time.perf_counter() - start, 'secs')";
 
 /// Golly's memory for a job that has no cap, which is what lifelib is given too.
 const GOLLY_MIB: u32 = 8000;
+const GOLLY_MIB_FOR_STATES: u32 = 2000;
+/// Results with more cells than this are compared only by their populations.
+const MOST_COMPARED: u64 = 1_000_000;
 
 /// gol_engines gives its time in tenths of a second, and a time of 0 would ruin the ratios.
 const GOL_ENGINES_LEAST_SECONDS: f64 = 0.05;
@@ -30,7 +33,7 @@ pub enum Program {
     OneThread,
     /// lightcone, as it runs by default.
     AllThreads,
-    /// Golly's HashLife.
+    /// Golly's HashLife, or the algorithm that the job names.
     HashLife,
     /// Golly's QuickLife.
     QuickLife,
@@ -75,14 +78,14 @@ impl Program {
     }
 
     fn can_take(self, job: &Job, prepared: &Prepared) -> bool {
-        let uncapped = job.cap_mib.is_none();
+        let is_plain = job.cap_mib.is_none() && job.algorithm.is_none();
         match self {
             Self::OneThread | Self::AllThreads | Self::HashLife => true,
-            Self::QuickLife => uncapped && !job.file.to_string_lossy().contains(".mc"),
-            Self::Lifelib => uncapped && prepared.is_life,
+            Self::QuickLife => is_plain && !job.file.to_string_lossy().contains(".mc"),
+            Self::Lifelib => is_plain && prepared.is_life,
             Self::GolEngines => {
                 let step_is_power_of_two = job.step.count_ones() == 1;
-                uncapped && prepared.is_life && job.is_one_step() && step_is_power_of_two
+                is_plain && prepared.is_life && job.is_one_step() && step_is_power_of_two
             }
         }
     }
@@ -112,6 +115,30 @@ impl Program {
     }
 }
 
+/// Panics unless lightcone and Golly end with the same cells, since under some rules the population never changes.
+pub fn compare_cells(job: &Job) {
+    if job.population.parse::<u64>().is_ok_and(|population| population > MOST_COMPARED) {
+        return;
+    }
+    let scratch = tempfile::tempdir().unwrap();
+    let [own, gollys] = ["own.rle", "golly.rle"].map(|name| scratch.path().join(name));
+    let prepared = Prepared::new(job, scratch.path());
+    let run = Run { job, prepared: &prepared, limit: Duration::MAX, scratch: scratch.path() };
+    run.golly_command("", &job.generations, &["-o", &gollys.to_string_lossy()]).output().unwrap();
+    job.lightcone(&job.file)
+        .args(["--generations", &job.generations.to_string(), "--output"])
+        .arg(&own)
+        .output()
+        .unwrap();
+    let [own, gollys] = [own, gollys].map(|path| {
+        // Both are written again by one program, so that equal cells are equal text.
+        job.lightcone(&path).arg("--output").arg(&path).output().unwrap();
+        let text = std::fs::read_to_string(path).unwrap();
+        text.lines().filter(|line| !line.starts_with('#')).collect::<String>()
+    });
+    assert!(own == gollys, "lightcone and Golly end {} with different cells", job.name);
+}
+
 /// One run of a job, by whichever program.
 struct Run<'a> {
     job: &'a Job,
@@ -128,8 +155,7 @@ struct Answer {
 
 impl Run<'_> {
     fn lightcone(&self, options: &[&str]) -> Option<Answer> {
-        let mut command = Command::new(LIGHTCONE);
-        command.arg("run").arg(&self.job.file).arg("--json");
+        let mut command = self.job.lightcone(&self.job.file);
         command.args(["--generations", &self.job.generations.to_string()]);
         command.args(["--step", &self.job.step.to_string()]);
         command.args(options);
@@ -159,10 +185,16 @@ impl Run<'_> {
     }
 
     fn golly_command(&self, algorithm: &str, step: &BigUint, options: &[&str]) -> Command {
-        let memory_mib = self.job.cap_mib.unwrap_or(GOLLY_MIB);
+        let memory_mib = self.job.cap_mib.unwrap_or(if self.job.algorithm.is_some() {
+            GOLLY_MIB_FOR_STATES
+        } else {
+            GOLLY_MIB
+        });
         let last_generation = &self.prepared.generation + &self.job.generations;
         let mut command = Command::new("bgolly");
-        command.args(["-a", algorithm]);
+        command.args(["-a", self.job.algorithm.as_deref().unwrap_or(algorithm)]);
+        command.arg("-s").arg(&self.job.rules);
+        command.args(self.job.rule.iter().flat_map(|rule| ["-r", rule]));
         command.args(["-M", &memory_mib.to_string()]);
         command.args(["-m", &last_generation.to_string()]);
         command.args(["-i", &step.to_string()]);

@@ -43,8 +43,9 @@ pub fn identify(engine: &mut Engine, start: &State, reach: &BigUint, control: &C
 /// One round of the search.
 fn verdict_within(probe: &mut Probe, horizon: &BigUint, reach: &BigUint) -> Result<Option<Verdict>> {
     let end = probe.at(horizon)?;
-    if end.plane.is_empty() {
-        let since = probe.first_generation(&end.generation, |_, state| Ok(state.plane.is_empty()))?;
+    let is_empty = |probe: &mut Probe, state: &State| Ok(state.shown(probe.control)?.plane.is_empty());
+    if is_empty(probe, &end)? {
+        let since = probe.first_generation(&end.generation, is_empty)?;
         return Ok(Some(Verdict::proved(Behaviour::Dies, since)));
     }
     let is_spreading = probe.is_spreading(horizon)?;

@@ -16,6 +16,7 @@ use num_traits::{One, ToPrimitive};
 use super::probe::Probe;
 use super::verdict::{Behaviour, Verdict};
 use crate::control::Control;
+use crate::engine::is_flipped;
 use crate::error::Result;
 use crate::geom::{Point, Rect};
 use crate::state::State;
@@ -34,6 +35,8 @@ struct Outline {
     bounds: Option<Rect>,
     /// A rule with two tables treats the same cells differently in odd and even generations.
     uses_odd_table: bool,
+    /// Triangular cells, too, are the same only if they are the same way up.
+    is_flipped: bool,
 }
 
 impl Outline {
@@ -41,6 +44,8 @@ impl Outline {
         // A side of 0 is infinite.
         let [grid_width, grid_height] = state.rule.grid().map_or([0, 0], |grid| grid.size());
         let mut bounds = state.plane.bounds();
+        let is_flipped = state.rule.law().is_triangular()
+            && bounds.as_ref().is_some_and(|bounds| is_flipped(&bounds.first(), state.rule.grid()));
         if let Some(bounds) = &mut bounds {
             if grid_width == 0 {
                 bounds.x = BigInt::ZERO;
@@ -49,8 +54,8 @@ impl Outline {
                 bounds.y = BigInt::ZERO;
             }
         }
-        let uses_odd_table = state.rule.phases().alternate() && state.generation.bit(0);
-        Self { population: state.plane.population(), bounds, uses_odd_table }
+        let uses_odd_table = state.rule.law().alternates() && state.generation.bit(0);
+        Self { population: state.plane.population(), bounds, uses_odd_table, is_flipped }
     }
 }
 

@@ -110,7 +110,9 @@ fn the_walk_ends_on_the_engines_own_result() {
         assert_eq!(walk.nine.len(), 9);
         assert!(walk.nine.iter().all(|entry| !entry.found));
 
-        let result = engine.result(&state, recursion.step(8), &control).unwrap();
+        let result = engine
+            .result(&state, recursion.step(8, crate::engine::Scale::of(state.rule.law()).unwrap()), &control)
+            .unwrap();
         assert_eq!(walk.whole.result.key(), result.key());
         let central = |(x, y): &(i64, i64)| (64..192).contains(x) && (64..192).contains(y);
         let expected = naive::run(&cells, &state.rule, 0, generations);

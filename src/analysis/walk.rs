@@ -6,13 +6,11 @@
 //! ```
 
 use crate::control::Control;
-use crate::engine::{
-    Computed, Engine, Ids, LOWEST_STEPPED, Step, centres_of_four, four_squares, nine_squares,
-};
-use crate::error::Result;
+use crate::engine::{Computed, Engine, Ids, Scale, Step, centres_of_four, four_squares, nine_squares};
+use crate::error::{Error, Result};
 use crate::geom::{Level, Point};
 use crate::state::State;
-use crate::tree::{Advance, Builder, Full, Id, LEAF_LEVEL, Plane, Square, Writer};
+use crate::tree::{Advance, Builder, Full, Id, Layout, Plane, Square, Writer};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Recursion {
@@ -45,24 +43,24 @@ pub struct Walk {
 }
 
 impl Recursion {
-    pub fn step(self, level: Level) -> Step {
+    pub fn step(self, level: Level, scale: Scale) -> Step {
         match self {
-            Self::Doubling => Step::even(level - 2),
+            Self::Doubling => Step::even(scale.foresight_log2(level)),
             Self::OneGeneration => Step::even(0),
         }
     }
 
     /// The lowest level that the engine keeps such a result for.
-    pub fn lowest(self) -> Level {
+    pub fn lowest(self, scale: Scale) -> Level {
         match self {
-            Self::Doubling => LEAF_LEVEL + 1,
-            Self::OneGeneration => LOWEST_STEPPED,
+            Self::Doubling => scale.base,
+            Self::OneGeneration => scale.lowest_stepped(),
         }
     }
 }
 
-fn pin_at_origin<'s>(builder: &Builder<'s>, id: Id<'s>, level: Level) -> Plane {
-    Square { id, level, origin: Point::default() }.pinned(builder)
+fn pin_at_origin<'s>(builder: &Builder<'s>, id: Id<'s>, level: Level, layout: Layout) -> Plane {
+    Square { id, level, origin: Point::default(), layout }.pinned(builder)
 }
 
 /// The squares of `level` that `regroup`, one of the engine's own functions, makes out of `inputs`.
@@ -82,7 +80,7 @@ fn regrouped(
             regroup(&writer, &input_ids, &mut output_ids)?;
             Ok(output_ids)
         })?;
-        Ok(output_ids.into_iter().map(|id| pin_at_origin(builder, id, level)).collect())
+        Ok(output_ids.into_iter().map(|id| pin_at_origin(builder, id, level, inputs[0].layout())).collect())
     })
 }
 
@@ -96,19 +94,23 @@ fn results_of(entries: &[MemoEntry]) -> Vec<Plane> {
 }
 
 impl Walk {
-    /// Explains the root of `node`'s tree, whose level is at least [`Recursion::lowest`].
+    /// Explains the root of `node`'s tree.
     pub fn new(engine: &mut Engine, node: &State, recursion: Recursion, control: &Control) -> Result<Self> {
         let level = node.plane.level();
-        let step = recursion.step(level);
+        let scale = Scale::of(node.rule.law()).filter(|scale| level >= recursion.lowest(*scale));
+        let scale = scale.ok_or_else(|| {
+            Error::Invalid("under this rule, the memo has no results of so small a node".into())
+        })?;
+        let step = recursion.step(level, scale);
         let found = engine.has_result(node, step, control)?;
         let mut evolve = |square: &Plane| {
-            let step = recursion.step(square.level());
+            let step = recursion.step(square.level(), scale);
             let state = State { plane: square.clone(), ..node.clone() };
             let found = engine.has_result(&state, step, control)?;
             let result = engine.result(&state, step, control)?;
             Ok(MemoEntry { square: square.clone(), result, step_log2: Some(step.log2), found })
         };
-        if level == recursion.lowest() {
+        if level == recursion.lowest(scale) {
             return Ok(Self { recursion, whole: evolve(&node.plane)?, nine: Vec::new(), four: Vec::new() });
         }
 
@@ -117,7 +119,7 @@ impl Walk {
 
         let nine_results = results_of(&nine);
         let squares = regrouped(&nine_results, level - 1, control, four_squares)?;
-        let four: Vec<MemoEntry> = if step.advance(level) == Advance::Full {
+        let four: Vec<MemoEntry> = if step.advance(level, scale) == Advance::Full {
             squares.iter().map(&mut evolve).collect::<Result<_>>()?
         } else {
             // The first round has taken the whole step, so the second only cuts out the centres.
@@ -135,14 +137,17 @@ impl Walk {
 impl MemoEntry {
     /// Some of the results that the engine has computed most lately.
     pub fn recent(engine: &Engine, state: &State) -> Vec<Self> {
+        let Some(scale) = Scale::of(state.rule.law()).filter(|_| engine.last_ran(&state.rule)) else {
+            return Vec::new();
+        };
         state.plane.store().lock(&Control::new()).build_once(|builder| {
             let entry = |Computed { node, level, step }| {
                 let node = builder.find(node)?;
-                let result = builder.writer().memo(node, step.advance(level)).known()?;
+                let result = builder.writer().memo(node, step.advance(level, scale)).known()?;
                 Some(Self {
-                    square: pin_at_origin(builder, node, level),
-                    result: pin_at_origin(builder, result, level - 1),
-                    step_log2: Some(step.log2.min(level - 2)),
+                    square: pin_at_origin(builder, node, level, scale.layout),
+                    result: pin_at_origin(builder, result, level - 1, scale.layout),
+                    step_log2: Some(step.log2.min(scale.foresight_log2(level))),
                     found: true,
                 })
             };

@@ -9,6 +9,7 @@ pub enum Tool {
     Draw,
     Select,
     Pan,
+    Eyedropper,
     Inspect,
 }
 
@@ -34,6 +35,8 @@ pub enum TabAction {
     AdvancePiece,
     Transform(Symmetry),
     Nudge(i8, i8),
+    ToggleHistory,
+    ClearEnvelope,
     Play,
     Hyperspeed,
     Generation,
@@ -76,12 +79,16 @@ pub enum WindowAction {
     Paste,
     NextPasteMode,
     Use(Tool),
+    /// Draws in the state this many places on.
+    NextPen(i8),
     Rule,
     Fill,
     Stop,
     GoTo,
     SetStep,
     GridLines,
+    Icons,
+    Hexagons,
     Shade(Shading),
     Coarseness(u32),
     LightTheme,

@@ -5,17 +5,20 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, LazyLock};
+use std::time::SystemTime;
 
 use egui::{Context, TextureHandle};
 use image::RgbaImage;
 use walkdir::{DirEntry, WalkDir};
 
+use super::environment::Environment;
 use super::look;
 use crate::control::Control;
 use crate::document::{Source, file_name};
 use crate::error::plain;
 use crate::formats::{self, Comment, Reader, Topic};
 use crate::library::{BUNDLED, Bundled};
+use crate::options::Options;
 use crate::render::{Camera, Size, Style, picture};
 use crate::tree::Store;
 use crate::worker::Waker;
@@ -61,12 +64,10 @@ impl Listing {
         Self::new(pattern.stem.into(), author, &comments, Source::Bundled(pattern))
     }
 
-    fn of_file(path: &Path, root: &Path) -> Self {
-        let comments = File::open(path).map(formats::opening_comments).unwrap_or_default();
+    fn of_file(path: &Path, root: &Path, comments: &[Comment], modified: Option<SystemTime>) -> Self {
         let folder = path.parent().unwrap_or(path);
         let folder = plain(&folder.strip_prefix(root).unwrap_or(folder).to_string_lossy());
-        let modified = path.metadata().and_then(|metadata| metadata.modified()).ok();
-        Self::new(format!("{path:?} {modified:?}"), folder, &comments, Source::LibraryFile(path.into()))
+        Self::new(format!("{path:?} {modified:?}"), folder, comments, Source::LibraryFile(path.into()))
     }
 
     /// The bundled patterns, by group.
@@ -84,17 +85,32 @@ impl Listing {
     }
 }
 
-/// The patterns under a folder, or the one file that `root` is.
+/// The patterns under a folder or in a zip, or the one file that `root` is.
 fn list(root: &Path) -> Vec<Listing> {
     let is_visible = |entry: &DirEntry| entry.depth() == 0 || !file_name(entry.path()).starts_with('.');
-    let is_pattern = |path: &Path| path.is_file() && (path == root || formats::has_pattern_extension(path));
     let entries =
         WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_visible).take(MOST_ENTRIES);
-    let patterns = entries.flatten().filter(|entry| is_pattern(entry.path()));
-    patterns.take(MOST_FILES).map(|entry| Listing::of_file(entry.path(), root)).collect()
+    let mut listings = Vec::new();
+    for path in entries.flatten().map(DirEntry::into_path).filter(|path| path.is_file()) {
+        if listings.len() == MOST_FILES {
+            break;
+        }
+        let modified = path.metadata().and_then(|metadata| metadata.modified()).ok();
+        if formats::is_named_as_zip(&path) {
+            // A zip that cannot be read has nothing to list.
+            let _ = formats::each_pattern_in(&path, |member, bytes| {
+                listings.push(Listing::of_file(&member, root, &formats::opening_comments(bytes), modified));
+                listings.len() < MOST_FILES
+            });
+        } else if path == root || formats::has_pattern_extension(&path) {
+            let comments = File::open(&path).map(formats::opening_comments).unwrap_or_default();
+            listings.push(Listing::of_file(&path, root, &comments, modified));
+        }
+    }
+    listings
 }
 
-fn thumbnail(source: &Source, style: &Style) -> Option<RgbaImage> {
+fn thumbnail(source: &Source, style: &Style, options: &Options) -> Option<RgbaImage> {
     if let Some(path) = source.path()
         && path.metadata().ok()?.len() > LARGEST_PREVIEWED
     {
@@ -102,7 +118,7 @@ fn thumbnail(source: &Source, style: &Style) -> Option<RgbaImage> {
     }
     let store = Store::new(THUMBNAIL_MEMORY).ok()?;
     let state =
-        source.read(Reader { store: &store, rule: None, threads: 1, control: &Control::new() }).ok()?.state;
+        source.read(Reader { store: &store, rule: None, options, control: &Control::new() }).ok()?.state;
     let camera = state.extent().map(|extent| Camera::fitting(&extent, THUMBNAIL_SIZE, THUMBNAIL_ZOOM));
     Some(picture(&state, THUMBNAIL_SIZE, camera.as_ref(), style))
 }
@@ -118,13 +134,13 @@ enum Found {
 }
 
 impl Task {
-    fn run(self) -> Found {
+    fn run(self, options: &Options) -> Found {
         match self {
             Self::List { shelf, roots } => {
                 Found::List { shelf, listings: roots.iter().flat_map(|root| list(root)).collect() }
             }
             Self::Thumbnail { key, source, style } => {
-                Found::Thumbnail { key, picture: thumbnail(&source, &style) }
+                Found::Thumbnail { key, picture: thumbnail(&source, &style, options) }
             }
         }
     }
@@ -137,7 +153,7 @@ struct Background {
 }
 
 impl Background {
-    fn start(wake: Waker) -> Self {
+    fn start(wake: Waker, options: Options) -> Self {
         let (tasks, incoming) = mpsc::channel::<Task>();
         let (outgoing, found) = mpsc::channel();
         std::thread::spawn(move || {
@@ -146,7 +162,7 @@ impl Background {
                 // The newest comes first, since that is what the user is looking at.
                 waiting.extend(incoming.try_iter());
                 let Some(task) = waiting.pop().or_else(|| incoming.recv().ok()) else { return };
-                if outgoing.send(task.run()).is_err() {
+                if outgoing.send(task.run(&options)).is_err() {
                     return;
                 }
                 wake();
@@ -165,6 +181,7 @@ struct Shelf {
 
 pub struct Catalogue {
     wake: Waker,
+    options: Options,
     /// Started when it is first needed.
     background: Option<Background>,
     shelves: HashMap<String, Shelf>,
@@ -174,9 +191,10 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
-    pub fn new(wake: Waker) -> Self {
+    pub fn new(environment: &Environment) -> Self {
         Self {
-            wake,
+            wake: Arc::clone(&environment.wake),
+            options: Options { threads: 1, history: true, ..environment.options.clone() },
             background: None,
             shelves: HashMap::new(),
             thumbnails: HashMap::new(),
@@ -185,7 +203,9 @@ impl Catalogue {
     }
 
     fn ask(&mut self, task: Task) {
-        let background = self.background.get_or_insert_with(|| Background::start(Arc::clone(&self.wake)));
+        let background = self
+            .background
+            .get_or_insert_with(|| Background::start(Arc::clone(&self.wake), self.options.clone()));
         // If the thread has died, the library only lacks what it would have found.
         let _ = background.tasks.send(task);
     }

@@ -2,18 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::machine::GOLLY_PLACES;
 use crate::options::Options;
 use crate::worker::Waker;
-
-/// Where Golly's packages and installers put it.
-const GOLLY_PLACES: &[&str] = &[
-    "/usr/share/golly",
-    "/usr/local/share/golly",
-    "/opt/golly",
-    "/var/lib/flatpak/app/io.sourceforge.Golly/current/active/files/share/golly",
-    "/Applications/Golly",
-    r"C:\Program Files\Golly",
-];
 
 #[derive(Clone)]
 pub struct Environment {

@@ -24,6 +24,7 @@ pub enum Purpose {
     Picture(Box<Export>),
     Populations,
     Folder,
+    Zip,
 }
 
 impl Purpose {
@@ -34,13 +35,14 @@ impl Purpose {
             Self::Picture(_) => "Export a picture",
             Self::Populations => "Export the populations",
             Self::Folder => "Add a folder to the library",
+            Self::Zip => "Add a zip to the library",
         }
     }
 
     /// The usual extension of a file that is written.
     pub fn extension(&self) -> Option<&'static str> {
         match self {
-            Self::Open | Self::Folder => None,
+            Self::Open | Self::Folder | Self::Zip => None,
             Self::Save => Some("rle"),
             Self::Picture(export) if export.frames > 1 => Some("gif"),
             Self::Picture(_) => Some("png"),
@@ -57,6 +59,11 @@ pub fn typed_path(text: &str) -> PathBuf {
     in_home.unwrap_or_else(|| text.into())
 }
 
+/// Whether the library can list what is in it.
+pub fn is_shelf(path: &Path) -> bool {
+    path.is_dir() || (path.is_file() && formats::is_named_as_zip(path))
+}
+
 /// Where to start looking, and what to call a new file.
 pub struct Suggestion {
     pub folder: PathBuf,
@@ -71,7 +78,8 @@ impl Suggestion {
         let fallback = || std::env::current_dir().ok().or_else(std::env::home_dir).unwrap_or_default();
         let folder = nearest.map_or_else(fallback, Path::to_owned);
 
-        let is_huge = snapshot.population > LARGEST_RLE_POPULATION.into();
+        let carries_rule = snapshot.state.rule.file().is_some_and(|file| file.is_carried);
+        let is_huge = snapshot.population > LARGEST_RLE_POPULATION.into() && !carries_rule;
         let extension =
             if matches!(purpose, Purpose::Save) && is_huge { Some("mc") } else { purpose.extension() };
         let stem = snapshot.name.split(['.', ',', ':']).next().unwrap_or_default().replace(' ', "-");
@@ -98,7 +106,7 @@ impl FileDialog {
         // macOS needs the dialog to be started from the main thread.
         let answer: Pin<Box<dyn Future<Output = _> + Send>> = match purpose {
             Purpose::Open => {
-                let extensions = [formats::readable_extensions(), vec!["gz"]].concat();
+                let extensions = [formats::readable_extensions(), vec!["gz", "zip"]].concat();
                 Box::pin(
                     dialog
                         .add_filter("Life patterns", &extensions)
@@ -107,6 +115,7 @@ impl FileDialog {
                 )
             }
             Purpose::Folder => Box::pin(dialog.pick_folder()),
+            Purpose::Zip => Box::pin(dialog.add_filter("Zip files", &["zip"]).pick_file()),
             _ => Box::pin(dialog.set_file_name(suggestion.name).save_file()),
         };
         let (sender, choice) = mpsc::channel();

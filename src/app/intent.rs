@@ -47,6 +47,8 @@ pub enum Intent {
     /// A box was cancelled, and with it whatever was waiting for its answer.
     Cancel,
 
+    /// Takes up the draw tool, with this state.
+    SetPen(u8),
     SetPasteMode(PasteMode),
     /// `None` is the default.
     SetMemory(Option<usize>),

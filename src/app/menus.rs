@@ -99,7 +99,16 @@ pub const MENUS: &[Menu] = &[
             window("pan-tool", W::Use(Tool::Pan), "Pan", &["F5"], "Drag to move the view; the middle and right buttons always do"),
             window("pick-tool", W::Use(Tool::Inspect), "Pick a node", &[], "Click a node to see how HashLife computes its future"),
         ]),
-        group(&[window("rule", W::Rule, "Rule…", &["R"], "Change the rule or the grid")]),
+        submenu("State to draw", &[
+            window("next-state", W::NextPen(1), "Next", &["."], "For a rule with more than two states"),
+            window("previous-state", W::NextPen(-1), "Previous", &[","], "For a rule with more than two states"),
+            window("eyedropper", W::Use(Tool::Eyedropper), "Pick from a cell", &["K"], "Click a cell to draw in its state; Alt+click does so too"),
+        ]),
+        group(&[
+            window("rule", W::Rule, "Rule…", &["R"], "Change the rule or the grid"),
+            tab("toggle-history", T::ToggleHistory, "History", &["Alt+H"], "Turn a two-state pattern into its History form, or back"),
+            tab("clear-envelope", T::ClearEnvelope, "Clear the envelope", &["Alt+E"], "Forget where cells have lived, in the selection or else everywhere"),
+        ]),
     ]},
     Menu { title: "Selection", groups: &[
         group(&[
@@ -184,6 +193,8 @@ pub const MENUS: &[Menu] = &[
         ]),
         group(&[
             window("grid-lines", W::GridLines, "Grid lines", &["L"], "Draw lines between cells when they are large enough"),
+            window("icons", W::Icons, "Icons", &[], "Close up, draw each state as its icon, if the rule has icons"),
+            window("hexagons", W::Hexagons, "Hexagons", &[], "Draw the cells of a hexagonal rule as hexagons"),
             window("light-theme", W::LightTheme, "Light theme", &[], "Dark cells on a light ground"),
             window("wheel-pans", W::WheelPans, "The wheel pans", &[], "For a trackpad that acts as a wheel; Ctrl and the wheel then zoom"),
         ]),

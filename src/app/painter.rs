@@ -84,9 +84,7 @@ impl Painter {
         }
         let stride = buffer[0];
         let target = &mut Target { pixels: &mut pixels[corner[1] * stride + corner[0]..], stride, size };
-        self.raster.draw(target, &state.plane, state.rule.grid(), camera, style);
-        if let Some(ghost) = ghost {
-            self.raster.overlay(target, ghost, camera, look::AMBER.to_array());
-        }
+        let ghost = ghost.as_ref().map(|ghost| (ghost, look::AMBER.to_array()));
+        self.raster.draw_with_ghost(target, &state.plane, ghost, &state.rule, camera, style);
     }
 }

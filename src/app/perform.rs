@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::action::{Action, Tool, WindowAction};
-use super::dialogs::{entry, export, key_sheet, sheets};
-use super::files::{Choice, FileDialog, Purpose, Suggestion};
+use super::dialogs::{entry, export, key_sheet, rule::SetRule, sheets};
+use super::files::{Choice, FileDialog, Purpose, Suggestion, is_shelf};
 use super::intent::{Card, Intent};
 use super::look;
 use super::scene::Choices;
@@ -72,13 +72,20 @@ impl App {
                 self.choices.tool = tool;
                 self.choices.shows_inspector |= tool == Tool::Inspect;
             }
-            Rule => self.dialogs.open(Some(id), entry::SetRule(front.snapshot.state.rule.to_string())),
+            NextPen(places) => {
+                let rule = &front.snapshot.state.rule;
+                let state = isize::from(self.choices.pen_under(rule)) + isize::from(places);
+                self.choices.pen = Some(state.rem_euclid(rule.states() as isize) as u8);
+            }
+            Rule => self.dialogs.open(Some(id), SetRule::new(&front.snapshot, &self.environment.options)),
             Fill => self.dialogs.open(Some(id), entry::Fill::new(self.dialogs.last_density.as_deref())),
             Stop => self.stop(),
             GoTo => self.dialogs.open(Some(id), entry::GoTo(front.snapshot.state.generation.to_string())),
             SetStep => self.dialogs.open(Some(id), entry::SetStep(front.document.drive().step().to_string())),
 
             GridLines => self.settings.grid_lines = !self.settings.grid_lines,
+            Icons => self.settings.icons = !self.settings.icons,
+            Hexagons => self.settings.hexagons = !self.settings.hexagons,
             Shade(shading) => self.settings.shading = shading,
             Coarseness(coarseness) => self.settings.coarseness = coarseness,
             LightTheme => {
@@ -141,6 +148,10 @@ impl App {
             }
             Intent::Cancel => self.leaving.cancel(),
 
+            Intent::SetPen(state) => {
+                self.choices.pen = Some(state);
+                self.choices.tool = Tool::Draw;
+            }
             Intent::SetPasteMode(mode) => self.choices.paste_mode = mode,
             Intent::SetMemory(bytes) => {
                 self.settings.memory = bytes;
@@ -272,7 +283,7 @@ impl App {
         }
         let request = match purpose {
             Purpose::Open => return self.open(Source::File(destination.path), Placement::Current),
-            Purpose::Folder => return self.add_folder(destination.path),
+            Purpose::Folder | Purpose::Zip => return self.add_folder(destination.path),
             Purpose::Save => Request::SaveAs(destination),
             Purpose::Picture(export) => Request::ExportPicture(destination, export),
             Purpose::Populations => Request::ExportPopulations(destination),
@@ -281,8 +292,8 @@ impl App {
     }
 
     fn add_folder(&mut self, folder: PathBuf) {
-        if !folder.is_dir() {
-            self.notices.add(Notice::error(format!("{} is not a folder.", folder.display())));
+        if !is_shelf(&folder) {
+            self.notices.add(Notice::error(format!("{} is neither a folder nor a zip.", folder.display())));
         } else if !self.settings.folders.contains(&folder) {
             self.settings.folders.push(folder);
         }

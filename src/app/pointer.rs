@@ -8,6 +8,7 @@ use super::scene::Scene;
 use super::view::View;
 use crate::editor::{Clip, Command, Pen, UndoGroup};
 use crate::geom::{Point, Rect};
+use crate::state::State;
 
 /// Doublings of the zoom for one line of a wheel, and for one point of a trackpad's scrolling.
 const ZOOM_PER_LINE: f64 = 0.25;
@@ -21,7 +22,7 @@ enum Motion {
     Stroke {
         first: Point,
         last: Point,
-        alive: bool,
+        state: u8,
     },
     Select {
         corner: Point,
@@ -67,6 +68,7 @@ impl Canvas<'_> {
     fn tool(&self, modifiers: Modifiers) -> Tool {
         match self.scene.choices.tool {
             _ if modifiers.shift => Tool::Select,
+            Tool::Draw if modifiers.alt && self.scene.snapshot.state.rule.states() > 2 => Tool::Eyedropper,
             Tool::Draw if !self.view.shows_single_cells() => Tool::Pan,
             tool => tool,
         }
@@ -75,17 +77,19 @@ impl Canvas<'_> {
     /// Whether a drag from here would move the selection.
     fn would_move(&self, point: Pos2, modifiers: Modifiers) -> bool {
         let selection = self.scene.snapshot.selection.as_ref();
-        !modifiers.shift
+        !(modifiers.shift || modifiers.alt)
             && matches!(self.scene.choices.tool, Tool::Select | Tool::Draw)
             && selection.is_some_and(|rect| rect.contains(&self.view.cell(point)))
     }
 
-    /// Inverts one cell, and returns whether that made it alive.
-    fn toggle(&mut self, cell: &Point, group: UndoGroup) -> bool {
-        let alive = !self.scene.snapshot.state.plane.is_alive(cell);
-        let dot = Command::Draw { from: cell.clone(), to: cell.clone(), alive, pen: Pen::Add };
+    /// Puts one cell in the pen's state, or clears it if it is in that already. Returns its new state.
+    fn toggle(&mut self, cell: &Point, group: UndoGroup) -> u8 {
+        let State { plane, rule, .. } = &self.scene.snapshot.state;
+        let pen = self.scene.choices.pen_under(rule);
+        let state = if plane.state_at(cell) == pen { 0 } else { pen };
+        let dot = Command::Draw { from: cell.clone(), to: cell.clone(), state, pen: Pen::Add };
         self.intents.push(Intent::Do(dot, group));
-        alive
+        state
     }
 
     /// A trackpad's points pan, and a wheel's lines do as the settings say. With Ctrl, both zoom.
@@ -166,7 +170,7 @@ impl Pointer {
             None if canvas.would_move(position, modifiers) => CursorIcon::Move,
             _ => match canvas.tool(modifiers) {
                 Tool::Pan => CursorIcon::Grab,
-                Tool::Inspect => CursorIcon::PointingHand,
+                Tool::Inspect | Tool::Eyedropper => CursorIcon::PointingHand,
                 Tool::Draw | Tool::Select => CursorIcon::Crosshair,
             },
         }
@@ -191,6 +195,10 @@ impl Pointer {
             }
             Tool::Pan => Motion::Pan { last: point },
             Tool::Select => Motion::Select { corner: cell },
+            Tool::Eyedropper => {
+                canvas.intents.push(Intent::SetPen(canvas.scene.snapshot.state.plane.state_at(&cell)));
+                return;
+            }
             Tool::Inspect => {
                 canvas.picked = Some(cell);
                 return;
@@ -198,8 +206,8 @@ impl Pointer {
             Tool::Draw => {
                 // A run waits for the stroke, which so belongs to one generation.
                 canvas.intents.push(Intent::Hold(true));
-                let alive = canvas.toggle(&cell, group);
-                Motion::Stroke { first: cell.clone(), last: cell, alive }
+                let state = canvas.toggle(&cell, group);
+                Motion::Stroke { first: cell.clone(), last: cell, state }
             }
         };
         self.gesture = Some(Gesture { motion, button, group, has_moved: false });
@@ -214,11 +222,11 @@ impl Pointer {
                 *last = point;
                 return;
             }
-            Motion::Stroke { first, last, alive } if *last != cell && canvas.view.shows_single_cells() => {
+            Motion::Stroke { first, last, state } if *last != cell && canvas.view.shows_single_cells() => {
                 let (from, pen) =
                     if modifiers.shift { (first.clone(), Pen::Replace) } else { (last.clone(), Pen::Add) };
                 last.clone_from(&cell);
-                Command::Draw { from, to: cell, alive: *alive, pen }
+                Command::Draw { from, to: cell, state: *state, pen }
             }
             Motion::Select { corner } if *has_moved || *corner != cell => {
                 Command::Select(Some(Rect::spanning(corner, &cell)))

@@ -8,6 +8,7 @@ use super::settings::Settings;
 use super::view::Tracking;
 use crate::document::Snapshot;
 use crate::editor::PasteMode;
+use crate::rule::Rule;
 use crate::tree::Usage;
 use crate::worker::Drive;
 
@@ -17,10 +18,19 @@ const NARROWEST_BUTTON: f32 = 30.0;
 #[derive(Clone, Copy, Default)]
 pub struct Choices {
     pub tool: Tool,
+    /// The state to draw in, if one has been chosen.
+    pub pen: Option<u8>,
     pub paste_mode: PasteMode,
     pub shows_library: bool,
     pub shows_plots: bool,
     pub shows_inspector: bool,
+}
+
+impl Choices {
+    /// The state that drawing gives under a rule.
+    pub fn pen_under(&self, rule: &Rule) -> u8 {
+        self.pen.filter(|state| rule.states() > 2 && usize::from(*state) < rule.states()).unwrap_or(1)
+    }
 }
 
 /// The front tab and the window, as they are in this frame.
@@ -57,6 +67,10 @@ impl Scene<'_> {
             }
             Action::Tab(AdvancePiece | Transform(_) | Nudge(..)) => has_selection || snapshot.ghost.is_some(),
             Action::Tab(BackOne | BackStep) => snapshot.state.generation > snapshot.span.first,
+            Action::Tab(ClearEnvelope) => snapshot.state.rule.base().is_some(),
+            Action::Window(WindowAction::NextPen(_) | WindowAction::Use(Tool::Eyedropper)) => {
+                snapshot.state.rule.states() > 2
+            }
             Action::Window(WindowAction::Fill) => has_selection,
             Action::Window(WindowAction::SwitchTab(_) | WindowAction::MoveTab(_)) => self.tab_count > 1,
             Action::Window(WindowAction::ReopenTabs) => self.last_tab_count > 0,
@@ -70,6 +84,9 @@ impl Scene<'_> {
         match action {
             Action::Tab(TabAction::AutoFit) => self.tracking == Tracking::Fit,
             Action::Tab(TabAction::Follow) => matches!(self.tracking, Tracking::Follow(_)),
+            Action::Tab(TabAction::ToggleHistory) => self.snapshot.state.rule.base().is_some(),
+            Action::Window(Icons) => self.settings.icons,
+            Action::Window(Hexagons) => self.settings.hexagons,
             Action::Window(Use(tool)) => self.choices.tool == tool,
             Action::Window(GridLines) => self.settings.grid_lines,
             Action::Window(Shade(shading)) => self.settings.shading == shading,

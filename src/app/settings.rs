@@ -13,8 +13,8 @@ use crate::error::Result;
 use crate::library::BUNDLED;
 use crate::render::{Palette, Shading, Style};
 
-/// Version 1 lacks `keys`, `tabs` and `wheel_pans`, which take their defaults.
-const VERSION: u64 = 2;
+/// Each version has added keys, which take their defaults in a file from an earlier one.
+const VERSION: u64 = 3;
 const MOST_RECENT: usize = 12;
 const MOST_COARSENESS: u32 = 3;
 
@@ -45,6 +45,8 @@ pub struct Settings {
     pub shading: Shading,
     pub coarseness: u32,
     pub grid_lines: bool,
+    pub icons: bool,
+    pub hexagons: bool,
     /// Otherwise it zooms.
     pub wheel_pans: bool,
     /// In points.
@@ -65,6 +67,8 @@ impl Default for Settings {
             shading: Shading::default(),
             coarseness: 0,
             grid_lines: true,
+            icons: true,
+            hexagons: true,
             wheel_pans: false,
             window: [1200, 780],
             folders: Vec::new(),
@@ -83,6 +87,7 @@ impl Settings {
             shading: self.shading,
             coarseness: self.coarseness.min(MOST_COARSENESS),
             grid_lines: self.grid_lines,
+            icons: self.icons,
         }
     }
 

@@ -144,6 +144,8 @@ impl Tab {
             Shrink => self.command(Command::ShrinkSelection),
             ClearInside => self.command(Command::ClearInside),
             ClearOutside => self.command(Command::ClearOutside),
+            ToggleHistory => self.command(Command::ToggleHistory),
+            ClearEnvelope => self.command(Command::ClearEnvelope),
             AdvancePiece => self.command(Command::AdvancePiece),
             Transform(symmetry) => self.command(Command::Transform(symmetry)),
             Nudge(x, y) if self.snapshot.ghost.is_some() => {

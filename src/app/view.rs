@@ -108,6 +108,22 @@ impl View {
         egui::Rect { min, max }
     }
 
+    /// The corners of some cells on the screen, clockwise. On hexagons they make a parallelogram.
+    pub fn outline(&self, cells: &Rect) -> Vec<Pos2> {
+        if !self.camera.is_slanted {
+            let rect = self.screen_rect(cells);
+            return vec![rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()];
+        }
+        let [left, top] = self.corner();
+        let (first, size) = (cells.first(), cells.size());
+        let offsets = [Point::default(), Point::new(size.x.clone(), 0), size.clone(), Point::new(0, size.y)];
+        let on_screen = |offset: &Point| {
+            let [x, y] = self.camera.pixel_of(&(&first + offset), self.size());
+            pos2(x as f32 + left as f32, y as f32 + top as f32) / self.scale
+        };
+        offsets.iter().map(on_screen).collect()
+    }
+
     pub fn shows(&self, cells: &Rect) -> bool {
         let view = self.camera.view(self.size());
         view.contains(&cells.first()) && view.contains(&cells.last())
@@ -155,7 +171,13 @@ impl View {
 
     fn fitting(&self, cells: &Rect) -> Camera {
         let closest = (FIT_ZOOM + f64::from(self.scale).log2()).min(CLOSEST_ZOOM);
-        Camera::fitting(cells, self.size(), closest)
+        // Slanted rows stick out to both sides.
+        let overhang = if self.camera.is_slanted { &cells.height / 4u8 } else { BigUint::ZERO };
+        let corner = &cells.first() - &Point::new(overhang.clone(), 0);
+        let covered = Rect::new(corner, &cells.width + overhang * 2u8, cells.height.clone());
+        let mut camera = Camera::fitting(&covered, self.size(), closest);
+        camera.is_slanted = self.camera.is_slanted;
+        camera
     }
 
     /// Brings the view up to date with the canvas's size and the pattern.

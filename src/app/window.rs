@@ -156,6 +156,7 @@ impl App {
         let Panels { library, inspector, plots } = &mut self.panels;
         let mut intents = panels::bars::show(context, scene);
         intents.extend(panels::tab_strip::show(context, scene, &titles, id));
+        intents.extend(panels::palette::show(context, scene));
         intents.extend(panels::status::show(context, scene, &front.view, front.pointer.position));
         intents.extend(library.show(context, scene));
         intents.extend(inspector.show(context, scene, id, &front.view));

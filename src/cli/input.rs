@@ -9,7 +9,6 @@ use super::messages::{Failure, about, tell};
 use super::progress::with_progress;
 use crate::count::parse_size;
 use crate::options::Options;
-use crate::rule::Rule;
 use crate::universe::Universe;
 
 /// What every headless command reads, and with how much of the machine.
@@ -20,6 +19,12 @@ pub struct Input {
     /// Run under this rule in place of the file's own
     #[arg(long, value_name = "R")]
     rule: Option<String>,
+    /// Look for .rule files in this folder too; it may be given more than once
+    #[arg(long, value_name = "FOLDER")]
+    rules: Vec<PathBuf>,
+    /// Keep every state of a History or Super file, and not only its live cells
+    #[arg(long)]
+    history: bool,
     /// The memory cap, such as 512M or 4G [default: half of the machine's memory]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<usize>,
@@ -31,9 +36,8 @@ pub struct Input {
 impl Input {
     pub fn load(&self) -> Result<Universe, Failure> {
         let options = self.options();
-        let rule: Option<Rule> = self.rule.as_deref().map(str::parse).transpose()?;
         let loaded = with_progress("Reading", |control, _| {
-            Universe::load(&options, rule.as_ref(), control, |reader| {
+            Universe::load(&options, self.rule.as_deref(), control, |reader| {
                 if self.file == Path::new("-") {
                     reader.read(io::stdin(), None)
                 } else {
@@ -49,7 +53,7 @@ impl Input {
     }
 
     fn options(&self) -> Options {
-        let mut options = Options::default();
+        let mut options = Options { rules: self.rules.clone(), history: self.history, ..Options::default() };
         if let Some(memory) = self.memory {
             options.memory = memory;
         }

@@ -120,7 +120,7 @@ impl Run {
             }
             remaining -= step;
 
-            let census = run.census();
+            let census = run.census()?;
             printer.print(run.generation(), &census)?;
             if printer.is_half_full() || last_flush.elapsed() > FLUSH_INTERVAL {
                 control.report(progress as f32);
@@ -128,9 +128,10 @@ impl Run {
                 last_flush = Instant::now();
             }
         }
-        let census = run.census();
+        let census = run.census()?;
         if self.output.is_some() {
-            universe.pattern.state = run.finish()?;
+            let state = run.finish()?;
+            universe.replace_state(state, control)?;
         }
         Ok(census)
     }

@@ -157,6 +157,7 @@ impl Document {
         let Resources { engine, store, notices, .. } = resources;
         let meter = Meter::start(engine, store);
         let before = self.state().clone();
+        let ghost = self.editor.ghost.clone();
         let revision = self.revision();
         let had_later_edits = !command.is_travel() && self.next_edit().is_some();
         self.editor.apply(command, group, engine, control)?;
@@ -178,7 +179,15 @@ impl Document {
         if matches!(command, Command::Advance(_) | Command::GoTo(_)) {
             self.plots.record_step(&meter, engine, store);
         }
-        if matches!(command, Command::SetRule(_)) {
+        let rule = &self.state().rule;
+        let converted = match command {
+            Command::SetRule(_) | Command::ToggleHistory => Some(&before),
+            Command::PlaceGhost { .. } => ghost.as_ref().map(|ghost| &ghost.state),
+            _ => None,
+        };
+        if let Some(loss) = converted.and_then(|state| state.states_lost_under(rule)) {
+            notices.push(Notice::warning(format!("Under {rule}, {loss}. Undo takes this back.")));
+        } else if matches!(command, Command::SetRule(_)) {
             let (was, is) = (before.plane.population(), self.state().plane.population());
             if is < was {
                 let removed = brief(&(was - is));
@@ -213,8 +222,15 @@ impl Document {
     fn take_up(&mut self, source: &Source, resources: &mut Resources, control: &Control) -> Result<()> {
         let pattern = resources.read(source, control)?;
         // Text that names no rule is for whichever rule it is pasted under.
-        let rule = if pattern.names_rule { pattern.state.rule } else { self.state().rule.clone() };
-        let clip = Clip::whole(State { rule, ..pattern.state });
+        let own = State { rule: self.state().rule.unbounded(), ..pattern.state.clone() };
+        let suits_own_rule = !pattern.names_rule
+            && own.plane.states_used().into_iter().all(|state| own.rule.check_state(state).is_ok());
+        let state = if suits_own_rule {
+            resources.store.build(control, |builder| own.with_plane(builder, own.plane.clone()))?
+        } else {
+            pattern.state
+        };
+        let clip = Clip::whole(state);
         self.editor.ghost = Some(clip.ok_or_else(|| Error::Invalid("it has no live cells".into()))?);
         Ok(())
     }

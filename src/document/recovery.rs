@@ -18,12 +18,16 @@ use crate::editor::{Editor, History, Revision, UndoGroup};
 use crate::error::{Error, Result, plain};
 use crate::formats::{Comment, Reader, write_tree};
 use crate::geom::Point;
+use crate::rule::{Rule, RulePlaces, RuleText};
 use crate::state::State;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Each is a whole pattern, so only the latest generations that have edits are kept.
 const MOST_EDITS: usize = 32;
-const LONGEST_HEADER: u64 = 1 << 20;
+/// It holds the text of any rule files.
+const LONGEST_HEADER: u64 = 1 << 30;
+
+const HOLDS_ANY_STATE: &str = "//256";
 
 const EXTENSION: &str = "recovery";
 const LOCK_EXTENSION: &str = "lock";
@@ -36,6 +40,9 @@ struct Header {
     /// The file that the work began from.
     path: Option<PathBuf>,
     parts: Vec<Part>,
+    /// Those that the parts use, since they may not be found again. Version 1 has none.
+    #[serde(default)]
+    rule_files: Vec<RuleText>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,8 +51,11 @@ struct Part {
     /// How far to move the cells, as decimal strings. A tree is written as it is cut up, since centring it
     /// would have to wait for the engine.
     offset: [String; 2],
-    /// With its grid, which the text leaves out because its cells are not yet in their places.
+    /// The text names another, which needs no file and has no grid, since its cells are not yet in their places.
     rule: String,
+    /// Which of the rule files defines it.
+    #[serde(default)]
+    rule_file: Option<usize>,
 }
 
 fn damaged(why: impl ToString) -> Error {
@@ -93,22 +103,32 @@ impl Backup {
     fn write_part(&self, index: usize, out: &mut dyn Write) -> Result<Point> {
         let state = &self.states[index];
         let comments = if index == 0 { &self.comments[..] } else { &[] };
-        write_tree(out, &State { rule: state.rule.unbounded(), ..state.clone() }, comments)
+        let rule = if state.rule.states() > 2 { HOLDS_ANY_STATE.parse()? } else { Rule::default() };
+        write_tree(out, &State { rule, ..state.clone() }, comments)
     }
 
     fn write(&self, out: &mut dyn Write) -> Result<()> {
         // The parts are written twice, the first time only to measure them, so that none is held in memory.
         let mut parts = Vec::new();
+        let mut rule_files: Vec<RuleText> = Vec::new();
         for (index, state) in self.states.iter().enumerate() {
             let mut bytes = ByteCount(0);
             let Point { x, y } = state.plane.origin() - &self.write_part(index, &mut bytes)?;
+            let rule_file = state.rule.file().map(|file| {
+                rule_files.iter().position(|known| known == file).unwrap_or_else(|| {
+                    rule_files.push(file.clone());
+                    rule_files.len() - 1
+                })
+            });
             parts.push(Part {
                 bytes: bytes.0,
                 offset: [x.to_string(), y.to_string()],
                 rule: state.rule.to_string(),
+                rule_file,
             });
         }
-        let header = Header { version: VERSION, name: self.name.clone(), path: self.path.clone(), parts };
+        let header =
+            Header { version: VERSION, name: self.name.clone(), path: self.path.clone(), parts, rule_files };
         serde_json::to_writer(&mut *out, &header).map_err(io::Error::from)?;
         writeln!(out)?;
         for index in 0..self.states.len() {
@@ -211,7 +231,14 @@ impl RecoveryFile {
             }
             let [x, y] = part.offset.each_ref().map(|offset| offset.parse().map_err(damaged));
             let plane = pattern.state.plane.moved(&Point { x: x?, y: y? });
-            states.push(State { plane, rule: part.rule.parse()?, generation: pattern.state.generation });
+            let carried =
+                part.rule_file.and_then(|index| header.rule_files.get(index)).cloned().into_iter().collect();
+            let rule = Rule::look_up(&part.rule, &RulePlaces { carried, ..RulePlaces::default() })?;
+            plane.states_used().into_iter().try_for_each(|state| rule.check_state(state))?;
+            let state = State { rule, ..pattern.state };
+            states.push(
+                reader.store.build(reader.control, |builder| state.with_plane(builder, plane.clone()))?,
+            );
             comments.extend(pattern.comments);
         }
         let [start, edits @ .., present] = &states[..] else { return Err(damaged("it holds no pattern")) };

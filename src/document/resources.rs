@@ -8,6 +8,7 @@ use crate::control::Control;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::formats::{Pattern, Reader};
+use crate::options::Options;
 use crate::tree::Store;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +42,7 @@ impl Notice {
 pub struct Resources {
     pub store: Arc<Store>,
     pub engine: Engine,
-    pub threads: usize,
+    pub options: Options,
     pub clipboard: Clipboard,
     /// What has come up since the user was last told.
     pub notices: Vec<Notice>,
@@ -56,7 +57,7 @@ impl Resources {
         if store.usage().bytes > store.usage().limit / 2 {
             store.shrink()?;
         }
-        Ok(Reader { store: &self.store, rule: None, threads: self.threads, control })
+        Ok(Reader { store: &self.store, rule: None, options: &self.options, control })
     }
 
     pub fn read(&mut self, source: &Source, control: &Control) -> Result<Pattern> {

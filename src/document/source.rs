@@ -7,7 +7,7 @@ use super::file::file_name;
 use super::recovery::RecoveryFile;
 use crate::editor::random_fill;
 use crate::error::Result;
-use crate::formats::{Pattern, Reader};
+use crate::formats::{Pattern, Reader, split_path};
 use crate::geom::{Point, Rect};
 use crate::library::Bundled;
 use crate::state::State;
@@ -43,9 +43,10 @@ impl Source {
         }
     }
 
+    /// A pattern within a zip has none.
     pub fn path(&self) -> Option<&PathBuf> {
         match self {
-            Self::File(path) | Self::LibraryFile(path) => Some(path),
+            Self::File(path) | Self::LibraryFile(path) if split_path(path).1.is_none() => Some(path),
             _ => None,
         }
     }

@@ -20,7 +20,7 @@ struct Desk {
 impl Desk {
     fn new(memory: usize) -> Self {
         Self {
-            workspace: Workspace::new(&Options { memory, threads: 2 }).unwrap(),
+            workspace: Workspace::new(&Options { memory, threads: 2, ..Options::default() }).unwrap(),
             folder: tempfile::tempdir().unwrap(),
         }
     }
@@ -56,7 +56,7 @@ impl Desk {
     fn draw(&mut self, id: DocumentId, y: i64) {
         self.ask(
             id,
-            Command::Draw { from: Point::new(-20, y), to: Point::new(-18, y), alive: true, pen: Pen::Add },
+            Command::Draw { from: Point::new(-20, y), to: Point::new(-18, y), state: 1, pen: Pen::Add },
         );
     }
 

@@ -38,7 +38,7 @@ impl Workspace {
         let resources = Resources {
             store,
             engine: Engine::new(options.threads)?,
-            threads: options.threads,
+            options: Options { history: true, ..options.clone() },
             clipboard: Clipboard::default(),
             notices: Vec::new(),
         };

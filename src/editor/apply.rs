@@ -12,9 +12,9 @@ use crate::count::brief;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::geom::{Point, Rect};
-use crate::rule::Rule;
+use crate::rule::{ENVELOPE, Marks, Rule};
 use crate::state::State;
-use crate::tree::{Builder, Mix, Plane, Symmetry};
+use crate::tree::{Builder, Layout, Mix, Plane, Symmetry};
 
 /// A pattern in two layers.
 #[derive(Clone)]
@@ -109,7 +109,7 @@ impl Editor {
         let before = self.state().clone();
         let mut edit = Edit { editor: self, engine, control, group, before };
         match command {
-            Command::Draw { from, to, alive, pen } => edit.draw(from, to, *alive, *pen)?,
+            Command::Draw { from, to, state, pen } => edit.draw(from, to, *state, *pen)?,
             Command::Select(rect) => self.history.select(rect.clone()),
             Command::SelectAll => self.history.select(self.state().plane.bounds()),
             Command::ShrinkSelection => self.history.select(self.copy(control)?.state.plane.bounds()),
@@ -122,6 +122,8 @@ impl Editor {
             Command::PlaceGhost { centre, mode } => edit.place_ghost(centre, *mode)?,
             Command::DropGhost => self.ghost = None,
             Command::SetRule(rule) => edit.set_rule(rule)?,
+            Command::ToggleHistory => edit.toggle_history()?,
+            Command::ClearEnvelope => edit.clear_envelope()?,
             Command::GoTo(generation) => edit.go_to(generation)?,
             Command::Advance(count) => edit.go_to(&(&edit.before.generation + count))?,
             Command::Back(count) => edit.go_back(count)?,
@@ -160,7 +162,8 @@ impl Edit<'_> {
         self.editor.layers = Some((self.editor.history.now().revision, layers));
     }
 
-    fn draw(&mut self, from: &Point, to: &Point, alive: bool, pen: Pen) -> Result<()> {
+    fn draw(&mut self, from: &Point, to: &Point, state: u8, pen: Pen) -> Result<()> {
+        self.before.rule.check_state(state)?;
         let is_same_stroke = self.editor.history.now().group == Some(self.group);
         let under_stroke = match self.editor.current_layers() {
             Some(Layers::UnderStroke(plane)) if is_same_stroke => plane.clone(),
@@ -169,7 +172,7 @@ impl Edit<'_> {
         let base = if pen == Pen::Replace { &under_stroke } else { &self.before.plane };
         let plane = self.build(|builder| {
             let line = shapes::line(builder, from, to)?;
-            base.mixed(builder, if alive { Mix::Or } else { Mix::Minus }, &line)
+            base.painted(builder, &line, state)
         })?;
         self.commit_keeping_selection(&plane)?;
         self.keep_layers(Layers::UnderStroke(under_stroke));
@@ -230,9 +233,14 @@ impl Edit<'_> {
     fn advance_piece(&mut self) -> Result<()> {
         if let Some(ghost) = self.editor.ghost.clone() {
             // It will run under this pattern's rule, and is nowhere on its grid yet.
-            let next =
-                self.next_generation(&State { rule: self.before.rule.unbounded(), ..ghost.state.clone() })?;
-            self.editor.ghost = Some(ghost.grown_to(State { rule: ghost.state.rule.clone(), ..next }));
+            let own = self.build(|builder| ghost.state.with_rule(builder, &self.before.rule.unbounded()))?;
+            let next = self.next_generation(&own)?;
+            let state = if ghost.state.rule.states() == 2 && next.rule.states() == 2 {
+                self.build(|builder| next.with_rule(builder, &ghost.state.rule.unbounded()))?
+            } else {
+                next
+            };
+            self.editor.ghost = Some(ghost.grown_to(state));
             return Ok(());
         }
         let Lifted { outside, inside } = self.lift()?;
@@ -252,7 +260,8 @@ impl Edit<'_> {
 
     fn place_ghost(&mut self, centre: &Point, mode: PasteMode) -> Result<()> {
         let Some(ghost) = &self.editor.ghost else { return Ok(()) };
-        let ghost = ghost.centred_on(centre);
+        let mut ghost = ghost.centred_on(centre);
+        ghost.state.plane = self.build(|builder| ghost.state.cells_under(builder, &self.before.rule))?;
         if mode == PasteMode::Or {
             // It stays loose, so that a near miss can be nudged into place.
             let inside =
@@ -272,6 +281,25 @@ impl Edit<'_> {
             self.editor.history.edit(state, self.editor.selection().cloned(), self.group);
         }
         Ok(())
+    }
+
+    fn toggle_history(&mut self) -> Result<()> {
+        let rule = &self.before.rule;
+        let other = rule.base().or_else(|| rule.with_marks(Marks::History));
+        self.set_rule(&other.ok_or_else(|| Error::Invalid(format!("the rule {rule} has no History form")))?)
+    }
+
+    fn clear_envelope(&mut self) -> Result<()> {
+        if self.before.rule.base().is_none() {
+            return Err(Error::Invalid("only a History or Super pattern has an envelope".into()));
+        }
+        let subject = self.editor.subject(self.control)?;
+        let plane = self.build(|builder| {
+            let envelope =
+                subject.plane.restated(builder, Layout::Bytes, |state| (state == ENVELOPE).into())?;
+            self.before.plane.painted(builder, &envelope, 0)
+        })?;
+        self.commit_keeping_selection(&plane)
     }
 
     fn go_to(&mut self, generation: &BigUint) -> Result<()> {

@@ -21,7 +21,7 @@ pub enum Command {
     Draw {
         from: Point,
         to: Point,
-        alive: bool,
+        state: u8,
         pen: Pen,
     },
     Select(Option<Rect>),
@@ -45,6 +45,10 @@ pub enum Command {
     },
     DropGhost,
     SetRule(Rule),
+    /// Turns a two-state pattern into its History form, or a History or Super pattern into its two-state form.
+    ToggleHistory,
+    /// Forgets where cells have lived, in the selection or else everywhere.
+    ClearEnvelope,
     GoTo(BigUint),
     Advance(BigUint),
     Back(BigUint),

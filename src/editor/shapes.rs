@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 
 use crate::error::{Error, Result};
 use crate::geom::{Point, Rect};
-use crate::tree::{Builder, Plane, Rows, Scatter};
+use crate::tree::{Builder, Layout, Plane, Rows, Scatter};
 
 /// Random cells have no structure for a tree to share, so they cost by area: 32 MiB at this limit.
 const LARGEST_FILL: u32 = 1 << 28;
@@ -58,7 +58,7 @@ pub fn random_fill(builder: &mut Builder, rect: &Rect, density: f64, seed: u64) 
     };
     let chance = (density.clamp(0.0, 1.0) * f64::from(CERTAIN)).round() as u32;
     let mut random = Rng::with_seed(seed);
-    let mut rows = Rows::new(builder);
+    let mut rows = Rows::new(builder, Layout::Bits);
     for _ in 0..height {
         for left in (0..width).step_by(u32::BITS as usize) {
             let count = (width - left).min(u32::BITS);

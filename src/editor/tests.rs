@@ -52,7 +52,7 @@ impl Bench {
 }
 
 fn line(from: (i64, i64), to: (i64, i64), pen: Pen) -> Command {
-    Command::Draw { from: Point::new(from.0, from.1), to: Point::new(to.0, to.1), alive: true, pen }
+    Command::Draw { from: Point::new(from.0, from.1), to: Point::new(to.0, to.1), state: 1, pen }
 }
 
 /// The same document, kept as plain sets: what each generation was edited to, and where we are.
@@ -92,11 +92,11 @@ fn random_edit(random: &mut Rng, bench: &mut Bench, offset: &Point, cells: &Cell
     bench.apply(Command::Select(Some(Rect::new(at(x, y), w as u64, h as u64))));
     let (command, expected) = match random.u8(..10) {
         0 => (
-            Command::Draw { from: at(x, y), to: at(x + w, y + w), alive: true, pen: Pen::Add },
+            Command::Draw { from: at(x, y), to: at(x + w, y + w), state: 1, pen: Pen::Add },
             cells | &(0..=w).map(|i| (x + i, y + i)).collect(),
         ),
         1 => (
-            Command::Draw { from: at(x, y + h), to: at(x, y), alive: false, pen: Pen::Add },
+            Command::Draw { from: at(x, y + h), to: at(x, y), state: 0, pen: Pen::Add },
             cells - &(0..=h).map(|i| (x, y + i)).collect(),
         ),
         2 => (Command::ClearInside, outside.clone()),

@@ -1,19 +1,20 @@
 //! Bounded grids: single generations near an edge, jumps away from it, and no work at all once the
-//! pattern repeats.
+//! pattern repeats. A rule whose range is too long for the memo runs here too, as if an edge were always near.
 
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::field::{self, Field};
+use super::direct::{Direct, HIGHEST_LEVEL};
 use super::stepper::{Form, Stepper};
 use crate::control::Stage;
 use crate::error::{Error, Result};
 use crate::geom::{Rect, fraction, pow2};
-use crate::rule::Grid;
-use crate::tree::Plane;
+use crate::tree::{Layout, Plane};
 
-/// With this many cells between it and the edge, a pattern is worth a jump through the memo.
+/// A pattern that cannot reach the edge in this many generations is worth a jump through the memo. Bytes are
+/// slower to step directly, so for them it pays sooner.
 const LEAST_JUMP: u32 = 256;
+const LEAST_JUMP_OF_BYTES: u32 = 64;
 /// How many single generations pass between looks at the distance to the edge.
 const PASSES_BETWEEN_LOOKS: u64 = 64;
 
@@ -44,13 +45,7 @@ pub struct BoundedRun {
 }
 
 impl BoundedRun {
-    pub fn advance_to(
-        &mut self,
-        stepper: &mut Stepper,
-        grid: &Grid,
-        target: &BigUint,
-        stage: Stage,
-    ) -> Result<()> {
+    pub fn advance_to(&mut self, stepper: &mut Stepper, target: &BigUint, stage: Stage) -> Result<()> {
         let whole = target - &stepper.generation;
         loop {
             let mut left = target - &stepper.generation;
@@ -68,15 +63,13 @@ impl BoundedRun {
                     stepper.generation.clone_from(target);
                     return Ok(());
                 };
-                let margin = grid.margin(&bounds).into_parts().1;
-                if margin >= LEAST_JUMP.into() {
-                    let longest_safe_step = pow2(margin.bits() as u32 - 1);
+                if let Some(longest_safe_step) = longest_jump(stepper, &bounds) {
                     stepper.jump(&left.min(longest_safe_step), Stage::silent(stage.control))?;
                     self.look_for_cycle(stepper)?;
                     continue;
                 }
-                if stepper.field().is_none_or(Field::is_overgrown) {
-                    lay_out(stepper, grid, &grid.rect_around(&bounds))?;
+                if stepper.field().is_none_or(Direct::is_overgrown) {
+                    lay_out(stepper, bounds)?;
                 }
             }
             stepper.pass(1)?;
@@ -92,7 +85,7 @@ impl BoundedRun {
         let outline = Outline { population: stepper.population(), odd: stepper.is_odd() };
         if let Some(mark) = &self.mark
             && mark.outline == outline
-            && mark.fingerprint == stepper.field().map(Field::fingerprint)
+            && mark.fingerprint == stepper.field().map(Direct::fingerprint)
         {
             let plane = stepper.plane()?;
             if stepper.jumper.store.build(|builder| plane.has_cells_of(builder, &mark.plane))? {
@@ -105,25 +98,34 @@ impl BoundedRun {
                 plane: stepper.plane()?,
                 generation: stepper.generation.clone(),
                 outline,
-                fingerprint: stepper.field().map(Field::fingerprint),
+                fingerprint: stepper.field().map(Direct::fingerprint),
             });
         }
         Ok(())
     }
 }
 
-/// Puts the cells on a field that starts at the corner of `area`.
-fn lay_out(stepper: &mut Stepper, grid: &Grid, area: &Rect) -> Result<()> {
+/// The longest power of two in which a pattern cannot reach the edge, if that is worth a jump.
+fn longest_jump(stepper: &Stepper, bounds: &Rect) -> Option<BigUint> {
+    let scale = stepper.jumper.compiled.scale?;
+    let generations = stepper.rule.grid()?.margin(bounds).into_parts().1 / stepper.rule.law().reach();
+    let least = if scale.layout == Layout::Bits { LEAST_JUMP } else { LEAST_JUMP_OF_BYTES };
+    (generations >= least.into()).then(|| pow2(generations.bits() as u32 - 1))
+}
+
+/// Puts the cells on a field that starts at the grid's corner.
+fn lay_out(stepper: &mut Stepper, bounds: Rect) -> Result<()> {
+    let area = stepper.rule.grid().map(|grid| grid.rect_around(&bounds)).unwrap_or(bounds);
     let plane = stepper.plane()?;
-    let aligned = stepper.jumper.store.build(|builder| plane.cut_around(builder, area))?;
-    if aligned.level() > field::HIGHEST_LEVEL {
-        let level = field::HIGHEST_LEVEL;
-        return Err(Error::Limit(format!("on a bounded grid a pattern can be at most 2^{level} cells long")));
+    let aligned = stepper.jumper.store.build(|builder| plane.cut_around(builder, &area))?;
+    if aligned.level() > HIGHEST_LEVEL {
+        return Err(Error::Limit(format!(
+            "under this rule a pattern can be at most 2^{HIGHEST_LEVEL} cells long"
+        )));
     }
-    let most_tiles = stepper.memory_limit() / field::TILE_BYTES;
-    if aligned.count_leaves(most_tiles).is_none() {
+    if !Direct::would_fit(&aligned, stepper.rule.law(), usize::MAX, stepper.memory_limit()) {
         return Err(Error::OutOfMemory);
     }
-    stepper.form = Form::Field { field: Box::new(Field::new(&aligned, Some(grid))), tree: Some(plane) };
+    stepper.form = Form::Field { field: Box::new(Direct::new(&aligned, &stepper.rule)), tree: Some(plane) };
     Ok(())
 }

@@ -31,16 +31,14 @@ use arrayvec::ArrayVec;
 use parking_lot::Mutex;
 use rayon::ThreadPool;
 
-use super::base_case;
+use super::compiled::{AnyKernel, Compiled};
 use super::squares::{BATCH, Ids, centres_of_four, four_squares, nine_squares};
-use super::step::{LOWEST_STEPPED, Step};
+use super::step::{Scale, Step};
 use super::threads::{Computed, Counters, Threads};
+use super::{base_case, byte_base};
 use crate::control::Stage;
 use crate::geom::Level;
-use crate::kernel::Kernel;
-use crate::tree::{
-    Advance, Builder, Full, Id, LEAF_LEVEL, MOST_AT_ONCE, SharedId, Writer, Writers, with_stack,
-};
+use crate::tree::{Advance, Builder, Full, Id, MOST_AT_ONCE, SharedId, Writer, Writers, with_stack};
 
 /// Above this level nothing is offered to other threads, since each task that one takes may need a new
 /// stack as deep as its level.
@@ -89,7 +87,8 @@ impl<'a> Workers<'a> {
 /// One attempt at a step.
 #[derive(Clone, Copy)]
 pub struct Attempt<'a> {
-    pub kernel: &'a Kernel,
+    pub compiled: &'a Compiled,
+    pub scale: Scale,
     pub step: Step,
     pub threads: &'a Threads,
     pub workers: Workers<'a>,
@@ -111,7 +110,7 @@ struct Shared<'s> {
     last_computed: Vec<LastComputed<'s>>,
 }
 
-/// By level, from just above the leaves.
+/// By level, from the base.
 #[derive(Default)]
 #[repr(align(128))]
 struct LastComputed<'s>([SharedId<'s>; NOTED_LEVELS]);
@@ -150,7 +149,7 @@ impl Attempt<'_> {
         builder.keep_unfinished(shared.unfinished.get_mut());
         for last in &shared.last_computed {
             let nodes =
-                last.0.iter().map(SharedId::get).zip(LEAF_LEVEL + 1..).filter(|(id, _)| !id.is_empty());
+                last.0.iter().map(SharedId::get).zip(self.scale.base..).filter(|(id, _)| !id.is_empty());
             let computed = |(id, level)| Computed { node: builder.bookmark(id), level, step: self.step };
             self.threads.note_recent(nodes.map(computed));
         }
@@ -190,7 +189,7 @@ impl<'a, 's> Recursion<'a, 's> {
         mut share: u32,
     ) -> Result<(), Halt> {
         let writer = &thread.writer;
-        let advance = self.attempt.step.advance(level);
+        let advance = self.attempt.step.advance(level, self.attempt.scale);
         thread.counters.asked.add(nodes.len());
 
         // Hits and misses come in no order that a processor could predict, so they are sorted without a
@@ -215,7 +214,7 @@ impl<'a, 's> Recursion<'a, 's> {
         for id in misses.clone().map(|position| nodes[position]) {
             if writer.memo(id, advance).is_missing() {
                 writer.claim(id, advance);
-                prefetch_children(writer, id, level);
+                prefetch_children(writer, id, level, self.attempt.scale);
                 own.push(id);
             }
         }
@@ -279,12 +278,13 @@ impl<'a, 's> Recursion<'a, 's> {
     }
 
     fn should_fork(&self, nodes: usize, level: Level) -> bool {
-        if self.writers.is_none() || nodes < 2 || !(LOWEST_STEPPED..=HIGHEST_FORK).contains(&level) {
+        let lowest = self.attempt.scale.lowest_stepped();
+        if self.writers.is_none() || nodes < 2 || !(lowest..=HIGHEST_FORK).contains(&level) {
             return false;
         }
         // Smaller batches are slower, so work is offered only when the last offer has been taken, and only
         // when it is likely to outweigh the cost of handing it over. A level is taken to double the work.
-        let work = nodes << (level - LOWEST_STEPPED).min(LEAST_FORK.ilog2());
+        let work = nodes << (level - lowest).min(LEAST_FORK.ilog2());
         work >= LEAST_FORK && rayon_core::current_thread_has_pending_tasks() == Some(false)
     }
 
@@ -302,20 +302,17 @@ impl<'a, 's> Recursion<'a, 's> {
         level: Level,
         share: u32,
     ) -> Result<(), Halt> {
-        let Attempt { kernel, step, .. } = self.attempt;
+        let Attempt { scale, step, .. } = self.attempt;
         let writer = &thread.writer;
-        let advance = step.advance(level);
+        let advance = step.advance(level, scale);
         let mut nodes: ArrayVec<Id, BATCH> = nodes.iter().copied().collect();
         if self.writers.is_some() {
             nodes.retain(|id| !writer.memo(*id, advance).is_known());
         }
         let mut results = [Id::EMPTY; BATCH];
         let results = &mut results[..nodes.len()];
-        if level < LOWEST_STEPPED {
-            base_case::full_results(writer, kernel, &nodes, results)?;
-            self.report_done(share);
-        } else if level == LOWEST_STEPPED && advance != Advance::Full {
-            base_case::short_results(writer, kernel, step, &nodes, results)?;
+        if level == scale.base || (level == scale.lowest_stepped() && advance != Advance::Full) {
+            self.call_kernel(writer, &nodes, level, results)?;
             self.report_done(share);
         } else {
             self.check_for_halt(thread)?;
@@ -329,12 +326,34 @@ impl<'a, 's> Recursion<'a, 's> {
             writer.remember(id, advance, result);
         }
         thread.counters.computed.add(nodes.len());
-        if let Some(last) = thread.last_computed.0.get((level - LEAF_LEVEL - 1) as usize)
+        if let Some(last) = thread.last_computed.0.get((level - scale.base) as usize)
             && let Some(&id) = nodes.last()
         {
             last.set(id);
         }
         Ok(())
+    }
+
+    /// Full results at the base level, or short ones just above it.
+    fn call_kernel(
+        &self,
+        writer: &Writer<'a, 's>,
+        nodes: &[Id<'s>],
+        level: Level,
+        results: &mut [Id<'s>],
+    ) -> Result<(), Full> {
+        let Attempt { compiled, scale, step, .. } = self.attempt;
+        let is_full = level == scale.base;
+        match &compiled.kernel {
+            AnyKernel::Bits(kernel) if is_full => base_case::full_results(writer, kernel, nodes, results),
+            AnyKernel::Bits(kernel) => base_case::short_results(writer, kernel, step, nodes, results),
+            AnyKernel::Bytes(kernel) if !kernel.is_near() => {
+                let step = if is_full { Step::even(scale.foresight_log2(level)) } else { step };
+                byte_base::window_results(writer, (kernel, compiled.law.reach()), step, level, nodes, results)
+            }
+            AnyKernel::Bytes(kernel) if is_full => byte_base::full_results(writer, kernel, nodes, results),
+            AnyKernel::Bytes(kernel) => byte_base::short_results(writer, kernel, step, nodes, results),
+        }
     }
 
     fn check_for_halt(&self, thread: &Thread) -> Result<(), Halt> {
@@ -366,7 +385,7 @@ impl<'a, 's> Recursion<'a, 's> {
         results: &mut [Id<'s>],
     ) -> Result<(), Halt> {
         let writer = &thread.writer;
-        let is_full = self.attempt.step.advance(level) == Advance::Full;
+        let is_full = self.attempt.step.advance(level, self.attempt.scale) == Advance::Full;
         let second_share = if is_full { share / 2 } else { 0 };
         let mut parts = [Id::EMPTY; 9 * BATCH];
 
@@ -395,9 +414,9 @@ struct Rounds<'s> {
 }
 
 #[inline(always)]
-fn prefetch_children<'s>(writer: &Writer<'_, 's>, node: Id<'s>, level: Level) {
+fn prefetch_children<'s>(writer: &Writer<'_, 's>, node: Id<'s>, level: Level, scale: Scale) {
     let arena = writer.arena();
     for child in arena.children(node) {
-        if level == LEAF_LEVEL + 1 { arena.prefetch_leaf(child) } else { arena.prefetch_node(child) }
+        scale.layout.prefetch(arena, child, level - 1);
     }
 }

@@ -11,15 +11,13 @@ use rayon::prelude::*;
 use super::threads::Threads;
 use super::tile::{EdgeTile, ITSELF, SIDE, Tile, TileCells, neighbour_place, within_reach};
 use crate::error::Result;
-use crate::geom::{Level, Point, Rect};
+use crate::geom::{Point, Rect};
 use crate::kernel::{Kernel, Leaf};
 use crate::rule::Grid;
 use crate::tree::{
-    Axis, Builder, Census, Id, LEAF_LEVEL, LEAF_SIDE, MOST_AT_ONCE, Plane, Strips, each, occupied,
+    Axis, Builder, Census, Id, LEAF_LEVEL, LEAF_SIDE, Layout, MOST_AT_ONCE, Plane, Strips, each, occupied,
 };
 
-/// The deepest tree whose cells' positions fit the tiles' coordinates, with room to travel.
-pub const HIGHEST_LEVEL: Level = 60;
 /// A tile's share of the table of places, and of the lists of those awake.
 const TABLE_BYTES: usize = 40;
 /// A tile's memory, with room for the arrays to double while the old ones still exist.
@@ -103,7 +101,6 @@ impl Field {
         self.tiles.len() * TILE_BYTES
     }
 
-    /// Tiles are never removed, so spaceships leave trails of empty ones until the field is made anew.
     pub fn is_overgrown(&self) -> bool {
         self.tiles.len() > MOST_GROWTH * self.first_size + SPARE_TILES
     }
@@ -314,7 +311,6 @@ impl Field {
         live.map(|(tile, cells)| (tile.place, &cells.0))
     }
 
-    /// Equal for equal cells in fields that have one origin.
     pub fn fingerprint(&self) -> u64 {
         let hasher = RandomState::with_seeds(1, 2, 3, 4);
         self.live_tiles().fold(0, |sum, tile| sum.wrapping_add(hasher.hash_one(tile)))
@@ -351,6 +347,6 @@ impl Field {
             builder.write(|writer| writer.leaves(&cells, &mut ids))?;
             leaves.extend(part.iter().zip(ids).map(|((place, _), id)| (place.map(i128::from), id)));
         }
-        Strips::from_leaves(builder, leaves, &self.origin)
+        Strips::new(Layout::Bits, LEAF_LEVEL).gather(builder, leaves, &self.origin)
     }
 }

@@ -2,13 +2,13 @@
 
 use num_bigint::BigUint;
 
+use super::compiled::Compiled;
 use super::evolve::{Attempt, Halt, Workers};
-use super::step::{LOWEST_STEPPED, Step};
+use super::step::{Scale, Step};
 use super::threads::Threads;
 use crate::control::Stage;
 use crate::error::{Error, Result};
 use crate::geom::{Point, fraction, pow2};
-use crate::kernel::Kernel;
 use crate::tree::{Full, Plane, Square, StoreLock};
 
 /// How often a step that does not fit in memory is halved before it is given up.
@@ -41,11 +41,17 @@ fn steps_for(count: &BigUint, from_odd: bool) -> Vec<Step> {
 
 pub struct Jumper<'a> {
     pub store: StoreLock<'a>,
-    pub kernel: &'a Kernel,
+    pub compiled: &'a Compiled,
     pub threads: &'a Threads,
 }
 
 impl<'a> Jumper<'a> {
+    pub fn scale(&self) -> Result<Scale> {
+        self.compiled
+            .scale
+            .ok_or_else(|| Error::Invalid("a rule of so long a range does not use the memo".into()))
+    }
+
     /// Advances by any count. `from_odd` says that the rule's second table comes first.
     pub fn jump(&mut self, plane: &Plane, count: &BigUint, from_odd: bool, stage: Stage) -> Result<Plane> {
         let mut plane = plane.clone();
@@ -74,7 +80,8 @@ impl<'a> Jumper<'a> {
             return Ok(plane.clone());
         }
         // The result is the central half, and must hold the pattern after it has spread at light speed.
-        let level = (plane.level() + 2).max(step.log2 + 3).max(LOWEST_STEPPED);
+        let scale = self.scale()?;
+        let level = (plane.level() + 2).max(step.log2 + scale.speed_log2 + 3).max(scale.lowest_stepped());
         let padded = self
             .store
             .build(|builder| Ok(plane.square_in(builder)?.padded(builder, level)?.pinned(builder)))?;
@@ -125,13 +132,20 @@ impl<'a> Jumper<'a> {
     ) -> Result<Result<Plane, Halt>> {
         let usage = self.store.usage();
         let counts_uses = usage.collections > 0 || usage.bytes > usage.limit / 2;
-        let attempt =
-            Attempt { kernel: self.kernel, step, threads: self.threads, workers, counts_uses, stage };
+        let attempt = Attempt {
+            compiled: self.compiled,
+            scale: self.scale()?,
+            step,
+            threads: self.threads,
+            workers,
+            counts_uses,
+            stage,
+        };
         self.store.build_once(|builder| {
-            let Square { id, level, origin } = root.square_in(builder)?;
+            let Square { id, level, origin, layout } = root.square_in(builder)?;
             let origin = &origin + &Point::diagonal(level - 2);
             let outcome = attempt.run(builder, id, level);
-            Ok(outcome.map(|id| Square { id, level: level - 1, origin }.pinned(builder)))
+            Ok(outcome.map(|id| Square { id, level: level - 1, origin, layout }.pinned(builder)))
         })
     }
 

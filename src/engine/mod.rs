@@ -1,17 +1,24 @@
 //! Advancing a pattern by any number of generations. [`evolve`] explains HashLife itself.
 //!
 //! From the top down: an [`Engine`] starts a [`Run`], which picks a way to take each step. A `Stepper`
-//! takes it, either by a `Jumper` through the memo or directly on a `Field` of tiles.
+//! takes it, either by a `Jumper` through the memo or directly on tiles: a `Field` of bits or a `Sheet` of bytes.
 
 mod base_case;
 mod bounded;
+mod byte_base;
 mod chooser;
+mod compiled;
+mod direct;
 mod evolve;
 mod field;
 mod jump;
 mod pace;
 mod run;
+mod sheet;
+mod sheet_edges;
 mod squares;
+#[cfg(test)]
+mod state_tests;
 mod step;
 mod stepper;
 #[cfg(test)]
@@ -23,17 +30,19 @@ use num_bigint::BigUint;
 
 pub use pace::{DOUBLING_SECONDS, Pace};
 pub use run::Run;
+pub use sheet::is_flipped;
 pub use squares::{Ids, centres_of_four, four_squares, nine_squares};
-pub use step::{LOWEST_STEPPED, Step};
+pub use step::{Scale, Step};
 pub use threads::{Computed, WorkCounts};
 
 use crate::control::{Control, Stage};
 use crate::error::Result;
-use crate::kernel::{Isa, Kernel};
-use crate::rule::{Phases, Rule};
+use crate::kernel::Isa;
+use crate::rule::Rule;
 use crate::state::State;
-use crate::tree::{Plane, StoreLock, WhoseResults};
+use crate::tree::{Plane, StoreLock};
 use chooser::Path;
+use compiled::Compiled;
 use jump::Jumper;
 use run::Experience;
 use threads::Threads;
@@ -41,10 +50,8 @@ use threads::Threads;
 /// Takes states forward. It works in the store that each state's tree is in.
 pub struct Engine {
     isa: Isa,
-    /// The rule last run, its kernel, and the name under which stores keep its results.
-    phases: Phases,
-    kernel: Kernel,
-    results: WhoseResults,
+    /// The rule last run.
+    compiled: Compiled,
     threads: Threads,
     experience: Experience,
 }
@@ -55,12 +62,9 @@ impl Engine {
     }
 
     pub fn with_isa(threads: usize, isa: Isa) -> Self {
-        let phases = *Rule::default().phases();
         Self {
             isa,
-            phases,
-            kernel: Kernel::new(isa, &phases),
-            results: WhoseResults::unique(),
+            compiled: Compiled::new(isa, Rule::default().law()),
             threads: Threads::new(threads),
             experience: Experience::default(),
         }
@@ -77,20 +81,19 @@ impl Engine {
 
     /// Locks a state's store, and makes the kernel and the memo those of its rule.
     fn prepare<'a>(&mut self, state: &'a State, control: &'a Control) -> StoreLock<'a> {
-        if self.phases != *state.rule.phases() {
-            self.phases = *state.rule.phases();
-            self.kernel = Kernel::new(self.isa, &self.phases);
-            self.results = WhoseResults::unique();
+        if self.compiled.law != *state.rule.law() {
+            self.compiled = Compiled::new(self.isa, state.rule.law());
+            self.threads.forget_recent();
         }
         let mut store = state.plane.store().lock(control);
-        store.keep_results_of(self.results);
+        store.keep_results_of(self.compiled.results);
         store
     }
 
     /// Begins a series of steps, which holds the store's lock until it is finished or dropped.
     pub fn start<'a>(&'a mut self, state: &'a State, control: &'a Control) -> Result<Run<'a>> {
         let store = self.prepare(state, control);
-        let jumper = Jumper { store, kernel: &self.kernel, threads: &self.threads };
+        let jumper = Jumper { store, compiled: &self.compiled, threads: &self.threads };
         Run::new(jumper, &mut self.experience, state)
     }
 
@@ -102,17 +105,23 @@ impl Engine {
 
     /// Whether the memo has the result of the root of `state`'s tree.
     pub fn has_result(&mut self, state: &State, step: Step, control: &Control) -> Result<bool> {
+        let Some(scale) = Scale::of(state.rule.law()) else { return Ok(false) };
         self.prepare(state, control).build(|builder| {
             let root = state.plane.square_in(builder)?;
-            Ok(builder.writer().memo(root.id, step.advance(root.level)).is_known())
+            Ok(builder.writer().memo(root.id, step.advance(root.level, scale)).is_known())
         })
     }
 
     /// The result of the root of `state`'s tree, just as the recursion gives and remembers it.
     pub fn result(&mut self, state: &State, step: Step, control: &Control) -> Result<Plane> {
         let store = self.prepare(state, control);
-        let mut jumper = Jumper { store, kernel: &self.kernel, threads: &self.threads };
+        let mut jumper = Jumper { store, compiled: &self.compiled, threads: &self.threads };
         jumper.result(&state.plane, step, Stage::silent(control))
+    }
+
+    /// Whether the memo is that of this rule.
+    pub fn last_ran(&self, rule: &Rule) -> bool {
+        self.compiled.law == *rule.law()
     }
 
     /// Some nodes whose results were computed lately, newest first.

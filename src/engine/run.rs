@@ -7,13 +7,12 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::bounded::BoundedRun;
 use super::chooser::{Chooser, Path};
-use super::field::{self, Field};
+use super::direct::Direct;
 use super::jump::Jumper;
 use super::stepper::{Form, Stepper, UNCOUNTED_BYTES};
 use crate::control::Stage;
 use crate::error::Result;
 use crate::geom::{LIMIT_LOG2, check_limit};
-use crate::kernel::MOST_GENERATIONS;
 use crate::state::State;
 use crate::tree::{Census, Plane};
 
@@ -74,8 +73,8 @@ impl<'a> Run<'a> {
         }
         let target = self.generation() + count;
         check_limit(&target, "the generation")?;
-        if let Some(grid) = self.stepper.rule.grid().cloned() {
-            self.bounded.advance_to(&mut self.stepper, &grid, &target, stage)?;
+        if self.stepper.rule.grid().is_some() || self.stepper.jumper.compiled.scale.is_none() {
+            self.bounded.advance_to(&mut self.stepper, &target, stage)?;
         } else if let Some(count) = count.to_usize().filter(|count| *count <= LONGEST_DIRECT_STEP) {
             let path = self.experience.chooser.choose(count);
             self.timed(|run| run.take_small_step(path, count, stage))?;
@@ -106,7 +105,8 @@ impl<'a> Run<'a> {
             return self.stepper.jump(&count.into(), stage);
         }
         // Equal passes, so that tiles can sleep.
-        let stride = (1..=MOST_GENERATIONS).rev().find(|stride| count.is_multiple_of(*stride)).unwrap_or(1);
+        let longest = self.stepper.field().map_or(1, Direct::longest_pass);
+        let stride = (1..=longest).rev().find(|stride| count.is_multiple_of(*stride)).unwrap_or(1);
         for _ in 0..count / stride {
             self.stepper.pass(stride)?;
         }
@@ -121,18 +121,17 @@ impl<'a> Run<'a> {
         }
         let plane = self.stepper.plane()?;
         // Half of the room is left for the field to grow into.
-        let most_tiles = self.experience.chooser.most_tiles().min(room / 2 / field::TILE_BYTES);
-        let fits = !is_near_limit(&plane)
-            && plane.level() <= field::HIGHEST_LEVEL
-            && plane.count_leaves(most_tiles).is_some();
+        let most_tiles = self.experience.chooser.most_tiles();
+        let rule = &self.stepper.rule;
+        let fits = !is_near_limit(&plane) && Direct::would_fit(&plane, rule.law(), most_tiles, room / 2);
         if fits {
-            self.stepper.form = Form::Field { field: Box::new(Field::new(&plane, None)), tree: Some(plane) };
+            self.stepper.form = Form::Field { field: Box::new(Direct::new(&plane, rule)), tree: Some(plane) };
         }
         Ok(fits)
     }
 
-    pub fn census(&mut self) -> Census {
-        self.timed(|run| run.stepper.census())
+    pub fn census(&mut self) -> Result<Census> {
+        self.timed(|run| run.stepper.shown_census())
     }
 
     pub fn population(&mut self) -> BigUint {

@@ -1,13 +1,51 @@
 //! One step through the memo, and which of a node's results it needs.
 
 use crate::geom::Level;
-use crate::tree::{Advance, LEAF_LEVEL};
-
-/// The lowest level that can take a short step: 4×4 leaves, which go straight to the kernel.
-pub const LOWEST_STEPPED: Level = LEAF_LEVEL + 2;
+use crate::rule::Law;
+use crate::state::layout_of;
+use crate::tree::{Advance, Layout};
 
 /// The tag of a short result for an odd step. Those of the others follow it, in order of length.
 const ODD_TAG: u16 = 1;
+/// Past this reach, a square that can foresee even two generations is too large to turn up twice.
+const LONGEST_MEMOISED_REACH: usize = 64;
+/// A window of a longer range has much overhead, so it is never smaller than this.
+const LOWEST_RANGE_BASE: Level = 5;
+
+/// The sizes at which a law's recursion works.
+#[derive(Clone, Copy, Debug)]
+pub struct Scale {
+    pub layout: Layout,
+    /// Nodes of this level get their full results from the kernel.
+    pub base: Level,
+    /// Nothing travels faster than 2 to this power cells a generation.
+    pub speed_log2: u32,
+}
+
+impl Scale {
+    /// `None` for a law that never uses the memo.
+    pub fn of(law: &Law) -> Option<Self> {
+        let layout = layout_of(law);
+        let speed_log2 = law.reach().next_power_of_two().ilog2();
+        let base = match law {
+            _ if law.reach() > LONGEST_MEMOISED_REACH => return None,
+            // A full result is then an even number of generations on, as a law that alternates needs.
+            Law::Range(_) => (speed_log2 + 3).max(LOWEST_RANGE_BASE),
+            _ => layout.leaf_level() + 1,
+        };
+        Some(Self { layout, base, speed_log2 })
+    }
+
+    /// The lowest level that can take a short step, which goes straight to the kernel.
+    pub fn lowest_stepped(self) -> Level {
+        self.base + 1
+    }
+
+    /// A node of `level` can foresee 2 to this power generations.
+    pub fn foresight_log2(self, level: Level) -> u32 {
+        level - 2 - self.speed_log2
+    }
+}
 
 /// A step of 2^`log2` generations.
 #[derive(Clone, Copy, Debug)]
@@ -24,9 +62,8 @@ impl Step {
     }
 
     /// Which of its results a node of `level` gives for this step.
-    pub fn advance(self, level: Level) -> Advance {
-        let needs_all_it_can_foresee = level <= self.log2 + 2;
-        if level < LOWEST_STEPPED || needs_all_it_can_foresee {
+    pub fn advance(self, level: Level, scale: Scale) -> Advance {
+        if level <= scale.base || scale.foresight_log2(level) <= self.log2 {
             Advance::Full
         } else if self.odd {
             Advance::Short(ODD_TAG)

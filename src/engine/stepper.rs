@@ -2,11 +2,14 @@
 
 use num_bigint::BigUint;
 
-use super::field::Field;
+use super::direct::Direct;
 use super::jump::Jumper;
+use super::sheet::is_flipped;
 use crate::control::Stage;
 use crate::error::Result;
+use crate::geom::Point;
 use crate::rule::Rule;
+use crate::state::shown_cells;
 use crate::tree::{Census, Plane};
 
 /// A field this small is not worth emptying the memo for, and is not counted against the cap.
@@ -16,7 +19,7 @@ pub const UNCOUNTED_BYTES: usize = 4 << 20;
 pub enum Form {
     Tree(Plane),
     Field {
-        field: Box<Field>,
+        field: Box<Direct>,
         /// The same cells, if they have been needed as a tree since the last pass.
         tree: Option<Plane>,
     },
@@ -32,14 +35,14 @@ pub struct Stepper<'a> {
 impl Stepper<'_> {
     /// Whether the next generation is stepped by a rule's second table.
     pub fn is_odd(&self) -> bool {
-        self.rule.phases().alternate() && self.generation.bit(0)
+        self.rule.law().alternates() && self.generation.bit(0)
     }
 
     pub fn memory_limit(&self) -> usize {
         self.jumper.store.usage().limit
     }
 
-    pub fn field(&self) -> Option<&Field> {
+    pub fn field(&self) -> Option<&Direct> {
         match &self.form {
             Form::Tree(_) => None,
             Form::Field { field, .. } => Some(field),
@@ -52,14 +55,22 @@ impl Stepper<'_> {
         let odd = self.is_odd();
         let Form::Field { field, tree } = &mut self.form else { unreachable!("a field was laid out") };
         *tree = None;
-        field.pass(self.jumper.kernel, generations, odd, self.jumper.threads);
+        field.pass(self.jumper.compiled, generations, odd, self.jumper.threads);
         self.generation += generations;
         self.jumper.store.reserve(field.bytes().saturating_sub(UNCOUNTED_BYTES))
     }
 
     /// Advances through the memo, as on the unbounded plane.
     pub fn jump(&mut self, count: &BigUint, stage: Stage) -> Result<()> {
-        let plane = self.plane()?;
+        let mut plane = self.plane()?;
+        // Equal nodes have equal futures only if their triangles are the same way up.
+        if self.rule.law().is_triangular() && is_flipped(plane.origin(), self.rule.grid()) {
+            let origin = plane.origin() - &Point::new(1, 0);
+            plane = self
+                .jumper
+                .store
+                .build(|builder| Ok(plane.cut(builder, &origin, plane.level() + 1)?.pinned(builder)))?;
+        }
         // The field goes first, so that the memo has its memory.
         self.form = Form::Tree(plane.clone());
         self.jumper.store.reserve(0)?;
@@ -85,6 +96,15 @@ impl Stepper<'_> {
             Form::Tree(plane) => plane.census(),
             Form::Field { field, .. } => field.census(),
         }
+    }
+
+    /// The census of the cells that are shown, which leaves out hidden walls.
+    pub fn shown_census(&mut self) -> Result<Census> {
+        if !self.rule.law().hides_walls() {
+            return Ok(self.census());
+        }
+        let plane = self.plane()?;
+        Ok(self.jumper.store.build(|builder| shown_cells(&plane, builder))?.census())
     }
 
     pub fn population(&self) -> BigUint {

@@ -9,12 +9,12 @@ use crate::naive::{self, Cells};
 use crate::render;
 use crate::tree::Store;
 
-fn advance(engine: &mut Engine, state: &State, count: impl Into<BigUint>) -> Result<State> {
+pub fn advance(engine: &mut Engine, state: &State, count: impl Into<BigUint>) -> Result<State> {
     engine.advance(state, &count.into(), Stage::whole(&Control::new()))
 }
 
 /// An engine that shares out even the smallest step.
-fn eager(threads: usize, isa: Isa) -> Engine {
+pub fn eager(threads: usize, isa: Isa) -> Engine {
     let mut engine = Engine::with_isa(threads, isa);
     engine.threads.results_alone = 0;
     engine
@@ -53,7 +53,7 @@ fn check_run(random: &mut Rng, engine: &mut Engine, mut cells: Cells, rule: &Rul
         let control = Control::new();
         let mut run = engine.start(&state, &control).unwrap();
         run.advance(&count.into(), Stage::whole(&control)).unwrap();
-        let census = run.census();
+        let census = run.census().unwrap();
         state = run.finish().unwrap();
         cells = naive::run(&cells, rule, generation, count);
         generation += count;

@@ -96,6 +96,10 @@ impl Threads {
         recent.truncate(MOST_RECENT);
     }
 
+    pub fn forget_recent(&self) {
+        self.recent.lock().clear();
+    }
+
     pub fn recent(&self) -> Vec<Computed> {
         self.recent.lock().iter().copied().collect()
     }

@@ -6,7 +6,7 @@
 use super::comment::Topic;
 use super::job::{Candidate, ReadJob};
 use super::text::stray_character;
-use super::trailer::read_trailer;
+use super::trailer::{MORE_PATTERNS, read_trailer};
 use crate::error::{Error, Result};
 use crate::geom::Point;
 use crate::tree::{Plane, Scatter};
@@ -33,7 +33,11 @@ pub fn read(job: ReadJob) -> Result<Plane> {
         notes.add_comment(Topic::Name, line)?;
         decode(&strips_of(line).unwrap_or_default(), &mut cells)
     })?;
+    let own_comments = notes.comments.len();
     read_trailer(text, notes)?;
+    if notes.comments[own_comments..].iter().any(|comment| strips_of(&comment.text).is_some()) {
+        notes.warnings.push(MORE_PATTERNS.into());
+    }
     cells.finish(builder, &Point::default())
 }
 

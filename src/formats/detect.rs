@@ -46,6 +46,11 @@ pub fn detect(text: &mut Text, notes: &mut Notes) -> Result<Detected> {
             text.consume(line.length_with_end);
             continue;
         }
+        if picture::is_cursor_command(content) {
+            preamble.blank_lines = 0;
+            text.consume(line.length_with_end);
+            continue;
+        }
         if may_be_cells(content)
             && let Some(detected) = preamble.try_as_cells(&line, text, notes)?
         {
@@ -194,7 +199,7 @@ impl Preamble {
         }
         // The line is a title. If it is really a damaged header, its rule still counts.
         if let Some(rule) = find_rule(content) {
-            notes.set_rule(rule, line.number);
+            notes.rule.set(rule, line.number);
         }
         if self.first_title.is_none() {
             self.first_title = Some(Title { text: content.into(), line: line.number });

@@ -65,8 +65,8 @@ pub fn read(job: ReadJob) -> Result<Plane> {
 fn read_hash_line(line: &str, number: u64, row_start: &mut Position, notes: &mut Notes) -> Result<()> {
     match split_tag(line) {
         // Here a bare `#N` means the normal rule, and not a name.
-        ("N" | "n", "") => notes.rule = None,
-        ("R" | "r", rule) => notes.set_rule(rule, number),
+        ("N" | "n", "") => notes.rule.stated = None,
+        ("R" | "r", rule) => notes.rule.set(rule, number),
         ("P" | "p", "") => *row_start = Position::default(),
         ("P" | "p", corner) => *row_start = Position::parse(corner)?,
         _ => notes.add_comment_line(line)?,

@@ -3,15 +3,23 @@
 use num_bigint::BigInt;
 use num_integer::Integer;
 
+use super::file_rule::{CellRange, Stated};
 use super::job::ReadJob;
-use super::notes::{Notes, StatedRule};
-use super::rle_body::Body;
+use super::notes::Notes;
+use super::rle_body::{Body, Dialect};
 use super::syntax::{is_markup_line, number_pair, split_tag, starts_with_any_case, starts_with_closing_tag};
 use super::text::{Flow, stray_character};
 use super::trailer::read_trailer;
 use crate::error::{Error, Result, quoted};
 use crate::geom::Point;
-use crate::tree::Plane;
+use crate::tree::{Layout, Plane};
+
+/// The games whose rules are in a notation of ours.
+const GAMES: [&str; 3] = ["life", "generations", "larger than life"];
+/// Two rules of MCell's "Rules table" game that are built in here, by how their tables start.
+const HISTORY_TABLE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
+const WIREWORLD_TABLE: &str =
+    "1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,0,3,1,1,3,3,3,3,3,3";
 
 pub fn is_signature(line: &str) -> bool {
     starts_with_any_case(line, "#MCell")
@@ -19,40 +27,38 @@ pub fn is_signature(line: &str) -> bool {
 
 pub fn read(job: ReadJob) -> Result<Plane> {
     let ReadJob { text, notes, builder, .. } = job;
-    let mut body = Body::new(builder);
     let mut settings = Settings::default();
-    let mut has_parsed_rule = false;
-    text.each_line(|line, number| {
-        let line = String::from_utf8_lossy(line);
-        if line.is_empty() {
-            return Ok(Flow::Continue);
+    text.each_line(|line, number| read_line(line, number, &mut settings, None, notes))?;
+    settings.name_rule(notes)?;
+    let range = match notes.rule.so_far() {
+        Ok(rule) if rule.file().is_some() => {
+            CellRange { layout: Layout::Bytes, highest: (rule.states() - 1) as u8 }
         }
-        if is_markup_line(&line) {
-            return Ok(Flow::Stop);
-        }
-        if !line.starts_with('#') {
-            return Err(Error::Invalid(format!("{} is not an MCell line", quoted(&line))));
-        }
-        let (tag, value) = split_tag(&line);
-        match tag.to_ascii_uppercase().as_str() {
-            "L" => {
-                if !has_parsed_rule {
-                    notes.parse_rule()?;
-                    has_parsed_rule = true;
-                }
-                add_runs(&mut body, value.as_bytes(), notes)?;
-            }
-            "D" | "N" | "C" => notes.add_comment_line(&line)?,
-            tag => settings.set(tag, value, number, notes)?,
-        }
-        Ok(Flow::Continue)
-    })?;
+        _ => notes.rule.cell_range(),
+    };
+    let mut body = Body::new(builder, range, Dialect::MCell);
+    text.each_line(|line, number| read_line(line, number, &mut settings, Some(&mut body), notes))?;
+    settings.name_rule(notes)?;
     read_trailer(text, notes)?;
     body.end()?;
-    let plane = body.rows.finish(Point::default())?;
+    if body.has_excess_states {
+        notes
+            .warnings
+            .push("some cells are in states that its rule does not have, and are taken as alive".into());
+        notes.dropped = Some("its extra cell states");
+    }
+    let mut plane = body.rows.finish(Point::default())?;
+    if settings.has_old_history_states() {
+        plane = plane.restated(builder, Layout::Bytes, |state| match state {
+            3 => 5,
+            5 => 3,
+            8 => 4,
+            state => state,
+        })?;
+    }
 
     let Some(board) = &settings.board else { return Ok(plane) };
-    let rule = notes.rule.get_or_insert(StatedRule { text: "B3/S23".into(), line: 1 });
+    let rule = notes.rule.stated.get_or_insert(Stated { text: "B3/S23".into(), line: 1 });
     let names_grid = rule.text.contains(':');
     if !names_grid {
         let topology = if settings.wraps { 'T' } else { 'P' };
@@ -61,9 +67,37 @@ pub fn read(job: ReadJob) -> Result<Plane> {
     Ok(board.centred(&plane))
 }
 
-fn add_runs(body: &mut Body, runs: &[u8], notes: &mut Notes) -> Result<()> {
+/// With no body, it stops at the first line of cells, since those need the rule.
+fn read_line(
+    line: &[u8],
+    number: u64,
+    settings: &mut Settings,
+    body: Option<&mut Body>,
+    notes: &mut Notes,
+) -> Result<Flow> {
+    let line = String::from_utf8_lossy(line);
+    if line.is_empty() {
+        return Ok(Flow::Continue);
+    }
+    if is_markup_line(&line) {
+        return Ok(Flow::Stop);
+    }
+    if !line.starts_with('#') {
+        return Err(Error::Invalid(format!("{} is not an MCell line", quoted(&line))));
+    }
+    let (tag, value) = split_tag(&line);
+    match (tag.to_ascii_uppercase().as_str(), body) {
+        ("L", None) => return Ok(Flow::Stop),
+        ("L", Some(body)) => add_runs(body, value.as_bytes())?,
+        ("D" | "N" | "C", _) => notes.add_comment_line(&line)?,
+        (tag, _) => settings.set(tag, value, number)?,
+    }
+    Ok(Flow::Continue)
+}
+
+fn add_runs(body: &mut Body, runs: &[u8]) -> Result<()> {
     let mut taken = 0;
-    body.feed(runs, &mut taken, notes)?;
+    body.feed(runs, &mut taken)?;
     match &runs[taken..] {
         [] | [b'!', ..] => Ok(()),
         rest if starts_with_closing_tag(rest) => Ok(()),
@@ -73,38 +107,61 @@ fn add_runs(body: &mut Body, runs: &[u8], notes: &mut Notes) -> Result<()> {
 
 #[derive(Default)]
 struct Settings {
-    /// A `#GOLLY` line gave the rule, and overrides `#RULE`.
-    has_golly_rule: bool,
-    /// The family of rules, if it is not Life. Each has its own notation for `#RULE`.
+    /// It overrides `#RULE`.
+    golly_rule: Option<Stated>,
+    rule: Option<Stated>,
+    /// The family of rules, if it is not one of [`GAMES`]. Each has its own notation for `#RULE`.
     other_game: Option<String>,
     board: Option<Board>,
     wraps: bool,
 }
 
 impl Settings {
-    fn set(&mut self, tag: &str, value: &str, line: u64, notes: &mut Notes) -> Result<()> {
+    fn set(&mut self, tag: &str, value: &str, line: u64) -> Result<()> {
         match tag {
-            "GOLLY" => {
-                notes.set_rule(value, line);
-                self.has_golly_rule = true;
+            "GOLLY" => self.golly_rule = Some(Stated { text: value.into(), line }),
+            "GAME" if !GAMES.contains(&value.trim().to_ascii_lowercase().as_str()) => {
+                self.other_game = Some(value.into())
             }
-            "GAME" if !value.trim().eq_ignore_ascii_case("life") => self.other_game = Some(value.into()),
-            "RULE" if !self.has_golly_rule => {
-                if let Some(game) = &self.other_game {
-                    return Err(Error::Invalid(format!(
-                        "the rule {} is of MCell's {} family; only its Life family can be run",
-                        quoted(value),
-                        quoted(game)
-                    )));
+            "RULE" => match &mut self.rule {
+                // A table goes on over several lines.
+                Some(rule) if rule.text.ends_with(',') && rule.text.len() < WIREWORLD_TABLE.len() => {
+                    rule.text += value.trim()
                 }
-                notes.set_rule(value, line);
-            }
+                Some(_) => {}
+                None => self.rule = Some(Stated { text: value.trim().into(), line }),
+            },
             "BOARD" => self.board = Some(Board::parse(value)?),
             "WRAP" => self.wraps = value.trim() == "1",
             // Such as the speed and the colours.
             _ => {}
         }
         Ok(())
+    }
+
+    fn name_rule(&self, notes: &mut Notes) -> Result<()> {
+        let Some(Stated { text, line }) = self.golly_rule.as_ref().or(self.rule.as_ref()) else {
+            return Ok(());
+        };
+        let name = match &self.other_game {
+            _ if text.starts_with(HISTORY_TABLE) => "LifeHistory",
+            _ if text == WIREWORLD_TABLE => "WireWorld",
+            Some(game) if self.golly_rule.is_none() && notes.rule.replacement.is_none() => {
+                let runs = "only its Life, Generations and Larger than Life families can be run";
+                let cause =
+                    format!("the rule {} is of MCell's {} family; {runs}", quoted(text), quoted(game));
+                return Err(Error::Format { line: *line, cause });
+            }
+            _ => text,
+        };
+        notes.rule.set(name, *line);
+        Ok(())
+    }
+
+    /// A longer form of the LifeHistory table numbers the marks differently.
+    fn has_old_history_states(&self) -> bool {
+        let rest = self.rule.as_ref().and_then(|rule| rule.text.strip_prefix(HISTORY_TABLE));
+        self.golly_rule.is_none() && rest.is_some_and(|rest| rest.starts_with(','))
     }
 }
 

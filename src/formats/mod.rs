@@ -5,16 +5,19 @@
 //! | Layer | Files |
 //! |---|---|
 //! | What the crate calls | `read`, `write` |
+//! | Before and after a format's reader | `archive`, `settle` |
 //! | Choosing a format, by content or by file name | `detect`, `extensions` |
 //! | The list of formats | `table` |
 //! | The formats | `rle`, `macrocell`, `picture`, `life`, `mcell`, `apgcode` |
-//! | What they share | `job`, `trailer`, `rle_body`, `rle_header`, `runs`, `notes`, `comment`, `syntax` |
+//! | What they share | `job`, `trailer`, `rle_body`, `rle_header`, `runs`, `notes`, `file_rule`, `comment`, `syntax` |
 //! | From bytes to text | `text`, `source`, `limits` |
 
 mod apgcode;
+mod archive;
 mod comment;
 mod detect;
 mod extensions;
+mod file_rule;
 mod job;
 mod life;
 mod limits;
@@ -27,7 +30,10 @@ mod rle;
 mod rle_body;
 mod rle_header;
 mod runs;
+mod settle;
 mod source;
+#[cfg(test)]
+mod state_tests;
 mod syntax;
 mod table;
 #[cfg(test)]
@@ -36,6 +42,7 @@ mod text;
 mod trailer;
 mod write;
 
+pub use archive::{each_pattern_in, is_named_as_zip, split_path};
 pub use comment::{Comment, Topic};
 pub use extensions::{has_pattern_extension, readable_extensions, writable_extensions};
 pub use macrocell::write_tree;

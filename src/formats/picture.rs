@@ -12,7 +12,7 @@ use super::text::stray_character;
 use super::trailer::read_trailer;
 use crate::error::{Error, Result};
 use crate::geom::Point;
-use crate::tree::{Plane, Rows};
+use crate::tree::{Layout, Plane, Rows};
 
 /// Whether a character is a live cell or a dead one, or `None` if it is no cell.
 pub fn is_alive(mark: u8) -> Option<bool> {
@@ -35,6 +35,13 @@ pub fn is_row_from_hash(line: &str) -> bool {
     line.starts_with('#') && line.trim_end().len() > 1 && is_row(line)
 }
 
+/// David Bell's format starts with a line such as `19k47h@!`, which moves a cursor and holds no cells.
+pub fn is_cursor_command(line: &str) -> bool {
+    line.trim_end()
+        .strip_suffix("@!")
+        .is_some_and(|moves| moves.chars().all(|c| "0123456789hjkl".contains(c)))
+}
+
 /// Whether a picture begins here.
 pub fn resembles(candidate: &Candidate) -> bool {
     let &Candidate { line, next, after_title } = candidate;
@@ -51,7 +58,8 @@ pub fn resembles(candidate: &Candidate) -> bool {
 
 pub fn read(job: ReadJob) -> Result<Plane> {
     let ReadJob { text, opening, notes, builder, .. } = job;
-    let mut picture = Picture { rows: Rows::new(builder), count: None, spacing: Spacing::default(), line: 0 };
+    let mut picture =
+        Picture { rows: Rows::new(builder, Layout::Bits), count: None, spacing: Spacing::default(), line: 0 };
     picture.rows.next_row(opening.empty_rows.into())?;
     loop {
         picture.line = text.line;
@@ -93,7 +101,7 @@ impl Picture<'_, '_> {
                     let count = self.take_count()?;
                     self.spacing.note_cell(self.line);
                     self.spacing.has_dots |= !alive;
-                    self.rows.run(alive, count)?;
+                    self.rows.run(alive.into(), count)?;
                 }
                 (b'0'..=b'9', _) => self.count = Some(append_digit(self.count.unwrap_or(0), byte)?),
                 _ if self.count.is_some() => {

@@ -1,19 +1,23 @@
 //! Reading a pattern in whatever format it turns out to be.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{Cursor, Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
 
+use super::archive::{self, Archive};
 use super::comment::Comment;
 use super::detect::detect;
+use super::file_rule::FileRule;
 use super::job::ReadJob;
 use super::notes::Notes;
+use super::settle::settle;
 use super::syntax::{is_comment, split_tag};
 use super::text::{Flow, Text};
 use crate::control::Control;
-use crate::error::Result;
-use crate::rule::Rule;
+use crate::error::{Result, quoted};
+use crate::options::Options;
+use crate::rule::RulePlaces;
 use crate::state::State;
 use crate::tree::Store;
 
@@ -40,24 +44,72 @@ impl Pattern {
 pub struct Reader<'a> {
     pub store: &'a Arc<Store>,
     /// Replaces the file's rule.
-    pub rule: Option<&'a Rule>,
-    pub threads: usize,
+    pub rule: Option<&'a str>,
+    /// The threads, where rules are, and whether History files keep their states.
+    pub options: &'a Options,
     pub control: &'a Control,
 }
 
 impl Reader<'_> {
+    /// The path may lead on into a zip, as `patterns.zip/glider.rle` does.
     pub fn open(self, path: &Path) -> Result<Pattern> {
-        let file = File::open(path)?;
+        let (path, member) = archive::split_path(path);
+        let places = RulePlaces::of(self.options).beside(path);
+        let mut file = File::open(path)?;
         // A pipe or a device has no length to go by.
         let size = file.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
-        self.read(file, size)
+        if size.is_some() {
+            let is_zip = archive::take_signature(&mut file)? == archive::SIGNATURE;
+            file.rewind()?;
+            if is_zip {
+                return self.read_zip(file, member.as_deref(), places);
+            }
+        }
+        self.read_any(file, size, places)
     }
 
-    /// Reads any format, plain or gzipped. `size` is the input's, if known.
+    /// Reads any format, plain, gzipped or in a zip. `size` is the input's, if known.
     pub fn read(self, input: impl Read, size: Option<u64>) -> Result<Pattern> {
+        self.read_any(input, size, RulePlaces::of(self.options))
+    }
+
+    fn read_any(self, mut input: impl Read, size: Option<u64>, places: RulePlaces) -> Result<Pattern> {
+        let signature = archive::take_signature(&mut input)?;
+        let mut input = signature.as_slice().chain(input);
+        if signature == archive::SIGNATURE {
+            return self.read_zip(Cursor::new(archive::hold(input)?), None, places);
+        }
+        self.read_text(&mut input, size, places)
+    }
+
+    fn read_zip(
+        self,
+        input: impl Read + Seek,
+        member: Option<&str>,
+        mut places: RulePlaces,
+    ) -> Result<Pattern> {
+        let mut archive = Archive::new(input)?;
+        places.carried = archive.rules()?;
+        let names = archive.patterns();
+        let Some(name) = member.or(names.first().map(String::as_str)) else {
+            return Err(archive.lacks_patterns());
+        };
+        let mut pattern = archive.read(name, |input, size| self.read_text(input, Some(size), places))?;
+        if member.is_none() && names.len() > 1 {
+            let advice = "add the zip to the window's library to see them all";
+            pattern.warnings.push(format!(
+                "opened {}, the first of its {} patterns; {advice}",
+                quoted(name),
+                names.len()
+            ));
+        }
+        Ok(pattern)
+    }
+
+    fn read_text(self, input: &mut dyn Read, size: Option<u64>, places: RulePlaces) -> Result<Pattern> {
         let mut text = Text::new(input, size, self.control)?;
         let mut store = self.store.lock(self.control);
-        let mut notes = Notes::new(self.rule.cloned());
+        let mut notes = Notes::new(FileRule::new(places, self.rule));
         let detected = detect(&mut text, &mut notes)?;
         let plane = store.build_once(|builder| {
             (detected.read)(ReadJob {
@@ -65,32 +117,18 @@ impl Reader<'_> {
                 opening: detected.opening,
                 notes: &mut notes,
                 builder,
-                threads: self.threads,
+                threads: self.options.threads,
             })
         });
         // What a reader had counted against the cap is gone, whether or not it succeeded.
         store.reserve(0)?;
-        let plane = plane?;
-
-        let file_rule = notes.parse_rule()?;
-        notes.warn_of_lost_states(&file_rule);
-        let rule = self.rule.cloned().unwrap_or(file_rule);
-        let uncropped = State { plane, generation: notes.generation.clone(), rule };
-        let state = store.build(|builder| uncropped.with_plane(builder, uncropped.plane.clone()))?;
-        if !state.plane.is_same_tree(&uncropped.plane) {
-            let outside = uncropped.plane.population() - state.plane.population();
-            notes.warnings.push(format!(
-                "{outside} of its cells lie outside the grid of {}, and are left out",
-                state.rule
-            ));
-            notes.dropped = Some("its cells outside the grid");
-        }
+        let state = settle(plane?, &mut notes, self.options.history, &mut store)?;
         Ok(Pattern {
             state,
             comments: notes.comments,
             warnings: notes.warnings,
             dropped: notes.dropped,
-            names_rule: notes.rule.is_some(),
+            names_rule: notes.rule.stated.is_some(),
         })
     }
 }

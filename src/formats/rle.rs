@@ -5,16 +5,17 @@ use std::io::Write;
 use num_bigint::BigUint;
 
 use super::comment::write_hash_comments;
+use super::file_rule::CellRange;
 use super::job::{Candidate, ReadJob, WriteJob};
 use super::limits::{LARGEST_FILE, LONGEST_RUN, check_estimated_size, too_large_for};
 use super::notes::Notes;
-use super::rle_body::Body;
+use super::rle_body::{Body, Dialect, name_of_state};
 use super::rle_header::Header;
 use super::runs::each_live_run;
 use super::syntax::{is_comment, starts_with_closing_markup};
 use super::text::{Text, stray_character};
 use super::trailer::read_trailer;
-use crate::error::Result;
+use crate::error::{Result, plain};
 use crate::geom::Point;
 use crate::rule::Grid;
 use crate::tree::{Mix, Plane};
@@ -47,7 +48,7 @@ fn looks_like_runs(line: &str) -> bool {
     let has_only = |alphabet: &str| body.chars().all(|c| alphabet.contains(c));
     // Capitals and dots count only beside a row end, or a word such as "BOO!" would qualify.
     if body.contains('$') {
-        return has_only("0123456789bo$ \tBOA.*");
+        return has_only("0123456789bo$ \tBOA.*") || has_only("0123456789.$ABCDEFGHIJKLMNOPQRSTUVWXp");
     }
     let has_counted_run = body.contains(|c: char| c.is_ascii_digit()) && body.contains(['b', 'o']);
     let has_cell_and_end = body.contains('o') && line.contains('!');
@@ -58,11 +59,12 @@ pub fn read(job: ReadJob) -> Result<Plane> {
     let ReadJob { text, opening, notes, builder, .. } = job;
     let header = opening.header_line.as_deref().and_then(Header::find).unwrap_or_default();
     if let Some(rule) = &header.rule {
-        notes.set_rule(rule, text.line);
+        notes.rule.set(rule, text.line);
     }
-    let rule = notes.parse_rule()?;
+    let lacks_its_rule = notes.rule.stated.is_none() && names_high_states(text.ahead()?);
+    let range = if lacks_its_rule { CellRange::ANY } else { notes.rule.cell_range() };
 
-    let mut body = Body::new(builder);
+    let mut body = Body::new(builder, range, Dialect::Rle);
     let ending = read_body(text, &mut body, notes)?;
     body.end()?;
     if ending == Ending::Unmarked {
@@ -70,12 +72,20 @@ pub fn read(job: ReadJob) -> Result<Plane> {
     }
     read_trailer(text, notes)?;
 
+    let rule = notes.rule.so_far()?;
     let origin = match (&notes.position, rule.grid()) {
         (Some(position), _) => position.clone(),
         (None, Some(grid)) => place_on(grid, &header),
         (None, None) => Point::default(),
     };
     body.rows.finish(origin)
+}
+
+/// Whether the runs at the start of some text have capitals that can only be states above 1.
+fn names_high_states(text: &[u8]) -> bool {
+    let runs = text.split(|byte| b"!#[<`".contains(byte)).next().unwrap_or_default();
+    let has_b_for_a_state = runs.contains(&b'B') && runs.contains(&b'A');
+    has_b_for_a_state || runs.iter().any(|byte| matches!(byte, b'C'..=b'N' | b'P'..=b'X'))
 }
 
 #[derive(PartialEq, Eq)]
@@ -88,7 +98,7 @@ enum Ending {
 /// Reads the runs, and any comments and mail quoting among them.
 fn read_body(text: &mut Text, body: &mut Body, notes: &mut Notes) -> Result<Ending> {
     loop {
-        text.each_chunk(|chunk, taken| body.feed(chunk, taken, notes))?;
+        text.each_chunk(|chunk, taken| body.feed(chunk, taken))?;
         match text.ahead()? {
             [] => return Ok(Ending::Unmarked),
             [b'!', ..] => {
@@ -96,12 +106,14 @@ fn read_body(text: &mut Text, body: &mut Body, notes: &mut Notes) -> Result<Endi
                 return Ok(Ending::Marked);
             }
             // A `#r` line may follow a header that has no rule.
-            [b'#', ..] if notes.rule.is_none() => {
+            [b'#', ..] if notes.rule.stated.is_none() => {
                 text.take_line(|line, number| notes.add_hash_line(line, number))?
             }
             [b'#', ..] => text.take_line(|line, _| notes.add_comment_line(line))?,
             [b'>', ..] => text.consume(1),
-            rest if starts_with_closing_markup(rest) => return Ok(Ending::Unmarked),
+            rest if starts_with_closing_markup(rest) || rest.starts_with(b"@RULE") => {
+                return Ok(Ending::Unmarked);
+            }
             rest => {
                 let error = stray_character(rest, "an RLE pattern");
                 return Err(text.locate(error));
@@ -149,12 +161,24 @@ pub fn write(job: WriteJob) -> Result<()> {
     writeln!(out, "x = {}, y = {}, rule = {}", size.x, size.y, state.rule)?;
 
     let mut body = BodyWriter { out, line: Vec::new() };
+    let has_states = state.rule.states() > 2;
     each_live_run(&state.plane, control, |run| {
-        body.add_run(run.rows_down, b'$')?;
-        body.add_run(run.dead, b'b')?;
-        body.add_run(run.live, b'o')
+        body.add_run(run.rows_down, b"$")?;
+        if has_states {
+            body.add_run(run.dead, &name_of_state(0))?;
+            return body.add_run(run.live, &name_of_state(run.state));
+        }
+        body.add_run(run.dead, b"b")?;
+        body.add_run(run.live, b"o")
     })?;
-    body.finish()
+    body.finish()?;
+    if let Some(file) = state.rule.file().filter(|file| file.is_carried) {
+        // A file from a zip was found by its own name, which its first line need not have.
+        let mut lines = file.text.lines().filter(|line| !line.trim_start().starts_with("@RULE"));
+        writeln!(out, "\n@RULE {}", plain(&file.name))?;
+        lines.try_for_each(|line| writeln!(out, "{}", plain(line)))?;
+    }
+    Ok(())
 }
 
 /// Refuses a pattern that is too large before any of it is written.
@@ -182,7 +206,8 @@ struct BodyWriter<'a> {
 }
 
 impl BodyWriter<'_> {
-    fn add_run(&mut self, count: u128, tag: u8) -> Result<()> {
+    #[inline(always)]
+    fn add_run(&mut self, count: u128, tag: &[u8]) -> Result<()> {
         let start = self.line.len();
         match count {
             0 => return Ok(()),
@@ -191,7 +216,7 @@ impl BodyWriter<'_> {
             2..=9 => self.line.push(b'0' + count as u8),
             _ => write!(self.line, "{count}")?,
         }
-        self.line.push(tag);
+        self.line.extend_from_slice(tag);
         if self.line.len() > LONGEST_WRITTEN_LINE {
             // This run begins the next line.
             self.line.insert(start, b'\n');
@@ -202,7 +227,7 @@ impl BodyWriter<'_> {
     }
 
     fn finish(mut self) -> Result<()> {
-        self.add_run(1, b'!')?;
+        self.add_run(1, b"!")?;
         self.line.push(b'\n');
         Ok(self.out.write_all(&self.line)?)
     }

@@ -1,12 +1,17 @@
 //! Reading the runs of an RLE, such as `bo$2bo$3o`. MCell has the same runs.
 
+use std::ops::RangeInclusive;
+
+use arrayvec::ArrayVec;
+
+use super::file_rule::CellRange;
 use super::limits::append_digit;
-use super::notes::Notes;
 use crate::error::{Error, Result};
-use crate::tree::{Builder, Rows};
+use crate::tree::{Builder, Layout, Rows};
 
 const DEAD: u8 = 0;
 const ALIVE: u8 = 1;
+const STATES_PER_PREFIX: u8 = 24;
 const FORM_FEED: u8 = 0x0c;
 
 /// Marks a cell in [`BYTE_CODES`]. It is a bit above every digit's value.
@@ -35,42 +40,63 @@ enum Capitals {
     States,
 }
 
+/// The formats differ in how they name high states, and in what they do with those that the rule lacks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Rle,
+    MCell,
+}
+
+impl Dialect {
+    /// The letters that can begin the name of a state above 24.
+    fn prefixes(self) -> RangeInclusive<u8> {
+        if self == Self::Rle { b'p'..=b'y' } else { b'a'..=b'j' }
+    }
+}
+
 /// Reads runs, across any number of pieces of text.
 pub struct Body<'a, 's> {
     pub rows: Rows<'a, 's>,
+    range: CellRange,
+    dialect: Dialect,
+    /// Cells in states that the rule lacks have been made alive, as MCell's are.
+    pub has_excess_states: bool,
     /// The digits that are waiting for their run.
     count: Option<u128>,
-    /// A letter from `p` to `y`. It begins a state's name if a capital follows, and is a live cell if not.
+    /// A letter that begins a state's name if a capital follows, and is a cell by itself if not.
     prefix: Option<u8>,
     capitals: Capitals,
 }
 
 impl<'a, 's> Body<'a, 's> {
-    pub fn new(builder: &'a mut Builder<'s>) -> Self {
-        Self { rows: Rows::new(builder), count: None, prefix: None, capitals: Capitals::NotSeen }
+    pub fn new(builder: &'a mut Builder<'s>, range: CellRange, dialect: Dialect) -> Self {
+        let is_about_states = range.highest > ALIVE || dialect == Dialect::MCell;
+        let capitals = if is_about_states { Capitals::States } else { Capitals::NotSeen };
+        let rows = Rows::new(builder, range.layout);
+        Self { rows, range, dialect, has_excess_states: false, count: None, prefix: None, capitals }
     }
 
     /// Takes runs up to the first byte that is no part of one. `at` is left on that byte, or on
     /// the one that caused the error.
-    pub fn feed(&mut self, bytes: &[u8], at: &mut usize, notes: &mut Notes) -> Result<()> {
+    pub fn feed(&mut self, bytes: &[u8], at: &mut usize) -> Result<()> {
+        let has_fast_path = self.range.layout == Layout::Bits && self.dialect == Dialect::Rle;
         loop {
-            if self.count.is_none() && self.prefix.is_none() {
+            if has_fast_path && self.count.is_none() && self.prefix.is_none() {
                 *at += self.add_short_runs(&bytes[*at..])?;
             }
             let Some(&byte) = bytes.get(*at) else { return Ok(()) };
-            let prefix = self.prefix.take();
-            if prefix.is_some() && !byte.is_ascii_uppercase() {
-                self.add_run(ALIVE)?;
+            if !byte.is_ascii_uppercase() {
+                self.end()?;
             }
             match byte {
+                _ if self.dialect.prefixes().contains(&byte) => self.prefix = Some(byte),
                 b'0'..=b'9' => self.count = Some(append_digit(self.count.unwrap_or(0), byte)?),
                 b'b' | b'.' => self.add_run(DEAD)?,
                 b'o' | b'*' => self.add_run(ALIVE)?,
                 b'A'..=b'X' => {
-                    let alive = self.is_capital_alive(prefix, byte, notes)?;
-                    self.add_run(alive.into())?;
+                    let state = self.state_of_capital(byte)?;
+                    self.add_run(state)?;
                 }
-                b'p'..=b'y' => self.prefix = Some(byte),
                 b'$' => {
                     let count = self.take_count()?;
                     self.rows.next_row(count)?;
@@ -84,11 +110,11 @@ impl<'a, 's> Body<'a, 's> {
 
     /// Adds the last run, if it was waiting to see whether a capital would follow.
     pub fn end(&mut self) -> Result<()> {
-        if self.prefix.is_some() {
-            self.prefix = None;
-            self.add_run(ALIVE)?;
+        match self.prefix.take() {
+            None => Ok(()),
+            Some(b'b') => self.add_run(DEAD),
+            Some(_) => self.add_run(ALIVE),
         }
-        Ok(())
     }
 
     pub fn has_count_without_run(&self) -> bool {
@@ -105,19 +131,27 @@ impl<'a, 's> Body<'a, 's> {
     /// Adds as many cells as the count says. All runs but those of the fast path come through here.
     fn add_run(&mut self, state: u8) -> Result<()> {
         let count = self.take_count()?;
-        self.rows.run(state == ALIVE, count)
+        self.rows.run(state, count)
     }
 
     #[inline]
-    fn is_capital_alive(&mut self, prefix: Option<u8>, capital: u8, notes: &mut Notes) -> Result<bool> {
-        let may_be_b_or_o = matches!(capital, b'B' | b'O') && prefix.is_none() && !notes.rule_is_annotated;
+    fn state_of_capital(&mut self, capital: u8) -> Result<u8> {
+        let prefix = self.prefix.take();
+        let may_be_b_or_o = matches!(capital, b'B' | b'O') && prefix.is_none();
         if self.capitals == Capitals::NotSeen {
             self.capitals = if may_be_b_or_o { Capitals::DeadAndAlive } else { Capitals::States };
         }
         if self.capitals == Capitals::States {
-            notes.is_alive(state_named(prefix, capital))
+            let group = prefix.map_or(0, |prefix| prefix - self.dialect.prefixes().start() + 1);
+            match self.range.check(state_named(group, capital)) {
+                Err(_) if self.dialect == Dialect::MCell => {
+                    self.has_excess_states = true;
+                    Ok(ALIVE)
+                }
+                state => state,
+            }
         } else if may_be_b_or_o {
-            Ok(capital == b'O')
+            Ok((capital == b'O').into())
         } else {
             Err(Error::Invalid("it has cells in several states, which its rule does not have".into()))
         }
@@ -152,9 +186,14 @@ impl<'a, 's> Body<'a, 's> {
     }
 }
 
-/// `A` to `X` are states 1 to 24, `pA` to `pX` are 25 to 48, `qA` is 49, and so on.
-fn state_named(prefix: Option<u8>, capital: u8) -> u32 {
-    const STATES_PER_PREFIX: u32 = 24;
-    let group = prefix.map_or(0, |prefix| prefix - b'p' + 1);
-    u32::from(group) * STATES_PER_PREFIX + u32::from(capital - b'A' + 1)
+/// `A` to `X` are states 1 to 24, `pA` to `pX` are 25 to 48, `qA` is 49, and so on. `group` counts the prefixes.
+fn state_named(group: u8, capital: u8) -> u32 {
+    u32::from(group) * u32::from(STATES_PER_PREFIX) + u32::from(capital - b'A' + 1)
+}
+
+/// The one or two letters that name a state in a pattern of more than two.
+pub fn name_of_state(state: u8) -> ArrayVec<u8, 2> {
+    let Some(number) = state.checked_sub(1) else { return [b'.'].into_iter().collect() };
+    let prefix = (number / STATES_PER_PREFIX).checked_sub(1).map(|group| b'p' + group);
+    prefix.into_iter().chain([b'A' + number % STATES_PER_PREFIX]).collect()
 }

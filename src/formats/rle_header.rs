@@ -20,12 +20,14 @@ impl Header {
     fn parse_at(line: &str, start: usize) -> Option<Self> {
         let (width, rest) = split_size(after_key(&line[start..], "x")?)?;
         let (height, rest) = split_size(after_key(rest, "y")?)?;
+        let rest = after_other_keys(rest);
         let (rule, rest) = match after_key(rest, "rule") {
             Some(rest) => rest.split_at(rule_length(rest)),
             // In `y = 32bo`, there is no telling where the height ends and the first count begins.
             None if rest.starts_with(char::is_alphabetic) => return None,
             None => ("", rest.trim_start_matches([' ', ',', ';'])),
         };
+        let rest = after_other_keys(rest);
         let rule = rule.trim_end_matches([' ', '\t', ',', ';']);
         let rule = (!rule.is_empty()).then(|| rule.into());
         Some(Self { width, height, rule, end: line.len() - rest.len() })
@@ -48,6 +50,24 @@ fn after_key<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     Some(rest.trim_start().strip_prefix('=')?.trim_start())
 }
 
+/// What follows a setting such as `, h = -4` at the start of `text`, unless that is the rule.
+fn after_other_key(text: &str) -> Option<&str> {
+    let (key, value) = text.trim_start().strip_prefix(',')?.split_once('=')?;
+    let key = key.trim();
+    let is_other =
+        !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic()) && !key.eq_ignore_ascii_case("rule");
+    let value = value.trim_start();
+    is_other.then(|| &value[value.find([',', ' ', '\t']).unwrap_or(value.len())..])
+}
+
+/// Old programs add settings for their own view, which say nothing about the cells.
+fn after_other_keys(mut text: &str) -> &str {
+    while let Some(rest) = after_other_key(text) {
+        text = rest;
+    }
+    text
+}
+
 /// The size that `text` starts with, and the rest. A wrong size does no harm, so a minus sign is
 /// ignored and a huge number saturates.
 fn split_size(text: &str) -> Option<(u128, &str)> {
@@ -61,12 +81,18 @@ fn split_size(text: &str) -> Option<(u128, &str)> {
 }
 
 /// A rule may have spaces in it, and the body may follow on the same line. So the rule ends at the
-/// first space that is followed by a word of the body.
+/// first space that is followed by a word of the body, or else at another setting.
 fn rule_length(text: &str) -> usize {
-    for (space, _) in text.match_indices([' ', '\t']) {
-        let next_word = text[space + 1..].split([' ', '\t']).next().unwrap_or_default();
-        if is_body_word(next_word) {
-            return space;
+    /// A setting's key and value are looked for no further ahead than this.
+    const LONGEST_KEY: usize = 32;
+    for (at, separator) in text.match_indices([' ', '\t', ',']) {
+        let ends_here = if separator == "," {
+            after_other_key(&text[at..text.floor_char_boundary(at + LONGEST_KEY)]).is_some()
+        } else {
+            is_body_word(text[at + 1..].split([' ', '\t']).next().unwrap_or_default())
+        };
+        if ends_here {
+            return at;
         }
     }
     text.len()

@@ -10,19 +10,21 @@ use super::limits::too_large_for;
 use crate::control::Control;
 use crate::error::Result;
 use crate::geom::Level;
-use crate::tree::{Arena, Id, LEAF_LEVEL, Plane, Run};
+use crate::tree::byte_leaf::BYTE_LEAF_SIDE;
+use crate::tree::{Arena, Id, LEAF_LEVEL, Layout, Plane, Run};
 
 /// The most unlike squares side by side in one strip, which is held in memory whole.
 const WIDEST_STRIP: usize = 1 << 23;
 const LEAF_SIDE: u128 = 1 << LEAF_LEVEL;
 
-/// A run of live cells, and the way to it from the end of the one before.
+/// A run of cells in one state other than 0, and the way to it from the end of the one before.
 pub struct LiveRun {
     /// If this is not 0, the new row starts at the left edge of the pattern's bounds.
     pub rows_down: u128,
     /// The cells to skip.
     pub dead: u128,
     pub live: u128,
+    pub state: u8,
 }
 
 /// The pattern's sides must be no longer than [`LONGEST_RUN`](super::limits::LONGEST_RUN).
@@ -36,7 +38,7 @@ pub fn each_live_run(
     let left = u128::try_from(corner.x).unwrap_or_default();
     let top = u128::try_from(corner.y).unwrap_or_default();
     plane.read(|arena, root| {
-        let mut walk = Walk { arena, control, visit, left, x: left, y: top };
+        let mut walk = Walk { arena, layout: root.layout, control, visit, state: 1, left, x: left, y: top };
         walk.strip(&[Run { start: 0, end: 1, value: root.id }], root.level, 0)
     })
 }
@@ -46,6 +48,9 @@ struct Walk<'a, 's, F> {
     arena: Arena<'s>,
     control: &'a Control,
     visit: F,
+    layout: Layout,
+    /// That of the run that is open.
+    state: u8,
     /// The left edge of the pattern's bounds.
     left: u128,
     /// Just past the last run that was visited.
@@ -56,9 +61,12 @@ struct Walk<'a, 's, F> {
 impl<'s, F: FnMut(LiveRun) -> Result<()>> Walk<'_, 's, F> {
     fn strip(&mut self, squares: &[Run<Id<'s>>], level: Level, top: u128) -> Result<()> {
         self.control.check()?;
-        if level == LEAF_LEVEL {
-            for row in 0..LEAF_SIDE as usize {
-                self.row(squares, row, top + row as u128)?;
+        if level == self.layout.leaf_level() {
+            for row in 0..1 << level {
+                match self.layout {
+                    Layout::Bits => self.row(squares, row, top + row as u128)?,
+                    Layout::Bytes => self.row_of_states(squares, row, top + row as u128)?,
+                }
             }
             return Ok(());
         }
@@ -122,6 +130,30 @@ impl<'s, F: FnMut(LiveRun) -> Result<()>> Walk<'_, 's, F> {
         self.close(&open, y)
     }
 
+    /// As [`row`](Self::row), for leaves of bytes.
+    fn row_of_states(&mut self, leaves: &[Run<Id<'s>>], row: usize, y: u128) -> Result<()> {
+        const SIDE: u128 = BYTE_LEAF_SIDE as u128;
+        let mut open = 0..0;
+        let mut add = |walk: &mut Self, cells: Range<u128>, state: u8| {
+            if state != walk.state {
+                walk.close(&std::mem::replace(&mut open, 0..0), y)?;
+                walk.state = state;
+            }
+            if state == 0 { Ok(()) } else { walk.extend(&mut open, cells, y) }
+        };
+        for run in leaves {
+            let states = self.arena.byte_leaf(run.value)[row].to_le_bytes();
+            if states == [states[0]; BYTE_LEAF_SIDE] {
+                add(self, run.start * SIDE..run.end * SIDE, states[0])?;
+                continue;
+            }
+            for x in run.start * SIDE..run.end * SIDE {
+                add(self, x..x + 1, states[(x % SIDE) as usize])?;
+            }
+        }
+        self.close(&open, y)
+    }
+
     /// Joins `cells` to the open run if they touch it. Otherwise closes that, and opens them in its place.
     fn extend(&mut self, open: &mut Range<u128>, cells: Range<u128>, y: u128) -> Result<()> {
         if open.end != cells.start {
@@ -140,6 +172,11 @@ impl<'s, F: FnMut(LiveRun) -> Result<()>> Walk<'_, 's, F> {
         let from_x = if rows_down == 0 { self.x } else { self.left };
         self.x = cells.end;
         self.y = y;
-        (self.visit)(LiveRun { rows_down, dead: cells.start - from_x, live: cells.end - cells.start })
+        (self.visit)(LiveRun {
+            rows_down,
+            dead: cells.start - from_x,
+            live: cells.end - cells.start,
+            state: self.state,
+        })
     }
 }

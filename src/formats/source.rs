@@ -25,7 +25,7 @@ const MAGIC_BYTES: u64 = 8;
 
 /// Files that people take for patterns, by their first bytes.
 const NOT_PATTERNS: &[(&[u8], &str)] = &[
-    (b"PK\x03\x04", "a zip archive or an office document; unpack it, and open a pattern from inside"),
+    (b"PK\x03\x04", "a zip within a zip; unpack the outer one first"),
     (b"7z\xbc\xaf", "a 7z archive; unpack it first"),
     (b"\xfd7zXZ", "compressed with xz; unpack it first"),
     (b"BZh9", "compressed with bzip2; unpack it first"),

@@ -1,5 +1,7 @@
 //! Small pieces of syntax that several formats share, and the markup that forums put around a pattern.
 
+use std::borrow::Cow;
+
 /// How a forum's closing tag starts. It often follows a pattern on its last line, as in `3o![/code]`.
 const CLOSING_TAG: &str = "[/";
 
@@ -14,12 +16,28 @@ pub fn is_comment(line: &str) -> bool {
 /// Splits `#C text` into its tag and its text. The tag is the first word, whether or not it is a known one.
 pub fn split_tag(line: &str) -> (&str, &str) {
     let line = line.strip_prefix('#').unwrap_or(line);
+    // Some programs leave out the space before a position or a rule, as in `#P-30,-20` and `#R23/3`.
+    match line.split_at_checked(1) {
+        Some((tag @ "P", text)) if number_pair::<i128>(text).is_some() => return (tag, text.trim()),
+        Some((tag @ ("R" | "r"), text)) if is_plain_rule(text.trim_end()) => return (tag, text.trim_end()),
+        _ => {}
+    }
     let (tag, text) = line.split_once([' ', '\t']).unwrap_or((line, ""));
     (tag, text.trim_end())
 }
 
+fn is_plain_rule(text: &str) -> bool {
+    text.contains('/') && text.chars().all(|c| "012345678/BS".contains(c))
+}
+
+/// Text from a web page or a word processor may have a typeset minus sign.
+pub fn with_plain_minus(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.replace(['−', '–'], "-").into() }
+}
+
 /// Two whole numbers, as in `-3 4` or `-3,4`.
 pub fn number_pair<T: std::str::FromStr>(text: &str) -> Option<(T, T)> {
+    let text = with_plain_minus(text);
     let mut words = text.split([' ', '\t', ',']).filter(|word| !word.is_empty());
     let x = words.next()?.parse().ok()?;
     let y = words.next()?.parse().ok()?;

@@ -12,7 +12,7 @@ use crate::tree::Plane;
 pub enum Format {
     /// `.rle`: run-length encoding. It keeps everything.
     Rle,
-    /// `.mc`: Golly's macrocell. It keeps everything, at any size.
+    /// `.mc`: Golly's macrocell. It keeps everything at any size, but for a rule that came inside a file.
     Macrocell,
     /// `.cells`: a picture. It keeps the cells and the comments.
     Cells,
@@ -43,7 +43,7 @@ pub static FORMATS: &[FormatSpec] = &[
             format: Format::Macrocell,
             write: macrocell::write,
             keeps: Keeps::EVERYTHING,
-            golly_limit: None,
+            golly_limit: Some(GollyLimit::BlinkingBackground),
         }),
     },
     FormatSpec {
@@ -131,11 +131,12 @@ impl Keeps {
     pub const EVERYTHING: Self = Self { rule: true, position: true, generation: true, comments: true };
 }
 
-/// What makes Golly misread a correct file once it grows too large.
+/// What makes Golly misread a correct file.
 #[derive(Clone, Copy)]
 pub enum GollyLimit {
     Position,
     RowLength,
+    BlinkingBackground,
 }
 
 /// The formats that can be written, each with its writer.

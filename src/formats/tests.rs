@@ -13,6 +13,7 @@ use crate::error::{Error, Result, plain};
 use crate::geom::{Point, pow2};
 use crate::library::Bundled;
 use crate::naive::{self, Cells};
+use crate::options::Options;
 use crate::state::State;
 use crate::tree::Store;
 
@@ -40,7 +41,12 @@ const GLIDERS: &[&str] = &[
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Pattern> {
     let store = Store::new(MEMORY_CAP).unwrap();
-    let reader = Reader { store: &store, rule: None, threads: 2, control: &Control::new() };
+    let reader = Reader {
+        store: &store,
+        rule: None,
+        options: &Options { threads: 2, ..Options::default() },
+        control: &Control::new(),
+    };
     reader.read(bytes.as_ref(), None)
 }
 

@@ -2,25 +2,60 @@
 
 use super::notes::Notes;
 use super::rle_header::Header;
-use super::syntax::is_markup_line;
+use super::syntax::{before_closing_tag, is_markup_line};
 use super::text::{Flow, Text};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::rule::{LARGEST_RULE_FILE, RuleText};
 
-/// Keeps the rest of the text as comments, and warns if it holds more patterns.
+pub const MORE_PATTERNS: &str = "more patterns follow the first one; they are kept only as comments";
+/// Where messages say that a rule after the pattern is.
+pub const INLINE_PLACE: &str = "the pattern's file";
+
+/// A rule's file, from its `@RULE` line on.
+struct InlineRule {
+    name: String,
+    first_line: u64,
+    text: String,
+}
+
+/// Keeps the rest of the text as rules and comments, and warns if it holds more patterns.
 pub fn read_trailer(text: &mut Text, notes: &mut Notes) -> Result<()> {
     let mut has_more_patterns = false;
-    text.each_line(|line, _| {
+    let mut rules: Vec<InlineRule> = Vec::new();
+    let mut is_in_rule = false;
+    let mut rule_bytes = 0;
+    text.each_line(|line, number| {
         let line = String::from_utf8_lossy(line);
-        if !line.starts_with('#') && Header::find(&line).is_some() {
-            has_more_patterns = true;
+        if let Some(name) = line.strip_prefix("@RULE") {
+            rules.push(InlineRule { name: name.trim().into(), first_line: number, text: String::new() });
+            is_in_rule = true;
         }
-        if !line.is_empty() && !is_markup_line(&line) {
+        is_in_rule &= !is_markup_line(&line);
+        if is_in_rule && let Some(rule) = rules.last_mut() {
+            let own = before_closing_tag(&line);
+            is_in_rule = own.len() == line.len();
+            rule.text.extend([own, "\n"]);
+            rule_bytes += own.len() + 1;
+            if rule_bytes > LARGEST_RULE_FILE {
+                return Err(Error::Limit("the rules after the pattern are over the limit of 16 MiB".into()));
+            }
+        } else if !line.is_empty() && !is_markup_line(&line) {
+            has_more_patterns |= !line.starts_with('#') && Header::find(&line).is_some();
             notes.add_comment_line(&line)?;
         }
         Ok(Flow::Continue)
     })?;
     if has_more_patterns {
-        notes.warnings.push("more patterns follow the first one; they are kept only as comments".into());
+        notes.warnings.push(MORE_PATTERNS.into());
     }
+    let carried = rules.into_iter().map(|InlineRule { name, first_line, text }| RuleText {
+        name,
+        text: text.into(),
+        is_carried: true,
+        place: INLINE_PLACE.into(),
+        first_line,
+    });
+    // They come before any that are beside the pattern in a zip.
+    notes.rule.places.carried.splice(..0, carried);
     Ok(())
 }

@@ -67,7 +67,9 @@ pub fn write_within(
     let losses = format.losses(state, comments);
     if !losses.is_empty() {
         let losses = losses.join(" or ");
-        notices.push(format!("this format does not keep {losses}; {} do", lossless_extensions()));
+        let keepers =
+            if carries_rule(state) { ".rle does".into() } else { format!("{} do", lossless_extensions()) };
+        notices.push(format!("this format does not keep {losses}; {keepers}"));
     }
     if let Some(limit) = writer.golly_limit {
         notices.extend(notice_if_past(limit, state));
@@ -84,8 +86,12 @@ impl Format {
         let (_, writer) = row_of(self);
         let keeps = &writer.keeps;
         let mut losses = Vec::new();
-        if !keeps.rule && state.rule != Rule::default() {
+        let loses_its_name = !keeps.rule && state.rule != Rule::default();
+        if loses_its_name || (carries_rule(state) && self != Self::Rle) {
             losses.push(LOST_RULE);
+        }
+        if !keeps.rule && state.plane.states_used().iter().any(|state| *state > 1) {
+            losses.push("the cells' states");
         }
         if !keeps.position && state.plane.bounds().is_some_and(|bounds| !bounds.first().is_zero()) {
             losses.push("the position");
@@ -100,6 +106,11 @@ impl Format {
     }
 }
 
+/// Whether the rule's table came inside the pattern's file, so that its name alone would not find it again.
+fn carries_rule(state: &State) -> bool {
+    state.rule.file().is_some_and(|file| file.is_carried)
+}
+
 fn notice_if_past(limit: GollyLimit, state: &State) -> Option<String> {
     let bounds = state.plane.bounds()?;
     match limit {
@@ -109,6 +120,9 @@ fn notice_if_past(limit: GollyLimit, state: &State) -> Option<String> {
         )),
         GollyLimit::Position if bounds.reach() > GOLLY_REACH.into() => {
             Some("cells lie beyond ±10^9, where other programs misplace them; .mc is safe".into())
+        }
+        GollyLimit::BlinkingBackground if state.rule.law().alternates() => {
+            Some("Golly cannot open a .mc file whose B0 rule makes the background blink; .rle is safe".into())
         }
         _ => None,
     }

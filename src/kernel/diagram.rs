@@ -51,11 +51,9 @@ pub struct Diagram {
 
 /// A rule's table, laid out for byte shuffles. With a row of three cells read as the number
 /// `west + 2 * centre + 4 * east`, the next state is bit `below` of byte `above + 8 * middle`.
-#[cfg(target_arch = "x86_64")]
 pub type ByteTable = [u8; 64];
 
-#[cfg(target_arch = "x86_64")]
-fn byte_table(table: &Table) -> ByteTable {
+pub fn byte_table(table: &Table) -> ByteTable {
     let mut bytes = [0; 64];
     for (above_and_middle, byte) in bytes.iter_mut().enumerate() {
         for below in 0..8 {

@@ -50,6 +50,11 @@ impl Isa {
         self.name
     }
 
+    #[cfg(target_arch = "x86_64")]
+    pub(super) fn has_avx2(self) -> bool {
+        self.name != Self::PORTABLE.name && is_x86_feature_detected!("avx2")
+    }
+
     /// Functions that this processor can run.
     pub(super) fn entry_points(self) -> &'static EntryPoints {
         self.entry_points

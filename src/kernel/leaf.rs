@@ -3,6 +3,9 @@
 /// 32×32 cells: bit `x` of row `y`.
 pub type Leaf = [u32; 32];
 
+/// 8×8 cells of any state: byte `x` of row `y`.
+pub type ByteLeaf = [u64; 8];
+
 /// Where a leaf has changed, and how many cells it has now.
 #[derive(Clone, Copy, Default)]
 pub struct Change {

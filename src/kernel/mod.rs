@@ -13,6 +13,7 @@
 //! | `portable`, `avx2`, `avx512` | The instruction sets |
 //! | `isa` | Choosing one that this processor has |
 //! | `dispatch` | [`Kernel`], the safe way in |
+//! | `bytes` | [`ByteKernel`], for rules with more states or a longer range |
 //!
 //! Everything that an entry point runs is `#[inline(always)]` and free of closures. That is what
 //! puts it inside the entry point's `#[target_feature]` function, where vector operations become
@@ -26,6 +27,7 @@ mod avx2;
 mod avx512;
 mod backend;
 mod block;
+mod bytes;
 mod counting;
 mod diagram;
 mod dispatch;
@@ -39,6 +41,7 @@ mod sweep;
 mod tests;
 
 pub use block::MOST_GENERATIONS;
+pub use bytes::{BLOCK_GENERATIONS, ByteBlock, ByteKernel, Scratch, TILE_SIDE, Window};
 pub use dispatch::Kernel;
 pub use isa::Isa;
-pub use leaf::Leaf;
+pub use leaf::{ByteLeaf, Leaf};

@@ -1,4 +1,4 @@
-use super::{Kernel, Leaf, MOST_GENERATIONS};
+use super::{Leaf, MOST_GENERATIONS};
 use crate::naive::{self, Cells};
 use crate::rule::Rule;
 
@@ -31,7 +31,7 @@ fn every_kernel_agrees_with_the_naive_grid() {
             cells = naive::run(&cells, &rule, previous_generation, 1);
             let expected = leaf_at(&cells, 32, 32);
             for isa in &isas {
-                let kernel = Kernel::new(*isa, rule.phases());
+                let kernel = crate::internal::kernel(*isa, &rule).unwrap();
                 let mut leaf = middle;
                 let change = kernel.tile(&nine.each_ref(), generations, odd, &mut leaf);
                 assert_eq!(leaf, expected, "{} {rule} {generations}", isa.name());

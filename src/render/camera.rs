@@ -24,6 +24,8 @@ const SUBPIXEL_BITS: u32 = 8;
 const SUBPIXELS: f64 = (1 << SUBPIXEL_BITS) as f64;
 /// How many pixels from the middle of the canvas a place can be reported. An `f32` still tells them apart.
 const FURTHEST_PIXEL: f64 = 1e6;
+/// From this zoom on, slanted cells are large enough to have six sides.
+pub(super) const HEXAGON_ZOOM: f64 = 2.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
@@ -31,11 +33,13 @@ pub struct Camera {
     centre: Point,
     /// A cell is 2^`zoom` pixels wide.
     zoom: f64,
+    /// Each row is drawn half a cell to the left of the one above, as hexagons lie.
+    pub is_slanted: bool,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { centre: Point::default(), zoom: DEFAULT_ZOOM }
+        Self { centre: Point::default(), zoom: DEFAULT_ZOOM, is_slanted: false }
     }
 }
 
@@ -51,6 +55,26 @@ fn from_middle([x, y]: [f64; 2], [width, height]: Size) -> [f64; 2] {
     [x - (width / 2) as f64, y - (height / 2) as f64]
 }
 
+/// The column and row of the hexagon at a place among the cells, and about how far inside it that is.
+#[inline]
+pub(super) fn nearest_hexagon([x, y]: [f32; 2]) -> ([i32; 2], f32) {
+    // A regular hexagon's rows would be this far apart. Here they are stretched to a whole cell.
+    const ROW_PITCH_SQUARED: f32 = 0.75;
+    // Casting rounds towards zero, so a shift makes it round down.
+    let floor = |at: f32| (at + 2.0) as i32 - 2;
+    let in_row = |row: i32| {
+        let down = y - (row as f32 + 0.5);
+        let along = x - down / 2.0;
+        let column = floor(along);
+        let across = along - (column as f32 + 0.5);
+        ([column, row], across * across + ROW_PITCH_SQUARED * down * down, 0.5 - across.abs())
+    };
+    let upper_row = floor(y - 0.5);
+    let (upper, lower) = (in_row(upper_row), in_row(upper_row + 1));
+    let (cell, _, to_side) = if upper.1 <= lower.1 { upper } else { lower };
+    (cell, to_side.min((upper.1 - lower.1).abs() / 2.0))
+}
+
 impl Camera {
     /// Shows all of `rect`, with a margin, and with cells no wider than 2^`closest` pixels.
     pub fn fitting(rect: &Rect, [width, height]: Size, closest: f64) -> Self {
@@ -60,7 +84,7 @@ impl Camera {
             // Cells this large look uneven unless each has a whole number of pixels.
             zoom = zoom.exp2().floor().log2();
         }
-        Self { centre: middle(rect), zoom }
+        Self { centre: middle(rect), zoom, is_slanted: false }
     }
 
     /// Shows all of `rect` as closely as it can. With nothing to show, it is the default camera.
@@ -78,7 +102,8 @@ impl Camera {
     }
 
     /// The difference between positions that are so many pixels apart.
-    fn displacement(&self, pixels: [f64; 2]) -> Point {
+    fn displacement(&self, [right, down]: [f64; 2]) -> Point {
+        let pixels = [if self.is_slanted { right + down / 2.0 } else { right }, down];
         let pixel_width = self.pixel_width();
         let [x, y] = pixels.map(|pixels| {
             let subpixels = (pixels * SUBPIXELS).round() as i64;
@@ -94,7 +119,18 @@ impl Camera {
     /// The cell that is drawn in the pixel under a point.
     pub fn cell_at(&self, pixel: [f64; 2], size: Size) -> Point {
         let position = self.position_at(pixel.map(|at| at.floor() + 0.5), size);
-        Point::new(position.x >> FRACTION_BITS, position.y >> FRACTION_BITS)
+        let square = Point::new(&position.x >> FRACTION_BITS, &position.y >> FRACTION_BITS);
+        if !self.is_slanted || self.zoom < HEXAGON_ZOOM {
+            return square;
+        }
+        let fraction =
+            |at: &BigInt| (at & BigInt::from(u32::MAX)).to_f32().unwrap_or_default() / u32::MAX as f32;
+        let ([right, down], _) = nearest_hexagon([fraction(&position.x), fraction(&position.y)]);
+        &square + &Point::new(right, down)
+    }
+
+    pub(super) fn upright(&self) -> Self {
+        Self { is_slanted: false, ..self.clone() }
     }
 
     /// Where a cell's top-left corner is. Places far outside the canvas are brought nearer.
@@ -106,7 +142,8 @@ impl Camera {
             let pixels = subpixels.to_f64().unwrap_or_default() / SUBPIXELS;
             pixels.clamp(-FURTHEST_PIXEL, FURTHEST_PIXEL) + (side / 2) as f64
         };
-        [along(&cell.x, &self.centre.x, size[0]), along(&cell.y, &self.centre.y, size[1])]
+        let [x, y] = [along(&cell.x, &self.centre.x, size[0]), along(&cell.y, &self.centre.y, size[1])];
+        [if self.is_slanted { x - (y - (size[1] / 2) as f64) / 2.0 } else { x }, y]
     }
 
     /// The top-left and bottom-right corners of a rectangle.

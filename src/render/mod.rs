@@ -1,6 +1,9 @@
 //! Pictures of a pattern: a tree in, pixels out, and no window.
 
 mod camera;
+mod colours;
+mod hexagons;
+mod icons;
 mod lines;
 mod palette;
 mod picture;
@@ -12,6 +15,7 @@ mod tests;
 mod tiles;
 
 pub use camera::{CLOSEST_ZOOM, Camera, Size};
+pub use colours::colour_of_state;
 pub use palette::{Palette, Shading, Style};
 pub use picture::{LARGEST_PICTURE, check_size, picture, square_picture};
 pub use raster::Raster;

@@ -74,10 +74,18 @@ pub struct Style {
     /// A node is shaded as one dot once it is less than 2^(`coarseness` + 1) pixels wide.
     pub coarseness: u32,
     pub grid_lines: bool,
+    /// Close up, states are drawn as their icons if the rule has any.
+    pub icons: bool,
 }
 
 impl Default for Style {
     fn default() -> Self {
-        Self { palette: Palette::DARK, shading: Shading::Density, coarseness: 0, grid_lines: true }
+        Self {
+            palette: Palette::DARK,
+            shading: Shading::Density,
+            coarseness: 0,
+            grid_lines: true,
+            icons: true,
+        }
     }
 }

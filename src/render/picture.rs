@@ -7,7 +7,7 @@ use super::palette::Style;
 use super::raster::Raster;
 use super::target::Target;
 use crate::error::{Error, Result};
-use crate::rule::Grid;
+use crate::rule::Rule;
 use crate::state::State;
 use crate::tree::Plane;
 
@@ -24,22 +24,22 @@ pub fn check_size(size: Size) -> Result<()> {
 /// With no camera, the whole pattern.
 pub fn picture(state: &State, size: Size, camera: Option<&Camera>, style: &Style) -> RgbaImage {
     let camera = camera.cloned().unwrap_or_else(|| Camera::showing(state.extent(), size));
-    draw(&state.plane, state.rule.grid(), size, &camera, style)
+    draw(&state.plane, &state.rule, size, &camera, style)
 }
 
 /// A tree's root, filling a picture whose side is a power of two.
-pub fn square_picture(plane: &Plane, side: usize, style: &Style) -> RgbaImage {
+pub fn square_picture(plane: &Plane, rule: &Rule, side: usize, style: &Style) -> RgbaImage {
     let zoom = f64::from(side.ilog2()) - f64::from(plane.level());
     let mut camera = Camera::default();
     camera.zoom_about(zoom, [0.0; 2], [0; 2]);
     camera.centre_on(&plane.rect());
-    draw(plane, None, [side; 2], &camera, style)
+    draw(plane, &rule.unbounded(), [side; 2], &camera, style)
 }
 
-fn draw(plane: &Plane, grid: Option<&Grid>, size: Size, camera: &Camera, style: &Style) -> RgbaImage {
+fn draw(plane: &Plane, rule: &Rule, size: Size, camera: &Camera, style: &Style) -> RgbaImage {
     let [width, height] = size;
     let mut image = RgbaImage::new(width as u32, height as u32);
     let (pixels, _) = image.as_chunks_mut();
-    Raster::default().draw(&mut Target { pixels, stride: width, size }, plane, grid, camera, style);
+    Raster::default().draw(&mut Target { pixels, stride: width, size }, plane, rule, camera, style);
     image
 }

@@ -1,6 +1,6 @@
 //! Turning each dot's population into its colour, in place. A colour is held as the `u32` with its bytes.
 
-use super::palette::Palette;
+use super::palette::{Colour, Palette};
 use crate::tree::Tally;
 
 /// Few enough that a picture, with its other colours, fits a GIF's palette exactly.
@@ -14,6 +14,20 @@ pub fn any_alive(dots: &mut [u32], palette: &Palette) {
     let lit = u32::from_ne_bytes(palette.live(1.0));
     for dot in dots {
         *dot = if *dot == 0 { background } else { lit };
+    }
+}
+
+/// For dots that hold states.
+pub fn by_state(dots: &mut [u32], colours: &[Colour; 256]) {
+    for dot in dots {
+        *dot = u32::from_ne_bytes(colours[usize::from(*dot as u8)]);
+    }
+}
+
+/// For dots that hold their colours already, unless they are empty.
+pub fn empty_dots(dots: &mut [u32], palette: &Palette) {
+    for dot in dots {
+        *dot = if *dot == 0 { u32::from_ne_bytes(palette.background) } else { *dot };
     }
 }
 

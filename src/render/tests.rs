@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::geom::{Point, Rect, pow2};
 use crate::naive;
+use crate::rule::Rule;
 use crate::tree::{Plane, Store};
 
 const SIZE: Size = [150, 101];
@@ -15,7 +16,7 @@ fn draw(plane: &Plane, camera: &Camera, shading: Shading) -> Vec<[u8; 4]> {
     let mut pixels = vec![[0; 4]; SIZE[0] * SIZE[1]];
     let style = Style { shading, grid_lines: false, ..Style::default() };
     let mut target = Target { pixels: &mut pixels, stride: SIZE[0], size: SIZE };
-    Raster::default().draw(&mut target, plane, None, camera, &style);
+    Raster::default().draw(&mut target, plane, &Rule::default(), camera, &style);
     pixels
 }
 
@@ -91,4 +92,62 @@ fn density_tells_sparse_from_dense_and_any_alive_does_not() {
     let halves = |shading| [60, 90].map(|x| draw(&plane, &camera, shading)[50 * SIZE[0] + x]);
     assert_eq!(halves(Shading::Density), [Palette::DARK.ramp[2], Palette::DARK.ramp[0]]);
     assert_eq!(halves(Shading::AnyAlive), [Palette::DARK.ramp[2]; 2]);
+}
+
+#[test]
+fn states_have_their_colours_close_up_and_blend_from_far_away() {
+    use crate::naive::states;
+    let rule: Rule = "WireWorld".parse().unwrap();
+    let stripes = (0..256 * 256).map(|i| ((i % 256, i / 256), [1, 3][i as usize % 2])).collect();
+    let state = states::state(&stripes, &rule, 16 << 20);
+    for palette in [Palette::DARK, Palette::LIGHT] {
+        let style = Style { palette, grid_lines: false, ..Style::default() };
+        let [head, wire] = [1, 3].map(|state| colour_of_state(rule.look(), state, &palette));
+        let at_zoom = |zoom: f64| {
+            let mut camera = Camera::showing(state.extent(), [4, 4]);
+            camera.zoom_about(zoom, [2.0; 2], [4, 4]);
+            let image = picture(&state, [4, 4], Some(&camera), &style);
+            [1, 2].map(|x| image.get_pixel(x, 2).0)
+        };
+        assert_eq!(at_zoom(0.0), [wire, head]);
+        for zoom in [-1.0, -3.0, -5.0] {
+            let is_mean = |channel: usize| {
+                (2 * i32::from(at_zoom(zoom)[0][channel])
+                    - i32::from(head[channel])
+                    - i32::from(wire[channel]))
+                .abs()
+                    <= 2
+            };
+            assert!((0..3).all(is_mean), "{zoom}");
+        }
+    }
+    let white = colour_of_state(rule.look(), 2, &Palette::LIGHT);
+    assert!(white[..3].iter().all(|channel| *channel < 200));
+}
+
+#[test]
+fn icons_show_close_up_and_hexagons_are_drawn_where_clicks_land() {
+    use crate::naive::states;
+    let arrow = states::state(&states::picture("I"), &"JvN29".parse().unwrap(), 1 << 20);
+    let lit = |icons: bool| {
+        let style = Style { icons, grid_lines: false, ..Style::default() };
+        picture(&arrow, [40, 40], None, &style)
+            .pixels()
+            .filter(|pixel| pixel.0 != Palette::DARK.background)
+            .count()
+    };
+    assert!(lit(true) > lit(false) / 4 && lit(true) < lit(false) * 2 / 3);
+
+    let cells = naive::soup(&mut fastrand::Rng::with_seed(1), 12, 12);
+    let state = naive::state(&cells, &"B2/S34H".parse().unwrap(), 1 << 20);
+    let size = [150, 130];
+    let mut camera = Camera::showing(state.extent(), size);
+    camera.is_slanted = true;
+    let image = picture(&state, size, Some(&camera), &Style { grid_lines: false, ..Style::default() });
+    let disagrees = |(x, y, pixel): &(u32, u32, &image::Rgba<u8>)| {
+        state.plane.is_alive(&camera.cell_at([f64::from(*x), f64::from(*y)], size))
+            == (pixel.0 == Palette::DARK.background)
+    };
+    // Only a pixel that lies just on an edge may be rounded either way.
+    assert!(image.enumerate_pixels().filter(disagrees).count() < 40);
 }

@@ -1,5 +1,7 @@
 //! The populations of the squares in view, one to a *dot*, in tiles of 32×32 dots.
 //!
+//! Under a rule with colours, a dot holds its cell's state instead, or the blended colour of its cells.
+//!
 //! A dot is the smallest square of the tree that is at least a pixel wide. A tile is itself a square of the
 //! tree, so equal tiles are worked out once. Big integers are spent only on finding the few squares that
 //! cover the view.
@@ -19,9 +21,11 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::camera::{Camera, FRACTION_BITS, Size};
+use super::colours::StateColours;
 use crate::geom::{Level, Point};
 use crate::kernel::Leaf;
-use crate::tree::{Arena, Id, Key, LEAF_LEVEL, Plane, Tally, with_stack};
+use crate::tree::byte_leaf::{self, BYTE_LEAF_SIDE};
+use crate::tree::{Arena, Id, Key, Layout, Plane, Tally, with_stack};
 
 /// A tile is this many levels above a dot.
 const TILE_LEVELS: Level = 5;
@@ -41,6 +45,8 @@ type Tile = [u32; TILE_DOTS];
 #[derive(Default)]
 pub struct Axis {
     pub dot_of_pixel: Vec<u32>,
+    /// How far across its dot the middle of each pixel is, out of 256.
+    pub fraction_of_dot: Vec<u8>,
     tiles: usize,
 }
 
@@ -57,6 +63,9 @@ impl Axis {
         let dot_of = |pixel: u64| ((start + pixel * pixel_width) >> FRACTION_BITS) as u32;
         self.dot_of_pixel.clear();
         self.dot_of_pixel.extend((0..pixels as u64).map(dot_of));
+        let fraction_of = |pixel: u64| ((start + pixel * pixel_width) >> (FRACTION_BITS - u8::BITS)) as u8;
+        self.fraction_of_dot.clear();
+        self.fraction_of_dot.extend((0..pixels as u64).map(fraction_of));
         self.tiles = self.dot_of_pixel.last().map_or(0, |dot| *dot as usize / TILE_SIDE + 1);
         first_tile
     }
@@ -74,6 +83,9 @@ impl Axis {
 #[derive(Default)]
 pub struct Tiles {
     pub dot_level: Level,
+    /// With none, dots are populations.
+    pub colours: Option<StateColours>,
+    leaves: Layout,
     pub across: Axis,
     pub down: Axis,
     /// For each tile in view, by rows, its number in `distinct`.
@@ -87,6 +99,7 @@ pub struct Tiles {
 impl Tiles {
     /// Works out the tiles in view, in place of the last ones.
     pub fn gather(&mut self, plane: &Plane, camera: &Camera, size: Size, coarseness: u32) {
+        self.leaves = plane.layout();
         let finest_level = (-camera.zoom() - ZOOM_TOLERANCE).ceil();
         self.dot_level = (finest_level + f64::from(coarseness)).max(0.0) as Level;
 
@@ -214,11 +227,14 @@ impl Tiles {
     fn fill<'s>(&mut self, arena: Arena<'s>, id: Id<'s>, level: Level, start: usize) {
         let dot_level = self.dot_level;
         if level <= dot_level {
-            self.dots_mut()[start] = Tally::of(arena, id, level).0;
+            self.dots_mut()[start] = match &mut self.colours {
+                Some(colours) => colours.square(arena, id, level),
+                None => Tally::of(arena, id, level, self.leaves).0,
+            };
             return;
         }
         let side = 1 << (level - dot_level);
-        let is_patch = level == (dot_level + PATCH_LEVELS).max(LEAF_LEVEL) && side < TILE_SIDE;
+        let is_patch = level == (dot_level + PATCH_LEVELS).max(self.leaves.leaf_level()) && side < TILE_SIDE;
         if is_patch {
             let first_drawn = *self.patch_starts.entry(id.key()).or_insert(start);
             if first_drawn != start {
@@ -226,8 +242,11 @@ impl Tiles {
                 return;
             }
         }
-        if level == LEAF_LEVEL {
-            count_leaf(arena.leaf(id), dot_level, &mut self.dots_mut()[start..]);
+        if level == self.leaves.leaf_level() {
+            match self.leaves {
+                Layout::Bits => count_leaf(arena.leaf(id), dot_level, &mut self.dots_mut()[start..]),
+                Layout::Bytes => self.fill_from_states(byte_leaf::states(arena.byte_leaf(id)), start),
+            }
             return;
         }
         let half = side / 2;
@@ -236,6 +255,23 @@ impl Tiles {
                 let x = quadrant % 2 * half;
                 let y = quadrant / 2 * half;
                 self.fill(arena, child, level - 1, start + y * TILE_SIDE + x);
+            }
+        }
+    }
+
+    fn fill_from_states(&mut self, states: &byte_leaf::States, start: usize) {
+        let dots = &mut self.distinct.as_flattened_mut()[start..];
+        let dot_side = 1 << self.dot_level;
+        for y in (0..BYTE_LEAF_SIDE).step_by(dot_side) {
+            for x in (0..BYTE_LEAF_SIDE).step_by(dot_side) {
+                dots[(y * TILE_SIDE + x) / dot_side] = match &self.colours {
+                    Some(_) if dot_side == 1 => states[y][x].into(),
+                    Some(colours) => colours.part_of_leaf(states, x, y, dot_side),
+                    None => {
+                        let cells = states[y..y + dot_side].iter().flat_map(|row| &row[x..x + dot_side]);
+                        cells.filter(|state| **state != 0).count() as u32
+                    }
+                };
             }
         }
     }

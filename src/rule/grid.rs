@@ -133,6 +133,9 @@ impl Grid {
             _ => return Err("has an unknown grid; the grids are P, T, K, C and S".into()),
         };
         let sides = &text[1..];
+        if sides.is_empty() && matches!(shape, Shape::Plane | Shape::Torus) {
+            return Ok(None);
+        }
         let mut grid = match sides.split_once(',') {
             Some((width, height)) => Self { shape, width: Side::parse(width)?, height: Side::parse(height)? },
             // One number is a square. Its twist or shift belongs to the width alone.
@@ -173,6 +176,27 @@ impl Grid {
             return Err("has a sphere that is not square".into());
         }
         Ok(())
+    }
+
+    /// Makes it a grid that Golly allows a rule of longer range: one on which no cell reaches round to itself.
+    pub(super) fn fit_to_reach(&mut self, reach: usize) -> Result<(), String> {
+        if self.shape != Shape::Plane && !self.is_plain_torus() {
+            return Err(
+                "has a grid that Larger than Life lacks: it has only planes and unshifted tori".into()
+            );
+        }
+        for side in [&mut self.width, &mut self.height] {
+            side.size = side.size.max(2 * reach as i64);
+        }
+        Ok(())
+    }
+
+    fn is_plain_torus(&self) -> bool {
+        self.shape == Shape::Torus && self.width.shift == 0 && self.height.shift == 0
+    }
+
+    pub fn has_joins(&self) -> bool {
+        self.shape != Shape::Plane
     }
 
     /// Width and height; 0 is infinite.
@@ -217,7 +241,7 @@ impl Grid {
         }
     }
 
-    /// The cell that a cell of the ring is a copy of.
+    /// The cell that a cell of the ring is a copy of. Round an unshifted torus the ring may be of any width.
     pub fn source(&self, x: i64, y: i64) -> Option<(i64, i64)> {
         let Self { shape, width, height } = self;
         let over_x = width.overshoot(x);

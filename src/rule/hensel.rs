@@ -45,8 +45,18 @@ const LETTERS: [&[(char, usize)]; 5] = [
     ],
 ];
 
-/// Some of one count's letters: bit `i` is its `i`th. The counts 0 and 8 have no letters, and use
-/// bit 0 for their only arrangement.
+/// The same for the hexagonal neighbourhood's counts up to 4. Its ring runs N, E, SE, S, W, NW from the lowest bit.
+const HEXAGONAL_LETTERS: [&[(char, usize)]; 5] = [
+    &[],
+    &[],
+    &[('m', 0b000101), ('o', 0b000011), ('p', 0b001001)],
+    &[('m', 0b001011), ('o', 0b000111), ('p', 0b010101)],
+    &[('m', 0b010111), ('o', 0b001111), ('p', 0b011011)],
+];
+const HEXAGONAL_RING: [usize; 6] = [bit::N, bit::E, bit::SE, bit::S, bit::W, bit::NW];
+
+/// Some of one count's letters: bit `i` is its `i`th. A count that has no letters uses bit 0 for all
+/// its arrangements.
 type LetterSet = u16;
 
 /// One half of a rule, birth or survival: for each count of neighbours, the letters that qualify.
@@ -58,37 +68,48 @@ struct Halves<'a> {
     survival: &'a str,
 }
 
-/// Counts above 4 borrow the letters of their complement.
-fn letters(count: usize) -> &'static [(char, usize)] {
-    LETTERS[count.min(8 - count)]
+/// `neighbours` has the neighbourhood's [`bit`]s, here and below.
+fn letters(count: usize, neighbours: usize) -> &'static [(char, usize)] {
+    match neighbours {
+        // Counts above 4 borrow the letters of their complement.
+        bit::NEIGHBOURS => LETTERS[count.min(8 - count)],
+        bit::HEXAGONAL => HEXAGONAL_LETTERS.get(count).copied().unwrap_or_default(),
+        _ => &[],
+    }
 }
 
-fn every_letter(count: usize) -> LetterSet {
-    let arrangements = letters(count).len().max(1);
+fn every_letter(count: usize, neighbours: usize) -> LetterSet {
+    let arrangements = letters(count, neighbours).len().max(1);
     (1 << arrangements) - 1
 }
 
-/// Parses lower-case text with no spaces.
-pub fn parse(text: &str) -> Result<Parsed, String> {
+/// Parses lower-case text with no spaces. `None` if it is not in this notation at all.
+pub fn parse(text: &str) -> Option<Result<Parsed, String>> {
     let (suffix, neighbours) = match text.chars().last() {
-        Some('h') => ("H", bit::NEIGHBOURS & !(bit::NE | bit::SW)),
-        Some('v') => ("V", bit::N | bit::W | bit::E | bit::S),
+        Some('h') => ("H", bit::HEXAGONAL),
+        Some('v') => ("V", bit::VON_NEUMANN),
         _ => ("", bit::NEIGHBOURS),
     };
-    let text = &text[..text.len() - suffix.len()];
-    let most_neighbours = neighbours.count_ones() as usize;
-    let halves = split_halves(text).ok_or("is not a known two-state rule; write one as B3/S23")?;
-    let birth = parse_conditions(halves.birth, most_neighbours)?;
-    let survival = parse_conditions(halves.survival, most_neighbours)?;
+    let halves = split_halves(&text[..text.len() - suffix.len()])?;
+    Some(parse_halves(&halves, neighbours, suffix))
+}
 
-    let letter_of = letter_of_each_arrangement();
+fn parse_halves(halves: &Halves, neighbours: usize, suffix: &str) -> Result<Parsed, String> {
+    let birth = parse_conditions(halves.birth, neighbours)?;
+    let survival = parse_conditions(halves.survival, neighbours)?;
+    let letter_of = match neighbours {
+        bit::NEIGHBOURS => letter_of_each_arrangement(),
+        bit::HEXAGONAL => letter_of_each_hexagonal_arrangement(),
+        _ => [0; 512],
+    };
     let table = Table::from_fn(|cells| {
         let conditions = if cells & bit::C == 0 { &birth } else { &survival };
         let arrangement = cells & neighbours;
         let qualifying = conditions[arrangement.count_ones() as usize];
         qualifying & (1 << letter_of[arrangement]) != 0
     });
-    Ok(Parsed { table, canonical: format!("B{}/S{}{suffix}", spell(&birth), spell(&survival)) })
+    let canonical = format!("B{}/S{}{suffix}", spell(&birth, neighbours), spell(&survival, neighbours));
+    Ok(Parsed { table, neighbours, canonical })
 }
 
 fn split_halves(text: &str) -> Option<Halves<'_>> {
@@ -96,7 +117,7 @@ fn split_halves(text: &str) -> Option<Halves<'_>> {
         Some(halves) => halves,
         None if text.starts_with('b') => text.split_at(text.find('s').unwrap_or(text.len())),
         None if text.starts_with('s') => text.split_at(text.find('b').unwrap_or(text.len())),
-        None => return None,
+        None => text.split_at(text.find('b')?),
     };
     // With neither a `b` nor an `s`, as in 23/3, survival comes first.
     let birth_first = first.starts_with('b') || second.starts_with('s');
@@ -108,7 +129,8 @@ fn split_halves(text: &str) -> Option<Halves<'_>> {
 }
 
 /// Parses one half, which is empty or starts with a digit.
-fn parse_conditions(text: &str, most_neighbours: usize) -> Result<Conditions, String> {
+fn parse_conditions(text: &str, neighbours: usize) -> Result<Conditions, String> {
+    let most_neighbours = neighbours.count_ones() as usize;
     let mut conditions = [0; 9];
     let mut rest = text;
     while let Some(digit) = rest.bytes().next() {
@@ -118,16 +140,15 @@ fn parse_conditions(text: &str, most_neighbours: usize) -> Result<Conditions, St
         }
         rest = &rest[1..];
         let next_digit = rest.find(|c: char| c.is_ascii_digit()).unwrap_or(rest.len());
-        conditions[count] |= parse_letters(&rest[..next_digit], count, most_neighbours)?;
+        conditions[count] |= parse_letters(&rest[..next_digit], count, neighbours)?;
         rest = &rest[next_digit..];
     }
     Ok(conditions)
 }
 
 /// Parses what follows a count: nothing, the letters to keep, or a minus and those to leave out.
-fn parse_letters(text: &str, count: usize, most_neighbours: usize) -> Result<LetterSet, String> {
-    // The hexagonal and von Neumann neighbourhoods have no letters.
-    let known = if most_neighbours == 8 { letters(count) } else { &[] };
+fn parse_letters(text: &str, count: usize, neighbours: usize) -> Result<LetterSet, String> {
+    let known = letters(count, neighbours);
     let set_of = |listed: &str| -> Result<LetterSet, String> {
         let mut set = 0;
         for letter in listed.chars() {
@@ -139,10 +160,10 @@ fn parse_letters(text: &str, count: usize, most_neighbours: usize) -> Result<Let
         Ok(set)
     };
     if text.is_empty() {
-        return Ok(every_letter(count));
+        return Ok(every_letter(count, neighbours));
     }
     match text.strip_prefix('-') {
-        Some(left_out) if !left_out.is_empty() => Ok(every_letter(count) & !set_of(left_out)?),
+        Some(left_out) if !left_out.is_empty() => Ok(every_letter(count, neighbours) & !set_of(left_out)?),
         // A minus by itself is refused here, as an unknown letter.
         _ => set_of(text),
     }
@@ -152,13 +173,28 @@ fn parse_letters(text: &str, count: usize, most_neighbours: usize) -> Result<Let
 fn letter_of_each_arrangement() -> [u8; 512] {
     let mut letter_of = [0; 512];
     for count in 1..8 {
-        for (index, &(_, example)) in letters(count).iter().enumerate() {
+        for (index, &(_, example)) in letters(count, bit::NEIGHBOURS).iter().enumerate() {
             let mut cells = if count > 4 { example ^ bit::NEIGHBOURS } else { example };
             // A mirror and a transpose, in turn, pass through all eight symmetries.
             for _ in 0..4 {
                 cells = rearranged(cells, |row, column| (row, 2 - column));
                 letter_of[cells] = index as u8;
                 cells = rearranged(cells, |row, column| (column, row));
+                letter_of[cells] = index as u8;
+            }
+        }
+    }
+    letter_of
+}
+
+fn letter_of_each_hexagonal_arrangement() -> [u8; 512] {
+    const RING: usize = HEXAGONAL_RING.len();
+    let mut letter_of = [0; 512];
+    for (index, &(_, example)) in HEXAGONAL_LETTERS.iter().flat_map(|letters| letters.iter().enumerate()) {
+        for turn in 0..RING {
+            for direction in [1, RING - 1] {
+                let live = (0..RING).filter(|place| example >> place & 1 == 1);
+                let cells: usize = live.map(|place| HEXAGONAL_RING[(turn + direction * place) % RING]).sum();
                 letter_of[cells] = index as u8;
             }
         }
@@ -177,19 +213,19 @@ fn rearranged(cells: usize, destination: fn(usize, usize) -> (usize, usize)) -> 
 }
 
 /// The shorter spelling of each count; on a tie, the one without a minus.
-fn spell(conditions: &Conditions) -> String {
+fn spell(conditions: &Conditions, neighbours: usize) -> String {
     let mut text = String::new();
     for (count, &set) in conditions.iter().enumerate() {
         if set == 0 {
             continue;
         }
         text += &count.to_string();
-        if set == every_letter(count) {
+        if set == every_letter(count, neighbours) {
             continue;
         }
         let mut kept = String::new();
         let mut left_out = String::from("-");
-        for (index, &(letter, _)) in letters(count).iter().enumerate() {
+        for (index, &(letter, _)) in letters(count, neighbours).iter().enumerate() {
             if set & (1 << index) != 0 {
                 kept.push(letter);
             } else {

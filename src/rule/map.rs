@@ -30,5 +30,6 @@ pub fn parse(text: &str) -> Result<Parsed, String> {
         // Each byte has its highest bit first.
         bytes[position / 8] & (0x80 >> (position % 8)) != 0
     });
-    Ok(Parsed { table, canonical: format!("MAP{}", BASE64.encode(bytes)) })
+    let neighbours = order.iter().sum::<usize>() - C;
+    Ok(Parsed { table, neighbours, canonical: format!("MAP{}", BASE64.encode(bytes)) })
 }

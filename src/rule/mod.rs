@@ -1,50 +1,119 @@
-//! Rules: their notations, parsed once into a table, and the grids that they run on.
+//! Rules: their notations and files, parsed once into a [`Law`], and the grids that they run on.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `lookup`, `names` | From a rule's text to its definition: as notation, from a file, or built in |
+//! | `notation`, `hensel`, `map`, `range/` | The notations |
+//! | `file/` | `.rule` files |
+//! | `marked`, `classics`, `von_neumann` | The rules that are defined in code |
+//! | `law`, `table`, `look`, `icons` | What all of them come down to: how cells change, and how they are shown |
+//! | `convert` | What becomes of a state under another rule |
 //!
 //! The parsers' errors are the ends of sentences, such as "has a sphere that is not square".
 //! [`Rule`] puts the rule in front.
 
+mod classics;
+mod convert;
+mod definition;
+mod file;
 mod grid;
 mod hensel;
+mod icons;
+mod law;
+mod look;
+mod lookup;
 mod map;
+mod marked;
+mod names;
 mod notation;
+mod range;
 mod table;
 #[cfg(test)]
 mod tests;
+mod von_neumann;
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
+use std::sync::Arc;
 
+pub use file::{LARGEST_RULE_FILE, RuleText};
 pub use grid::Grid;
-pub use notation::NAMED;
+pub use icons::Icon;
+pub use law::{Cellwise, Law, Marks, Neighbourhood};
+pub use look::{Look, Rgb};
+pub use lookup::RulePlaces;
+pub use marked::{ENVELOPE, WALL};
+pub use names::{NAMED, NAMED_WITH_STATES};
+pub use range::{RangeLaw, Weights};
 pub use table::{Phases, Table, bit};
 
 use crate::error::{Error, Result, quoted};
+use crate::options::Options;
+use definition::Definition;
 
-/// A two-state rule and the grid that it runs on. The default is Life on the unbounded plane.
+/// A rule and the grid that it runs on. The default is Life on the unbounded plane.
 ///
-/// Parse one from any common notation; it displays in canonical form.
+/// Parse one from any common notation, or from the name of one that is built in; it displays in canonical
+/// form. [`Rule::find`] looks in `.rule` files too.
 ///
 /// ```
 /// let rule: lightcone::Rule = "23/36".parse()?;
 /// assert_eq!(rule.to_string(), "B36/S23");
 /// # Ok::<(), lightcone::Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Rule {
-    /// Canonical, without the grid.
-    notation: String,
-    phases: Phases,
+    definition: Arc<Definition>,
     grid: Option<Grid>,
 }
 
 impl Rule {
-    /// The tables that step the stored cells.
-    pub(crate) fn phases(&self) -> &Phases {
-        &self.phases
+    /// As parsing, but a name may also be that of a `.rule` file: in [`Options::rules`], in the user's own
+    /// rules folder, or in an installed Golly's.
+    pub fn find(text: &str, options: &Options) -> Result<Self> {
+        Self::look_up(text, &RulePlaces::of(options))
+    }
+
+    /// How many states a cell can have, from 2 to 256.
+    pub fn states(&self) -> usize {
+        self.law().states()
+    }
+
+    pub(crate) fn look_up(text: &str, places: &RulePlaces) -> Result<Self> {
+        let refuse = |why: String| Error::Invalid(format!("the rule {} {why}", quoted(text.trim())));
+        let without_spaces: String = text.split_whitespace().collect();
+        let (name, grid) = without_spaces.split_once(':').unwrap_or((&without_spaces, "P"));
+        let mut grid = Grid::parse(grid).map_err(refuse)?;
+        let definition = places.define(name).map_err(refuse)?;
+        if let (Law::Range(law), Some(grid)) = (&definition.law, &mut grid) {
+            grid.fit_to_reach(law.reach).map_err(refuse)?;
+        }
+        Ok(Self { definition: Arc::new(definition), grid })
+    }
+
+    pub(crate) fn check_state(&self, state: u8) -> Result<()> {
+        if usize::from(state) < self.states() {
+            return Ok(());
+        }
+        Err(Error::Invalid(format!("the rule {self} has no state {state}")))
+    }
+
+    pub(crate) fn law(&self) -> &Law {
+        &self.definition.law
+    }
+
+    pub(crate) fn look(&self) -> &Look {
+        &self.definition.look
     }
 
     pub(crate) fn grid(&self) -> Option<&Grid> {
         self.grid.as_ref()
+    }
+
+    /// The file that defines it, if one does.
+    pub(crate) fn file(&self) -> Option<&RuleText> {
+        self.definition.file.as_ref()
     }
 
     /// The same rule on the unbounded plane.
@@ -52,29 +121,27 @@ impl Rule {
         Self { grid: None, ..self.clone() }
     }
 
-    /// Parses a file's rule. The flag says that it was a History or Super rule, whose odd
-    /// states are the live cells of the rule returned.
-    pub(crate) fn parse_annotated(text: &str) -> Result<(Self, bool)> {
-        let refuse = |why: String| Error::Invalid(format!("the rule {} {why}", quoted(text.trim())));
-        let without_spaces: String = text.split_whitespace().collect();
-        let (name, grid) = match without_spaces.split_once(':') {
-            Some((name, grid)) => (name, Grid::parse(grid).map_err(refuse)?),
-            None => (without_spaces.as_str(), None),
-        };
-        let base = notation::parse_base_of_annotated(name);
-        let annotated = base.is_some();
-        let parsed = match base {
-            Some(base) => base,
-            None => notation::parse(name).map_err(refuse)?,
-        };
-        let rule = Self { notation: parsed.canonical, phases: Phases::of(&parsed.table), grid };
-        Ok((rule, annotated))
+    fn redefined(&self, definition: Definition) -> Self {
+        Self { definition: Arc::new(definition), grid: self.grid.clone() }
+    }
+
+    /// Of a History or Super rule, the two-state rule that its odd states follow.
+    pub(crate) fn base(&self) -> Option<Self> {
+        Some(self.redefined(Definition::two_state(self.definition.base.clone()?)))
+    }
+
+    /// Of a two-state rule with a range of 1, its History form, or its like with other [`Marks`].
+    pub(crate) fn with_marks(&self, marks: Marks) -> Option<Self> {
+        let base = notation::parse_two_state(&self.definition.name).ok()?;
+        Some(self.redefined(marked::history(base, marks)))
     }
 }
 
 impl Default for Rule {
     fn default() -> Self {
-        Self { notation: "B3/S23".into(), phases: Phases::of(&Table::life()), grid: None }
+        let life =
+            table::Parsed { table: Table::life(), neighbours: bit::NEIGHBOURS, canonical: "B3/S23".into() };
+        Self { definition: Arc::new(Definition::two_state(life)), grid: None }
     }
 }
 
@@ -82,22 +149,21 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (rule, annotated) = Self::parse_annotated(text)?;
-        if annotated {
-            return Err(Error::Invalid(format!(
-                "the rule {} has more than two states; its two-state form is {rule}",
-                quoted(text.trim())
-            )));
-        }
-        Ok(rule)
+        Self::look_up(text, &RulePlaces::default())
+    }
+}
+
+impl Hash for Rule {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.definition.name, &self.grid).hash(state);
     }
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.grid {
-            Some(grid) => write!(f, "{}:{grid}", self.notation),
-            None => f.write_str(&self.notation),
+            Some(grid) => write!(f, "{}:{grid}", self.definition.name),
+            None => f.write_str(&self.definition.name),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What every notation comes down to: the next state of each 3×3 neighbourhood.
+//! What every two-state notation comes down to: the next state of each 3×3 neighbourhood.
 
 /// Each cell's bit in the number of a neighbourhood. In octal, each digit of that number is a row.
 ///
@@ -19,6 +19,8 @@ pub mod bit {
     pub const SE: usize = 1;
     pub const ALL: usize = 511;
     pub const NEIGHBOURS: usize = ALL ^ C;
+    pub const HEXAGONAL: usize = NEIGHBOURS ^ NE ^ SW;
+    pub const VON_NEUMANN: usize = N | W | E | S;
 }
 
 /// The next state of the centre cell, for each of the 512 neighbourhoods.
@@ -47,9 +49,12 @@ impl Table {
     }
 }
 
-/// What reading a rule in any notation gives.
+/// What reading a two-state rule in any notation gives.
+#[derive(Clone)]
 pub struct Parsed {
     pub table: Table,
+    /// The [`bit`]s of its neighbourhood.
+    pub neighbours: usize,
     /// The rule's canonical spelling in that notation.
     pub canonical: String,
 }

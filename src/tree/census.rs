@@ -3,7 +3,8 @@
 use ahash::{AHashMap, AHashSet};
 use num_bigint::BigUint;
 
-use super::leaf::{Axis, LEAF_LEVEL, occupied};
+use super::layout::Layout;
+use super::leaf::Axis;
 use super::plane::Plane;
 use super::square::Square;
 use super::stack::with_stack;
@@ -40,7 +41,7 @@ impl TreeSize {
                     if id.is_empty() || !seen.insert(id.key()) {
                         continue;
                     }
-                    if level == LEAF_LEVEL {
+                    if level == root.layout.leaf_level() {
                         size.leaves += 1;
                     } else {
                         size.nodes += 1;
@@ -66,7 +67,9 @@ enum End {
 impl Plane {
     pub fn population(&self) -> BigUint {
         self.read(|arena, root| {
-            with_stack(root.level, || exact_population(arena, root.id, root.level, &mut AHashMap::new()))
+            with_stack(root.level, || {
+                exact_population(arena, root.id, root.level, root.layout, &mut AHashMap::new())
+            })
         })
     }
 
@@ -88,14 +91,14 @@ impl Plane {
         })
     }
 
-    /// How many leaves are not empty, counting repeats, or `None` if more than `most`.
-    pub fn count_leaves(&self, most: usize) -> Option<usize> {
+    /// How many squares of `counted_level` are not empty, counting repeats, or `None` if more than `most`.
+    pub fn count_squares(&self, counted_level: Level, most: usize) -> Option<usize> {
         self.read(|arena, root| {
             let mut count = 0;
             let mut open = vec![(root.id, root.level)];
             while let Some((id, level)) = open.pop() {
                 let children = arena.children(id).into_iter().filter(|child| !child.is_empty());
-                if level == LEAF_LEVEL + 1 {
+                if level <= counted_level + 1 {
                     count += children.count();
                 } else {
                     open.extend(children.map(|child| (child, level - 1)));
@@ -118,16 +121,18 @@ fn exact_population<'s>(
     arena: Arena<'s>,
     id: Id<'s>,
     level: Level,
+    layout: Layout,
     known: &mut AHashMap<Id<'s>, BigUint>,
 ) -> BigUint {
-    if let Some(count) = Tally::of(arena, id, level).exact() {
+    if let Some(count) = Tally::of(arena, id, level, layout).exact() {
         return count.into();
     }
     if let Some(count) = known.get(&id) {
         return count.clone();
     }
     let children = arena.children(id);
-    let count: BigUint = children.iter().map(|child| exact_population(arena, *child, level - 1, known)).sum();
+    let count: BigUint =
+        children.iter().map(|child| exact_population(arena, *child, level - 1, layout, known)).sum();
     known.insert(id, count.clone());
     count
 }
@@ -147,7 +152,7 @@ fn outermost<'s>(arena: Arena<'s>, root: &Square<'s>, axis: Axis, end: End) -> B
     let mut next = Vec::with_capacity(2 * FEW_SQUARES);
     candidates.push(root.id);
     let mut position = BigUint::default();
-    for level in (LEAF_LEVEL..root.level).rev() {
+    for level in (root.layout.leaf_level()..root.level).rev() {
         for half in outer_then_inner {
             for &id in &candidates {
                 let children = arena.children(id);
@@ -166,6 +171,6 @@ fn outermost<'s>(arena: Arena<'s>, root: &Square<'s>, axis: Axis, end: End) -> B
         std::mem::swap(&mut candidates, &mut next);
         next.clear();
     }
-    let used = candidates.iter().fold(0, |used, id| used | occupied(arena.leaf(*id), axis));
+    let used = candidates.iter().fold(0, |used, id| used | root.layout.occupied(arena, *id, axis));
     position + if end == End::First { used.trailing_zeros() } else { used.ilog2() }
 }

@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use super::leaf::LEAF_LEVEL;
+use super::layout::Layout;
 use super::plane::Plane;
 use super::square::Square;
 use super::stack::with_stack;
@@ -13,6 +13,7 @@ use crate::geom::Level;
 
 struct Copier<'from, 'to> {
     from: Arena<'from>,
+    layout: Layout,
     symmetry: Option<Symmetry>,
     copies: AHashMap<Id<'from>, Id<'to>>,
 }
@@ -25,9 +26,8 @@ impl<'from, 'to> Copier<'from, 'to> {
         if let Some(&copy) = self.copies.get(&id) {
             return Ok(copy);
         }
-        let copy = if level == LEAF_LEVEL {
-            let leaf = *self.from.leaf(id);
-            builder.leaf(&self.symmetry.map_or(leaf, |symmetry| symmetry.apply_to_leaf(leaf)))?
+        let copy = if level == self.layout.leaf_level() {
+            self.copy_leaf(builder, id)?
         } else {
             let mut children = [Id::EMPTY; 4];
             for (copy, child) in children.iter_mut().zip(self.from.children(id)) {
@@ -38,16 +38,29 @@ impl<'from, 'to> Copier<'from, 'to> {
         self.copies.insert(id, copy);
         Ok(copy)
     }
+
+    fn copy_leaf(&self, builder: &mut Builder<'to>, id: Id<'from>) -> Result<Id<'to>> {
+        match self.layout {
+            Layout::Bits => {
+                let leaf = *self.from.leaf(id);
+                builder.leaf(&self.symmetry.map_or(leaf, |symmetry| symmetry.apply_to_leaf(leaf)))
+            }
+            Layout::Bytes => {
+                let leaf = self.from.byte_leaf(id);
+                builder.byte_leaf(&self.symmetry.map_or(*leaf, |symmetry| symmetry.apply_to_byte_leaf(leaf)))
+            }
+        }
+    }
 }
 
 impl Plane {
     fn rebuilt<'s>(&self, builder: &mut Builder<'s>, symmetry: Option<Symmetry>) -> Result<Square<'s>> {
         let id = self.read(|from, root| {
-            let mut copier = Copier { from, symmetry, copies: AHashMap::new() };
+            let mut copier = Copier { from, layout: root.layout, symmetry, copies: AHashMap::new() };
             with_stack(root.level, || copier.copy(builder, root.id, root.level))
         })?;
         let rect = symmetry.map_or_else(|| self.rect(), |symmetry| symmetry.apply_to_rect(&self.rect()));
-        Ok(Square { id, level: self.level(), origin: rect.first() })
+        Ok(Square { id, level: self.level(), origin: rect.first(), layout: self.layout() })
     }
 
     /// The root, in the builder's store. A pattern from another store is copied in.

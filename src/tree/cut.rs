@@ -3,16 +3,18 @@
 use ahash::AHashMap;
 use num_bigint::{BigInt, BigUint};
 
-use super::leaf::{self, LEAF_LEVEL, LEAF_SIDE};
+use super::layout::Layout;
 use super::plane::Plane;
 use super::square::{Square, level_for};
 use super::stack::with_stack;
 use super::store::{Builder, Id, Quad, quad_at};
+use super::{byte_leaf, leaf};
 use crate::error::Result;
 use crate::geom::{Level, Point, Rect, pow2};
 
 /// Cuts a square out of four of its own size, at one offset from the corner of the first.
 struct Cutter<'s> {
+    layout: Layout,
     x: BigUint,
     y: BigUint,
     /// Up to this level the offset is a whole number of squares, so there is nothing to cut.
@@ -29,11 +31,15 @@ impl<'s> Cutter<'s> {
             return Ok(id);
         }
         let arena = builder.arena();
-        let id = if level == LEAF_LEVEL {
-            let within_leaf =
-                |offset: &BigUint| offset.iter_u32_digits().next().unwrap_or(0) as usize % LEAF_SIDE;
-            let leaves = quad.map(|id| arena.leaf(id));
-            builder.leaf(&leaf::cut_from(leaves, within_leaf(&self.x), within_leaf(&self.y)))?
+        let id = if level == self.layout.leaf_level() {
+            let within_leaf = |offset: &BigUint| offset.iter_u32_digits().next().unwrap_or(0) % (1 << level);
+            let [x, y] = [&self.x, &self.y].map(|offset| within_leaf(offset) as usize);
+            match self.layout {
+                Layout::Bits => builder.leaf(&leaf::cut_from(quad.map(|id| arena.leaf(id)), x, y))?,
+                Layout::Bytes => {
+                    builder.byte_leaf(&byte_leaf::cut_from(quad.map(|id| arena.byte_leaf(id)), x, y))?
+                }
+            }
         } else {
             // The offset's digit for this level says in which of the sixteen children the cut starts.
             let grid = arena.sixteen(quad);
@@ -61,9 +67,9 @@ impl Plane {
         let within_square = pow2::<BigInt>(level) - 1;
         let [x, y] = [offset.x, offset.y].map(|offset| BigInt::into_parts(offset & &within_square).1);
         let aligned_level = (&x | &y).trailing_zeros().unwrap_or(u64::MAX);
-        let mut cutter = Cutter { x, y, aligned_level, known: AHashMap::new() };
+        let mut cutter = Cutter { layout: own.layout, x, y, aligned_level, known: AHashMap::new() };
         let id = with_stack(level, || cutter.cut(builder, quad, level))?;
-        Ok(Square { id, level, origin: origin.clone() })
+        Ok(Square { id, level, origin: origin.clone(), layout: own.layout })
     }
 
     /// The smallest tree that holds `area` and shares its top-left cell. Two patterns have the same

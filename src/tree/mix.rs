@@ -2,7 +2,9 @@
 
 use ahash::AHashMap;
 
-use super::leaf::{LEAF_LEVEL, LEAF_SIDE};
+use super::byte_leaf::{self, states};
+use super::layout::Layout;
+use super::leaf::LEAF_SIDE;
 use super::plane::Plane;
 use super::square::{Square, level_for};
 use super::stack::with_stack;
@@ -12,8 +14,11 @@ use crate::geom::{Level, Point, Rect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mix {
+    /// Where both have a cell, it gets the second's state.
     Or,
+    /// The first's cells, where the second has one too.
     And,
+    /// As `Or`, but cells in equal states cancel out.
     Xor,
     /// The first without the second.
     Minus,
@@ -26,6 +31,16 @@ impl Mix {
             Self::And => a & b,
             Self::Xor => a ^ b,
             Self::Minus => a & !b,
+        }
+    }
+
+    fn of_states(self, a: u8, b: u8) -> u8 {
+        match self {
+            Self::Xor if a == b => 0,
+            Self::Or | Self::Xor if b != 0 => b,
+            Self::And if b == 0 => 0,
+            Self::Minus if b != 0 => 0,
+            _ => a,
         }
     }
 
@@ -44,6 +59,7 @@ impl Mix {
 
 struct Mixer<'s> {
     how: Mix,
+    layout: Layout,
     known: AHashMap<[Id<'s>; 2], Id<'s>>,
 }
 
@@ -53,9 +69,8 @@ impl<'s> Mixer<'s> {
             return Ok(id);
         }
         let arena = builder.arena();
-        let id = if level == LEAF_LEVEL {
-            let (first, second) = (arena.leaf(a), arena.leaf(b));
-            builder.leaf(&std::array::from_fn(|y| self.how.of_rows(first[y], second[y])))?
+        let id = if level == self.layout.leaf_level() {
+            self.mix_leaves(builder, a, b)?
         } else {
             let mut children = arena.children(a);
             for (child, other) in children.iter_mut().zip(arena.children(b)) {
@@ -66,11 +81,30 @@ impl<'s> Mixer<'s> {
         self.known.insert([a, b], id);
         Ok(id)
     }
+
+    fn mix_leaves(&self, builder: &mut Builder<'s>, a: Id<'s>, b: Id<'s>) -> Result<Id<'s>> {
+        let arena = builder.arena();
+        match self.layout {
+            Layout::Bits => {
+                let (first, second) = (arena.leaf(a), arena.leaf(b));
+                builder.leaf(&std::array::from_fn(|y| self.how.of_rows(first[y], second[y])))
+            }
+            Layout::Bytes => {
+                let (first, second) = (states(arena.byte_leaf(a)), states(arena.byte_leaf(b)));
+                builder.byte_leaf(&byte_leaf::from_fn(|x, y| self.how.of_states(first[y][x], second[y][x])))
+            }
+        }
+    }
 }
 
 impl Plane {
-    /// The result keeps this tree's grid, so what is unchanged keeps its nodes and their results.
+    /// The result keeps this tree's grid, so what is unchanged keeps its nodes and their results. It is
+    /// of bytes if either tree is.
     pub fn mixed(&self, builder: &mut Builder, how: Mix, other: &Self) -> Result<Self> {
+        if self.layout() != other.layout() {
+            let other = other.in_layout(builder, Layout::Bytes)?;
+            return self.in_layout(builder, Layout::Bytes)?.mixed(builder, how, &other);
+        }
         let mut own = self.square_in(builder)?;
         let can_spread = matches!(how, Mix::Or | Mix::Xor) && !other.is_empty();
         if can_spread {
@@ -81,19 +115,32 @@ impl Plane {
             own = own.padded(builder, level_for(both.longer_side()) + 1)?;
         }
         let other = other.cut(builder, &own.origin, own.level)?;
-        let mut mixer = Mixer { how, known: AHashMap::new() };
+        let mut mixer = Mixer { how, layout: own.layout, known: AHashMap::new() };
         own.id = with_stack(own.level, || mixer.mix(builder, own.id, other.id, own.level))?;
         own.into_plane(builder)
+    }
+
+    /// With the cells of `shape` put in one state.
+    pub fn painted(&self, builder: &mut Builder, shape: &Self, state: u8) -> Result<Self> {
+        match state {
+            0 => self.mixed(builder, Mix::Minus, shape),
+            1 => self.mixed(builder, Mix::Or, shape),
+            _ => {
+                let shape = shape.restated(builder, Layout::Bytes, |_| state)?;
+                self.mixed(builder, Mix::Or, &shape)
+            }
+        }
     }
 
     /// A rectangle of live cells: the overlap of two solid squares that start in opposite corners.
     pub fn solid(builder: &mut Builder, rect: &Rect) -> Result<Self> {
         let level = level_for(rect.longer_side());
         let mut id = builder.leaf(&[u32::MAX; LEAF_SIDE])?;
-        for _ in LEAF_LEVEL..level {
+        for _ in Layout::Bits.leaf_level()..level {
             id = builder.node([id; 4])?;
         }
-        let from_first_corner = Square { id, level, origin: rect.first() }.pinned(builder);
+        let from_first_corner =
+            Square { id, level, origin: rect.first(), layout: Layout::Bits }.pinned(builder);
         let to_last_corner = from_first_corner.moved(&(&rect.size() - &Point::diagonal(level)));
         from_first_corner.mixed(builder, Mix::And, &to_last_corner)
     }
@@ -110,11 +157,11 @@ impl Plane {
         self.mixed(builder, Mix::Minus, &solid)
     }
 
-    /// Whether both have the same live cells.
+    /// Whether both have the same cells.
     pub fn has_cells_of(&self, builder: &mut Builder, other: &Self) -> Result<bool> {
         if self.is_same_tree(other) {
             return Ok(true);
         }
-        Ok(self.census() == other.census() && self.mixed(builder, Mix::Minus, other)?.is_empty())
+        Ok(self.census() == other.census() && self.mixed(builder, Mix::Xor, other)?.is_empty())
     }
 }

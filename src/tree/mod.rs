@@ -3,12 +3,16 @@
 //! An edit visits a distinct node, or a distinct group of neighbours, only once. So it costs by the size
 //! of the tree, and not by area or population.
 
+pub mod byte_leaf;
 mod census;
 mod copy;
 mod cut;
+pub mod flat;
+mod layout;
 mod leaf;
 mod mix;
 mod plane;
+mod restate;
 mod rows;
 mod square;
 mod stack;
@@ -20,6 +24,7 @@ mod tally;
 mod tests;
 
 pub use census::{Census, TreeSize};
+pub use layout::Layout;
 pub use leaf::{Axis, LEAF_LEVEL, LEAF_SIDE, occupied};
 pub use mix::Mix;
 pub use plane::Plane;

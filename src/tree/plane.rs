@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::leaf::LEAF_LEVEL;
+use super::layout::Layout;
 use super::square::{LOWEST_ROOT, Square, square_rect};
-use super::store::{Arena, Builder, Key, Root, Store};
+use super::store::{Arena, Builder, Id, Key, Root, Store};
 use crate::error::Result;
 use crate::geom::{Level, Point, Rect};
 
@@ -17,6 +17,7 @@ pub struct Plane {
     root: Root,
     level: Level,
     origin: Point,
+    layout: Layout,
 }
 
 impl<'s> Square<'s> {
@@ -27,13 +28,17 @@ impl<'s> Square<'s> {
 
     /// Pins this square as it is, however much empty space it has. A leaf may be pinned only to be drawn.
     pub fn pinned(self, builder: &Builder<'s>) -> Plane {
-        Plane { root: builder.pin(self.id), level: self.level, origin: self.origin }
+        Plane { root: builder.pin(self.id), level: self.level, origin: self.origin, layout: self.layout }
     }
 }
 
 impl Plane {
     pub fn empty(store: &Arc<Store>) -> Self {
-        Self { root: store.empty_root(), level: LOWEST_ROOT, origin: Point::default() }
+        Self { root: store.empty_root(), level: LOWEST_ROOT, origin: Point::default(), layout: Layout::Bits }
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.layout
     }
 
     /// The root is 2 to this power cells wide.
@@ -65,12 +70,16 @@ impl Plane {
 
     /// Calls `read` with the arena and the root. It takes no lock, so any thread may do this at any time.
     pub fn read<T>(&self, read: impl for<'s> FnOnce(Arena<'s>, Square<'s>) -> T) -> T {
-        self.root.read(|arena, id| read(arena, Square { id, level: self.level, origin: self.origin.clone() }))
+        self.root.read(|arena, id| read(arena, self.square(id)))
+    }
+
+    fn square<'s>(&self, root: Id<'s>) -> Square<'s> {
+        Square { id: root, level: self.level, origin: self.origin.clone(), layout: self.layout }
     }
 
     /// The root, if it is in the builder's store.
     pub(super) fn own_square<'s>(&self, builder: &Builder<'s>) -> Option<Square<'s>> {
-        Some(Square { id: builder.id_of(&self.root)?, level: self.level, origin: self.origin.clone() })
+        Some(self.square(builder.id_of(&self.root)?))
     }
 
     /// Whether both are one tree in one place. Equal cells can also be cut up differently.
@@ -85,19 +94,22 @@ impl Plane {
     /// This tree's own square of `level` that holds `cell`, or its root's if that is smaller. It takes no lock.
     pub fn part_at(&self, cell: &Point, level: Level) -> Self {
         let level = level.min(self.level);
-        let root = self.root.descendant(|arena, id| {
-            let whole = Square { id, level: self.level, origin: self.origin.clone() };
-            whole.quad_at(arena, cell, level)[0]
-        });
-        Self { root, level, origin: self.read(|_, whole| whole.corner_at(cell, level)) }
+        let root = self.root.descendant(|arena, id| self.square(id).quad_at(arena, cell, level)[0]);
+        Self { root, level, origin: self.read(|_, whole| whole.corner_at(cell, level)), layout: self.layout }
     }
 
-    pub fn is_alive(&self, cell: &Point) -> bool {
+    pub fn state_at(&self, cell: &Point) -> u8 {
+        let leaf_level = self.layout.leaf_level();
         self.read(|arena, whole| {
-            let leaf = arena.leaf(whole.quad_at(arena, cell, LEAF_LEVEL)[0]);
-            let within = cell - &whole.corner_at(cell, LEAF_LEVEL);
+            let leaf = whole.quad_at(arena, cell, leaf_level)[0];
+            let within = cell - &whole.corner_at(cell, leaf_level);
             let [x, y] = [within.x, within.y].map(|at| usize::try_from(at).unwrap_or_default());
-            leaf[y] >> x & 1 == 1
+            self.layout.state(arena, leaf, x, y)
         })
+    }
+
+    /// Whether a cell is in any state but 0.
+    pub fn is_alive(&self, cell: &Point) -> bool {
+        self.state_at(cell) != 0
     }
 }

@@ -2,24 +2,27 @@
 
 use ahash::AHashMap;
 
+use super::byte_leaf::BYTE_LEAF_SIDE;
+use super::layout::Layout;
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE};
 use super::plane::Plane;
-use super::store::Builder;
+use super::store::{Builder, Id};
 use super::strips::{Run, Strips};
 use crate::error::{Error, Result};
 use crate::geom::Point;
 use crate::kernel::Leaf;
 
-/// The cells in one row of a leaf.
+/// Cells are gathered in words of this many bits: a row of a leaf of bits, or half a row of a leaf of bytes.
 const WORD: u32 = LEAF_SIDE as u32;
 /// A band may hold this many runs before its memory is counted against the cap.
 const UNCOUNTED_RUNS: usize = 1 << 16;
 /// A run in the band is counted this many times over, for the strips that the band turns into.
 const COPIES_OF_A_RUN: usize = 3;
 
-/// Takes runs of cells in reading order, and holds only the *band* of 32 rows that it is working on.
+/// Takes runs of cells in reading order, and holds only the *band* of rows, one leaf high, that it is working on.
 pub struct Rows<'a, 's> {
     builder: &'a mut Builder<'s>,
+    layout: Layout,
     strips: Strips<'s>,
     /// Each row of the band, as runs of equal words.
     band: [Vec<Run<u32>>; LEAF_SIDE],
@@ -27,17 +30,18 @@ pub struct Rows<'a, 's> {
     allowance: usize,
     reserved_bytes: usize,
     y: u128,
-    /// The word being filled: its column, its cells, and how many of them are done.
+    /// The word being filled: its column, its cells, and how many of its bits are done.
     column: u128,
     word: u64,
     filled: u32,
 }
 
 impl<'a, 's> Rows<'a, 's> {
-    pub fn new(builder: &'a mut Builder<'s>) -> Self {
+    pub fn new(builder: &'a mut Builder<'s>, layout: Layout) -> Self {
         Self {
             builder,
-            strips: Strips::default(),
+            layout,
+            strips: Strips::new(layout, layout.leaf_level()),
             band: Default::default(),
             allowance: UNCOUNTED_RUNS,
             reserved_bytes: 0,
@@ -53,7 +57,7 @@ impl<'a, 's> Rows<'a, 's> {
         self.y
     }
 
-    /// Adds up to 32 cells, given as the low bits of `cells`.
+    /// Adds the low `count` bits of `cells`, which are as many cells in a tree of bits.
     #[inline(always)]
     pub fn bits(&mut self, cells: u32, count: u32) -> Result<()> {
         self.word |= u64::from(cells) << self.filled;
@@ -69,8 +73,11 @@ impl<'a, 's> Rows<'a, 's> {
 
     /// Adds any number of equal cells.
     #[inline(always)]
-    pub fn run(&mut self, alive: bool, count: u128) -> Result<()> {
-        let whole_word = if alive { u32::MAX } else { 0 };
+    pub fn run(&mut self, state: u8, cells: u128) -> Result<()> {
+        let (whole_word, count) = match self.layout {
+            Layout::Bits => (if state == 0 { 0 } else { u32::MAX }, cells),
+            Layout::Bytes => (u32::from_ne_bytes([state; 4]), cells * u128::from(u8::BITS)),
+        };
         let first_cells = |count: u32| whole_word & ((1u64 << count) - 1) as u32;
         if count <= WORD.into() {
             return self.bits(first_cells(count as u32), count as u32);
@@ -86,7 +93,7 @@ impl<'a, 's> Rows<'a, 's> {
     fn add_words(&mut self, value: u32, count: u128) -> Result<()> {
         let start = self.column;
         self.column += count;
-        let row = &mut self.band[self.y as usize % LEAF_SIDE];
+        let row = &mut self.band[self.y as usize % (1 << self.layout.leaf_level())];
         let capacity = row.capacity();
         Run { start, end: self.column, value }.append_to(row);
         let growth = row.capacity() - capacity;
@@ -109,7 +116,7 @@ impl<'a, 's> Rows<'a, 's> {
         let Some(y) = self.y.checked_add(count) else {
             return Err(Error::Limit("the pattern has over 2^128 rows".into()));
         };
-        if y >> LEAF_LEVEL != self.y >> LEAF_LEVEL {
+        if (y ^ self.y) >> self.layout.leaf_level() != 0 {
             self.end_band()?;
         }
         self.y = y;
@@ -121,6 +128,17 @@ impl<'a, 's> Rows<'a, 's> {
         if self.band.iter().all(Vec::is_empty) {
             return Ok(());
         }
+        let leaves = match self.layout {
+            Layout::Bits => self.leaves_of_bits()?,
+            Layout::Bytes => self.leaves_of_bytes()?,
+        };
+        for row in &mut self.band {
+            row.clear();
+        }
+        self.strips.push(self.builder, self.y >> self.layout.leaf_level(), leaves)
+    }
+
+    fn leaves_of_bits(&mut self) -> Result<Vec<Run<Id<'s>>>> {
         let mut rows = self.band.each_ref().map(Vec::as_slice);
         let mut leaves = Vec::new();
         let mut start = 0;
@@ -135,10 +153,27 @@ impl<'a, 's> Rows<'a, 's> {
             Run { start, end, value: self.builder.leaf(&leaf)? }.append_to(&mut leaves);
             start = end;
         }
-        for row in &mut self.band {
-            row.clear();
+        Ok(leaves)
+    }
+
+    fn leaves_of_bytes(&mut self) -> Result<Vec<Run<Id<'s>>>> {
+        let mut rows = self.band.each_ref().map(Vec::as_slice);
+        let mut leaves = Vec::new();
+        let mut start = 0;
+        while start < u128::MAX / 2 {
+            let mut leaf = [0; BYTE_LEAF_SIDE];
+            let mut first_change = u128::MAX;
+            for (cells, row) in leaf.iter_mut().zip(&mut rows) {
+                let (west, next_change) = Run::seek(row, start * 2);
+                let (east, _) = Run::seek(row, start * 2 + 1);
+                *cells = u64::from(west) | u64::from(east) << WORD;
+                first_change = first_change.min(next_change);
+            }
+            let end = (first_change / 2).max(start + 1);
+            Run { start, end, value: self.builder.byte_leaf(&leaf)? }.append_to(&mut leaves);
+            start = end;
         }
-        self.strips.push(self.builder, self.y >> LEAF_LEVEL, leaves)
+        Ok(leaves)
     }
 
     /// `origin` is where the first cell goes.
@@ -176,6 +211,6 @@ impl Scatter {
         for (place, leaf) in self.leaves {
             leaves.push((place, builder.leaf(&leaf)?));
         }
-        Strips::from_leaves(builder, leaves, origin)
+        Strips::new(Layout::Bits, LEAF_LEVEL).gather(builder, leaves, origin)
     }
 }

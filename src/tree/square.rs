@@ -2,12 +2,13 @@
 
 use num_bigint::{BigInt, BigUint};
 
+use super::layout::Layout;
 use super::leaf::LEAF_LEVEL;
 use super::store::{Arena, Builder, Id, Quad, quad_at};
 use crate::error::Result;
 use crate::geom::{Level, Point, Rect, pow2};
 
-/// The root of a pattern is always a node, never a leaf.
+/// The root of a pattern is always a node, never a leaf, in either layout.
 pub(super) const LOWEST_ROOT: Level = LEAF_LEVEL + 1;
 
 /// A square somewhere on the plane. It lasts only for the scope `'s`; a `Plane` keeps one for longer.
@@ -17,6 +18,7 @@ pub struct Square<'s> {
     pub level: Level,
     /// Its top-left cell.
     pub origin: Point,
+    pub layout: Layout,
 }
 
 /// The corner of the square in column `x` and row `y` of a grid of squares of `level`.
@@ -43,13 +45,13 @@ impl<'s> Square<'s> {
     pub fn child(&self, arena: Arena<'s>, quadrant: usize) -> Self {
         let level = self.level - 1;
         let origin = &self.origin + &corner(quadrant % 2, quadrant / 2, level);
-        Self { id: arena.children(self.id)[quadrant], level, origin }
+        Self { id: arena.children(self.id)[quadrant], level, origin, layout: self.layout }
     }
 
     /// The square of twice the width that has this one in its north-west.
     pub(super) fn doubled(self, builder: &mut Builder<'s>) -> Result<Self> {
         let id = builder.node([self.id, Id::EMPTY, Id::EMPTY, Id::EMPTY])?;
-        Ok(Self { id, level: self.level + 1, origin: self.origin })
+        Ok(Self { id, level: self.level + 1, ..self })
     }
 
     /// The square of a higher level that has this one, a node, at its centre.
@@ -67,16 +69,16 @@ impl<'s> Square<'s> {
             }
         }
         let margin = &Point::diagonal(level - 1) - &Point::diagonal(self.level - 1);
-        Ok(Self { id: builder.node(quad)?, level, origin: &self.origin - &margin })
+        Ok(Self { id: builder.node(quad)?, level, origin: &self.origin - &margin, ..self })
     }
 
     /// The smallest node on this square's grid that still holds every live cell.
     pub(super) fn trimmed(mut self, builder: &mut Builder<'s>) -> Result<Self> {
         if self.id.is_empty() {
-            return Ok(Self { id: Id::EMPTY, level: LOWEST_ROOT, origin: Point::default() });
+            return Ok(Self { id: Id::EMPTY, level: LOWEST_ROOT, origin: Point::default(), ..self });
         }
-        if self.level < LOWEST_ROOT {
-            return self.doubled(builder);
+        while self.level < LOWEST_ROOT {
+            self = self.doubled(builder)?;
         }
         let arena = builder.arena();
         while self.level > LOWEST_ROOT {
@@ -110,7 +112,13 @@ impl<'s> Square<'s> {
     pub fn squares_at(&self, arena: Arena<'s>, cell: &Point, level: Level) -> [Self; 4] {
         let quad = self.quad_at(arena, cell, level);
         let first = self.corner_at(cell, level);
-        std::array::from_fn(|i| Self { id: quad[i], level, origin: &first + &corner(i % 2, i / 2, level) })
+        let layout = self.layout;
+        std::array::from_fn(|i| Self {
+            id: quad[i],
+            level,
+            origin: &first + &corner(i % 2, i / 2, level),
+            layout,
+        })
     }
 
     /// The top-left cell of this tree's square of `level` that holds `cell`.

@@ -1,6 +1,6 @@
 //! Building a tree from the top of the page down, a *strip* of squares at a time.
 
-use super::leaf::LEAF_LEVEL;
+use super::layout::Layout;
 use super::plane::Plane;
 use super::square::Square;
 use super::store::{Builder, Id};
@@ -61,14 +61,20 @@ impl<'s> Strip<'s> {
 
 /// Joins strips in pairs into strips of the next level, as carries do in a binary counter. It holds one
 /// strip a level, and a run of any length costs the same at each level.
-#[derive(Default)]
 pub struct Strips<'s> {
-    /// By height above the leaves: a strip that waits for the one below it on the page.
+    layout: Layout,
+    /// The level of the squares that are pushed.
+    lowest: Level,
+    /// By height above that level: a strip that waits for the one below it on the page.
     waiting: Vec<Option<Strip<'s>>>,
 }
 
 impl<'s> Strips<'s> {
-    /// Adds a row of leaves, below all the earlier ones.
+    pub fn new(layout: Layout, lowest: Level) -> Self {
+        Self { layout, lowest, waiting: Vec::new() }
+    }
+
+    /// Adds a row of squares, below all the earlier ones.
     pub fn push(&mut self, builder: &mut Builder<'s>, row: u128, runs: Vec<Run<Id<'s>>>) -> Result<()> {
         if runs.is_empty() { Ok(()) } else { self.add(builder, 0, Strip { row, runs }) }
     }
@@ -116,45 +122,47 @@ impl<'s> Strips<'s> {
         self.add(builder, height + 1, Strip { row: strip.row / 2, runs })
     }
 
-    /// `origin` is the top-left cell of the leaf in row 0 and column 0.
+    /// `origin` is the top-left cell of the square in row 0 and column 0.
     pub fn finish(mut self, builder: &mut Builder<'s>, origin: Point) -> Result<Plane> {
         let mut height = 0;
         while height < self.waiting.len() {
             if let Some(strip) = self.waiting[height].take() {
                 let is_highest = height + 1 == self.waiting.len();
                 if is_highest && let Some(id) = strip.sole_square() {
-                    return Square { id, level: LEAF_LEVEL + height as Level, origin }.into_plane(builder);
+                    let level = self.lowest + height as Level;
+                    return Square { id, level, origin, layout: self.layout }.into_plane(builder);
                 }
                 self.carry(builder, height, &strip, &[])?;
             }
             height += 1;
         }
-        Ok(Plane::empty(builder.store()))
+        Square { id: Id::EMPTY, level: self.lowest, origin, layout: self.layout }.into_plane(builder)
     }
 
-    /// Builds a tree from leaves in any order. Each has its column and row, counted from `origin`.
-    pub fn from_leaves(
+    /// Builds a tree from squares in any order. Each has its column and row, counted from `origin`.
+    pub fn gather(
+        mut self,
         builder: &mut Builder<'s>,
-        mut leaves: Vec<([i128; 2], Id<'s>)>,
+        mut squares: Vec<([i128; 2], Id<'s>)>,
         origin: &Point,
     ) -> Result<Plane> {
-        leaves.sort_unstable_by_key(|&([x, y], _)| (y, x));
+        squares.sort_unstable_by_key(|&([x, y], _)| (y, x));
         // The tree starts a power of two before the origin, so that patterns cut from one tree share its nodes.
-        let start_along = |axis: usize| match leaves.iter().map(|(place, _)| place[axis]).min() {
+        let start_along = |axis: usize| match squares.iter().map(|(place, _)| place[axis]).min() {
             Some(least) if least < 0 => -(least.unsigned_abs().next_power_of_two() as i128),
             _ => 0,
         };
         let (left, top) = (start_along(0), start_along(1));
-        let mut strips = Self::default();
-        for row in leaves.chunk_by(|([_, a], _), ([_, b], _)| a == b) {
+        for row in squares.chunk_by(|([_, a], _), ([_, b], _)| a == b) {
             let mut runs = Vec::with_capacity(row.len());
             for &([x, _], value) in row {
                 let start = x.abs_diff(left);
                 Run { start, end: start + 1, value }.append_to(&mut runs);
             }
             let ([_, y], _) = row[0];
-            strips.push(builder, y.abs_diff(top), runs)?;
+            self.push(builder, y.abs_diff(top), runs)?;
         }
-        strips.finish(builder, origin + &Point::new(left << LEAF_LEVEL, top << LEAF_LEVEL))
+        let corner = origin + &Point::new(left << self.lowest, top << self.lowest);
+        self.finish(builder, corner)
     }
 }

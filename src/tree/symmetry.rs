@@ -1,8 +1,9 @@
 //! Turns and flips, of points, nodes and leaves.
 
+use super::byte_leaf::{self, BYTE_LEAF_SIDE};
 use super::leaf::{flipped_x, flipped_y, transposed};
 use crate::geom::{Point, Rect};
-use crate::kernel::Leaf;
+use crate::kernel::{ByteLeaf, Leaf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symmetry {
@@ -36,6 +37,17 @@ impl Symmetry {
             Self::Clockwise => [sw, nw, se, ne],
             Self::Anticlockwise => [ne, se, nw, sw],
         }
+    }
+
+    pub(super) fn apply_to_byte_leaf(self, leaf: &ByteLeaf) -> ByteLeaf {
+        const LAST: usize = BYTE_LEAF_SIDE - 1;
+        let states = byte_leaf::states(leaf);
+        byte_leaf::from_fn(|x, y| match self {
+            Self::FlipX => states[y][LAST - x],
+            Self::FlipY => states[LAST - y][x],
+            Self::Clockwise => states[LAST - x][y],
+            Self::Anticlockwise => states[x][LAST - y],
+        })
     }
 
     pub(super) fn apply_to_leaf(self, leaf: Leaf) -> Leaf {

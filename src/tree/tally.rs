@@ -1,6 +1,6 @@
 //! A population in the 32 bits that a node has for it.
 
-use super::leaf::{self, LEAF_LEVEL};
+use super::layout::Layout;
 use super::store::{Arena, Id, each};
 use crate::geom::Level;
 
@@ -18,22 +18,22 @@ const F64_EXPONENT_BIAS: i32 = 1023;
 impl Tally {
     /// A square's population, which its node then remembers. Call it under `with_stack`.
     #[inline]
-    pub fn of<'s>(arena: Arena<'s>, id: Id<'s>, level: Level) -> Self {
-        if level == LEAF_LEVEL {
-            return Self(leaf::population(arena.leaf(id)));
+    pub fn of<'s>(arena: Arena<'s>, id: Id<'s>, level: Level, layout: Layout) -> Self {
+        if level == layout.leaf_level() {
+            return Self(layout.population(arena, id));
         }
         match arena.remembered_tally(id) {
-            0 if !id.is_empty() => Self::count(arena, id, level),
+            0 if !id.is_empty() => Self::count(arena, id, level, layout),
             known => Self(known),
         }
     }
 
-    fn count<'s>(arena: Arena<'s>, id: Id<'s>, level: Level) -> Self {
+    fn count<'s>(arena: Arena<'s>, id: Id<'s>, level: Level, layout: Layout) -> Self {
         let children = arena.children(id);
         for child in children {
-            if level - 1 == LEAF_LEVEL { arena.prefetch_leaf(child) } else { arena.prefetch_node(child) }
+            layout.prefetch(arena, child, level - 1);
         }
-        let tally = Self::sum(each(&children, |child| Self::of(arena, *child, level - 1)));
+        let tally = Self::sum(each(&children, |child| Self::of(arena, *child, level - 1, layout)));
         arena.remember_tally(id, tally.0);
         tally
     }
@@ -57,6 +57,11 @@ impl Tally {
         let own_exponent = (bits >> F64_FRACTION_BITS) as i32 - F64_EXPONENT_BIAS;
         let fraction = (bits >> (F64_FRACTION_BITS - FRACTION_BITS)) as u32 & FRACTION_MASK;
         Self(ROUNDED | ((exponent + own_exponent) as u32) << FRACTION_BITS | fraction)
+    }
+
+    pub fn log2(self) -> f64 {
+        let (mantissa, exponent) = self.parts();
+        mantissa.log2() + f64::from(exponent)
     }
 
     /// This population divided by one that is no smaller.

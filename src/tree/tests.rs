@@ -85,7 +85,7 @@ proptest! {
         let (left, top) = (5, -9);
         let mut expected = Cells::new();
         let built = Store::new(4 << 20).unwrap().build(&Control::new(), |builder| {
-            let mut rows = Rows::new(builder);
+            let mut rows = Rows::new(builder, Layout::Bits);
             let (mut x, mut y) = (left, top);
             for &token in &tokens {
                 match token {
@@ -95,7 +95,7 @@ proptest! {
                         y += i64::from(count);
                     }
                     Token::Cells(alive, count) => {
-                        rows.run(alive, count.into())?;
+                        rows.run(alive.into(), count.into())?;
                         let end = x + i64::from(count);
                         expected.extend((x..end).filter(|_| alive).map(|x| (x, y)));
                         x = end;
@@ -178,4 +178,45 @@ fn only_the_threads_of_a_pool_get_its_writers() {
         assert_eq!(other.broadcast(|_| number()), [None, None]);
         assert_eq!(number(), None);
     });
+}
+
+#[test]
+fn edits_keep_the_states_of_bytes() {
+    use crate::naive::states::{self, States};
+    let mut random = fastrand::Rng::with_seed(12);
+    let store = Store::new(16 << 20).unwrap();
+    let mut soup = |left: i64| -> States {
+        (0..900).map(|_| ((left + random.i64(0..70), random.i64(-9..30)), random.u8(1..4))).collect()
+    };
+    let (a, b) = (soup(0), soup(-13));
+    let first = states::plane(&store, &a);
+    let second = states::plane(
+        &Store::new(16 << 20).unwrap(),
+        &b.iter().map(|(&(x, y), &state)| ((x - 3, y + 5), state)).collect(),
+    );
+    let second = second.moved(&Point::new(3, -5));
+    let check = |expected: States, edit: &dyn Fn(&mut Builder) -> Result<Plane>| {
+        let edited = store.build(&Control::new(), edit).unwrap();
+        let bounds = rect_of(&expected.keys().copied().collect());
+        assert_eq!(edited.census(), Census { population: expected.len().into(), bounds });
+        assert!(states::of(&edited) == expected);
+    };
+    let both: States = a.clone().into_iter().chain(b.clone()).collect();
+    let only = |cells: &States, keep: &dyn Fn(&(i64, i64)) -> bool| {
+        cells.clone().into_iter().filter(|(cell, _)| keep(cell)).collect()
+    };
+    check(both.clone(), &|builder| first.mixed(builder, Mix::Or, &second));
+    check(only(&both, &|cell| a.get(cell) != b.get(cell)), &|builder| {
+        first.mixed(builder, Mix::Xor, &second)
+    });
+    check(only(&a, &|cell| b.contains_key(cell)), &|builder| first.mixed(builder, Mix::And, &second));
+    check(only(&a, &|cell| !b.contains_key(cell)), &|builder| first.mixed(builder, Mix::Minus, &second));
+    let rect = Rect::new(Point::new(3, 1), 41u8, 10u8);
+    check(only(&a, &|&(x, y)| rect.contains(&Point::new(x, y))), &|builder| first.cropped(builder, &rect));
+    check(a.keys().map(|cell| (*cell, 1)).collect(), &|builder| first.in_layout(builder, Layout::Bits));
+    for symmetry in [Symmetry::FlipX, Symmetry::FlipY, Symmetry::Clockwise, Symmetry::Anticlockwise] {
+        check(b.iter().map(|(&cell, &state)| (image(symmetry, cell), state)).collect(), &|builder| {
+            second.transformed(builder, symmetry)
+        });
+    }
 }

@@ -28,7 +28,7 @@ struct Listener {
 
 impl Listener {
     fn new(text: &str, recovery_folder: Option<PathBuf>) -> Self {
-        let options = Options { memory: 256 << 20, threads: 2 };
+        let options = Options { memory: 256 << 20, threads: 2, ..Options::default() };
         let (worker, simulation) = Worker::new(&options, recovery_folder, Arc::new(|| ())).unwrap();
         simulation.spawn().unwrap();
         let document = worker.new_document();
@@ -64,7 +64,7 @@ impl Listener {
 
     fn draw_three_cells(&self) {
         let (from, to) = (Point::new(-50, 0), Point::new(-48, 0));
-        self.document.request(Command::Draw { from, to, alive: true, pen: Pen::Add });
+        self.document.request(Command::Draw { from, to, state: 1, pen: Pen::Add });
     }
 }
 

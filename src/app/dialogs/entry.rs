@@ -1,10 +1,10 @@
 //! The boxes that take one typed value, and check it as it is typed. Each holds what has been typed.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_traits::{CheckedSub, Zero};
 
 use super::form::{Dialog, Form, Reading};
-use crate::app::files::{Purpose, typed_path};
+use crate::app::files::{Purpose, is_shelf, typed_path};
 use crate::app::intent::Intent;
 use crate::app::scene::Scene;
 use crate::count::{brief, brief_size, parse_count, parse_size};
@@ -13,7 +13,6 @@ use crate::editor::Command;
 use crate::error::{Error, Result};
 use crate::formats;
 use crate::geom::check_limit;
-use crate::rule::{NAMED, Rule};
 
 const WIDTH: f32 = 380.0;
 
@@ -64,42 +63,6 @@ impl Dialog for SetStep {
             })
         });
         form.submit("Set", step.map(Intent::SetStep));
-    }
-}
-
-pub struct SetRule(pub String);
-
-fn read_rule(text: &str, snapshot: &Snapshot) -> Result<Reading<Rule>> {
-    let rule: Rule = text.parse()?;
-    let mut description = rule.to_string();
-    let notation = rule.unbounded().to_string();
-    if let Some((name, _)) = NAMED.iter().find(|(_, named)| *named == notation) {
-        description += &format!(" ({name})");
-    }
-    if let Some(grid) = rule.grid()
-        && snapshot.state.plane.bounds().is_some_and(|bounds| grid.margin(&bounds) < BigInt::ZERO)
-    {
-        description += ". Cells outside this grid will be removed.";
-    }
-    Ok(Reading { value: rule, description })
-}
-
-impl Dialog for SetRule {
-    fn show(&mut self, form: &mut Form, scene: &Scene) {
-        form.title("Rule", 440.0);
-        let text = &mut self.0;
-        let rule = form.field(text, |text| read_rule(text, scene.snapshot));
-        form.ui.add_space(6.0);
-        form.ui.horizontal_wrapped(|ui| {
-            for (name, notation) in NAMED {
-                if ui.button(*name).on_hover_text(*notation).clicked() {
-                    let grid = text.find(':').map_or("", |colon| &text[colon..]);
-                    *text = format!("{notation}{grid}");
-                }
-            }
-        });
-        form.ui.weak("Also B2-a/S12, B2/S34H, W110 or MAP…, with a grid such as :T100,100.");
-        form.submit("Set", rule.map(|rule| Command::SetRule(rule).into()));
     }
 }
 
@@ -160,7 +123,9 @@ impl Dialog for TypePath {
             let path = typed_path(text);
             let (is_usable, description) = match self.purpose {
                 Purpose::Open => (path.is_file(), "Type the path of a pattern file that exists.".into()),
-                Purpose::Folder => (path.is_dir(), "Type the path of a folder that exists.".into()),
+                Purpose::Folder | Purpose::Zip => {
+                    (is_shelf(&path), "Type the path of a folder or a zip that exists.".into())
+                }
                 Purpose::Save => (
                     !path.is_dir(),
                     format!("End the name in {}; .gz may follow.", formats::writable_extensions()),

@@ -6,6 +6,7 @@ mod form;
 pub mod key_sheet;
 pub mod questions;
 mod queue;
+pub mod rule;
 pub mod sheets;
 
 pub use queue::Dialogs;

@@ -1,6 +1,6 @@
 //! The canvas's place in the window, and the outlines that egui draws over its cells.
 
-use egui::{CentralPanel, Color32, Context, Frame, Painter, Stroke, StrokeKind};
+use egui::{CentralPanel, Color32, Context, Frame, Painter, Pos2, Shape, Stroke};
 
 use super::inspector::Inspector;
 use crate::app::intent::Intent;
@@ -13,8 +13,8 @@ use crate::app::view::View;
 const SELECTION_TINT: f32 = 0.14;
 const GHOST_TINT: f32 = 0.05;
 
-fn outline(painter: &Painter, rect: egui::Rect, colour: Color32, tint: f32) {
-    painter.rect(rect, 0, colour.gamma_multiply(tint), Stroke::new(1.0, colour), StrokeKind::Outside);
+fn outline(painter: &Painter, corners: Vec<Pos2>, colour: Color32, tint: f32) {
+    painter.add(Shape::convex_polygon(corners, colour.gamma_multiply(tint), Stroke::new(1.0, colour)));
 }
 
 pub fn show(
@@ -34,6 +34,9 @@ pub fn show(
             }
         }
         view.rect = ui.max_rect();
+        // The inspector shows the tree's own squares.
+        let wants_hexagons = scene.settings.hexagons && !scene.choices.shows_inspector;
+        view.camera.is_slanted = wants_hexagons && scene.snapshot.state.rule.look().is_hexagonal;
         view.track(&scene.snapshot.state);
         let mut canvas = Canvas { scene, view, intents: &mut intents, picked: None };
         pointer.follow(
@@ -47,10 +50,10 @@ pub fn show(
 
         let painter = ui.painter_at(view.rect);
         if let Some(selection) = &scene.snapshot.selection {
-            outline(&painter, view.screen_rect(selection), look::GREEN, SELECTION_TINT);
+            outline(&painter, view.outline(selection), look::GREEN, SELECTION_TINT);
         }
         if let Some(ghost) = &scene.snapshot.ghost {
-            outline(&painter, view.screen_rect(&pointer.placed(ghost, view).rect), look::AMBER, GHOST_TINT);
+            outline(&painter, view.outline(&pointer.placed(ghost, view).rect), look::AMBER, GHOST_TINT);
         }
         if scene.choices.shows_inspector {
             inspector.draw_overlay(&painter, scene, view, pointer.position);

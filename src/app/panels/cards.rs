@@ -113,7 +113,7 @@ impl Cards<'_> {
         }
         if let Some(ghost) = &scene.snapshot.ghost {
             bottom.add("paste", |ui| show_paste_controls(ui, scene, &mut intents));
-            if ghost.state.rule.phases() != scene.snapshot.state.rule.phases() {
+            if ghost.state.rule.law() != scene.snapshot.state.rule.law() {
                 bottom.add("rule", |ui| intents.extend(offer_rule(ui, ghost, scene)));
             }
         } else {

@@ -12,10 +12,11 @@ use crate::app::scene::Scene;
 use crate::app::view::View;
 use crate::count::{brief, brief_size};
 use crate::document::{DocumentId, Request};
-use crate::geom::{Point, pow2};
-use crate::kernel::Leaf;
+use crate::engine::Scale;
+use crate::geom::{Level, Point, pow2};
+use crate::kernel::{ByteLeaf, Leaf};
 use crate::render::Style;
-use crate::tree::{LEAF_LEVEL, Plane, UNIT};
+use crate::tree::{Layout, Plane, UNIT};
 
 const WIDTH: f32 = 300.0;
 /// How far the overlay's lowest level can be moved from the one that suits the zoom.
@@ -59,7 +60,7 @@ fn generations(step_log2: Option<u32>) -> String {
 impl Hovered {
     fn facts(&self) -> [String; 2] {
         let level = self.node.level();
-        let memo = if level == LEAF_LEVEL {
+        let memo = if level == self.node.layout().leaf_level() {
             "a leaf has no result"
         } else {
             match self.node.read(|arena, root| arena.has_results(root.id)) {
@@ -84,9 +85,13 @@ impl Inspector {
         }
     }
 
-    fn explain(&self, node: Plane) -> Intent {
-        let recursion =
-            if node.level() < self.recursion.lowest() { Recursion::Doubling } else { self.recursion };
+    /// The lowest level that the chosen recursion has results for under the scene's rule.
+    fn lowest(&self, scene: &Scene) -> Level {
+        Scale::of(scene.snapshot.state.rule.law()).map_or(0, |scale| self.recursion.lowest(scale))
+    }
+
+    fn explain(&self, node: Plane, scene: &Scene) -> Intent {
+        let recursion = if node.level() < self.lowest(scene) { Recursion::Doubling } else { self.recursion };
         Intent::Request(Request::Explain(node, recursion))
     }
 
@@ -94,11 +99,11 @@ impl Inspector {
     pub fn pick(&mut self, cell: &Point, scene: &Scene, view: &View) -> Option<Intent> {
         let plane = &scene.snapshot.state.plane;
         // The lowest levels go straight to the kernel, which leaves nothing to walk through.
-        let level = quadtree::lowest_level(plane, view, self.coarser).max(self.recursion.lowest() + 1);
+        let level = quadtree::lowest_level(plane, view, self.coarser).max(self.lowest(scene) + 1);
         let node = Some(plane.part_at(cell, level)).filter(|node| !node.is_empty())?;
         self.subject.path.clear();
         self.subject.picked = Some(node.clone());
-        Some(self.explain(node))
+        Some(self.explain(node, scene))
     }
 
     pub fn draw_overlay(&mut self, painter: &Painter, scene: &Scene, view: &View, pointer: Option<Pos2>) {
@@ -130,7 +135,10 @@ impl Inspector {
         document: DocumentId,
         view: &View,
     ) -> Option<Intent> {
-        self.pictures.begin_frame(Style { coarseness: 0, grid_lines: false, ..scene.settings.style() });
+        self.pictures.begin_frame(
+            Style { coarseness: 0, grid_lines: false, ..scene.settings.style() },
+            &scene.snapshot.state.rule,
+        );
         let document = Some(document).filter(|_| scene.choices.shows_inspector);
         if self.subject.document != document {
             self.subject = Subject { document, ..Subject::default() };
@@ -148,13 +156,14 @@ impl Inspector {
                 next = self.gallery(ui, scene).or(from_walk);
             });
         });
-        next.map(|node| self.explain(node))
+        next.map(|node| self.explain(node, scene))
     }
 
     fn level_controls(&mut self, ui: &mut Ui, scene: &Scene, view: &View) {
         let level = quadtree::lowest_level(&scene.snapshot.state.plane, view, self.coarser);
         ui.strong(format!("Quadtree, down to level {level}"));
-        let can_be_finer = self.coarser > *COARSER.start() && level > LEAF_LEVEL;
+        let can_be_finer =
+            self.coarser > *COARSER.start() && level > scene.snapshot.state.plane.layout().leaf_level();
         if ui.add_enabled(can_be_finer, Button::new("−")).on_hover_text("Smaller nodes").clicked() {
             self.coarser -= 1;
         }
@@ -171,7 +180,11 @@ impl Inspector {
         let covered = brief(&pow2(2 * scene.snapshot.state.plane.level()));
         let whole = match scene.snapshot.tree_size {
             Some(size) => {
-                let bytes = size.nodes * UNIT + size.leaves * size_of::<Leaf>();
+                let leaf_bytes = match scene.snapshot.state.plane.layout() {
+                    Layout::Bits => size_of::<Leaf>(),
+                    Layout::Bytes => size_of::<ByteLeaf>(),
+                };
+                let bytes = size.nodes * UNIT + size.leaves * leaf_bytes;
                 format!("{covered} cells in {} nodes, {}", brief(&size.squares().into()), brief_size(bytes))
             }
             None => format!("{covered} cells; pause to count the nodes"),

@@ -37,7 +37,7 @@ impl Library {
     pub fn new(environment: &Environment) -> Self {
         Self {
             search: String::new(),
-            catalogue: Catalogue::new(environment.wake.clone()),
+            catalogue: Catalogue::new(environment),
             golly_patterns: environment.golly_patterns.clone(),
         }
     }
@@ -57,7 +57,10 @@ impl Library {
                 if ui.button("Add a folder…").clicked() {
                     intents.push(Intent::ChooseFile(Purpose::Folder));
                 }
-                intents.extend(scene.button(ui, WindowAction::MorePatterns, "Get more patterns…"));
+                if ui.button("Add a zip…").clicked() {
+                    intents.push(Intent::ChooseFile(Purpose::Zip));
+                }
+                intents.extend(scene.button(ui, WindowAction::MorePatterns, "More…"));
             });
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.shelves(ui, scene, &mut intents));
         });

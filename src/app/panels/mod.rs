@@ -7,6 +7,7 @@ mod cards;
 mod inspector;
 mod library;
 mod node_pictures;
+pub mod palette;
 mod plots;
 mod quadtree;
 pub mod status;

@@ -6,6 +6,7 @@ use egui::{Color32, Image, Response, Sense, Stroke, StrokeKind, TextureHandle, U
 
 use crate::app::look;
 use crate::render::{Style, square_picture};
+use crate::rule::Rule;
 use crate::tree::{Key, Plane};
 
 const PIXELS: usize = 256;
@@ -21,12 +22,14 @@ struct Picture {
 pub struct NodePictures {
     pictures: HashMap<Key, Picture>,
     style: Style,
+    rule: Rule,
 }
 
 impl NodePictures {
-    /// Drops the pictures that the last frame did not show, or all of them if the style has changed.
-    pub fn begin_frame(&mut self, style: Style) {
-        let is_same_style = self.style == style;
+    /// Drops the pictures that the last frame did not show, or all of them if the style or the rule has changed.
+    pub fn begin_frame(&mut self, style: Style, rule: &Rule) {
+        let is_same_style = self.style == style && self.rule == *rule;
+        self.rule.clone_from(rule);
         self.style = style;
         self.pictures.retain(|_, picture| picture.was_shown && is_same_style);
         for picture in self.pictures.values_mut() {
@@ -36,7 +39,7 @@ impl NodePictures {
 
     pub fn show(&mut self, ui: &mut Ui, node: &Plane, side: f32, border: Option<Color32>) -> Response {
         let picture = self.pictures.entry(node.key()).or_insert_with(|| {
-            let texture = look::texture(ui.ctx(), &square_picture(node, PIXELS, &self.style));
+            let texture = look::texture(ui.ctx(), &square_picture(node, &self.rule, PIXELS, &self.style));
             Picture { _node: node.clone(), texture, was_shown: true }
         });
         picture.was_shown = true;

@@ -5,7 +5,7 @@ use egui::{Painter, Stroke, StrokeKind};
 use crate::app::look;
 use crate::app::view::View;
 use crate::geom::{Level, Rect};
-use crate::tree::{Key, LEAF_LEVEL, Plane};
+use crate::tree::{Key, Plane};
 
 /// The lowest squares drawn are about 2 to this power points wide.
 const SQUARE_POINTS_LOG2: f64 = 5.6;
@@ -20,7 +20,7 @@ struct Outline {
 /// The lowest level that is drawn, which is `coarser` levels above the one that suits the zoom.
 pub fn lowest_level(plane: &Plane, view: &View, coarser: i32) -> Level {
     let natural = (SQUARE_POINTS_LOG2 + f64::from(view.scale).log2() - view.camera.zoom()).ceil() as i32;
-    ((natural + coarser).max(0) as Level).clamp(LEAF_LEVEL, plane.level())
+    ((natural + coarser).max(0) as Level).clamp(plane.layout().leaf_level(), plane.level())
 }
 
 /// From the squares that cover the view down to those of the lowest level.

@@ -9,6 +9,7 @@ use crate::app::scene::Scene;
 use crate::app::view::View;
 use crate::count::{brief, brief_signed, brief_size, brief_step};
 use crate::geom::exp2;
+use crate::state::State;
 
 /// Beyond 2 to this power, a zoom is shown as a power.
 const LARGEST_PLAIN_ZOOM: f64 = 13.0;
@@ -68,7 +69,12 @@ pub fn show(context: &Context, scene: &Scene, view: &View, pointer: Option<Pos2>
             text_field(ui, "Gen/s", scene.drive.speed_log2.map_or("–".into(), |log2| brief(&exp2(log2))));
             text_field(ui, "Zoom", scale(view.camera.zoom()));
             if let Some(cell) = pointer.map(|pointer| view.cell(pointer)) {
-                text_field(ui, "Cell", format!("{}, {}", brief_signed(&cell.x), brief_signed(&cell.y)));
+                let State { plane, rule, .. } = &scene.snapshot.state;
+                let mut text = format!("{}, {}", brief_signed(&cell.x), brief_signed(&cell.y));
+                if rule.states() > 2 && view.shows_single_cells() {
+                    text += &format!(" ({})", rule.look().label(plane.state_at(&cell)));
+                }
+                text_field(ui, "Cell", text);
             }
             if ui.available_width() > MEMORY_WIDTH {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

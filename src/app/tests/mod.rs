@@ -6,4 +6,5 @@ mod keys;
 mod lost_work;
 mod model;
 mod rig;
+mod states;
 mod tabs;

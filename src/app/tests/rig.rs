@@ -55,7 +55,12 @@ impl Rig {
             settings_file: Some(home.path().join("settings.json")),
             recovery_folder: Some(home.path().join("recovery")),
             golly_patterns: None,
-            options: Options { memory: 64 << 20, threads: 2 },
+            options: Options {
+                memory: 64 << 20,
+                threads: 2,
+                user_rules: Some(home.path().join("rules")),
+                ..Options::default()
+            },
             has_file_dialog: false,
             wake: Arc::new(|| ()),
         };
@@ -91,6 +96,10 @@ impl Rig {
         naive::cells(&self.front().snapshot.state.plane)
     }
 
+    pub fn states(&self) -> naive::states::States {
+        naive::states::of(&self.front().snapshot.state.plane)
+    }
+
     /// The tabs' names, with `*` before those that are unsaved.
     pub fn tab_names(&self) -> Vec<String> {
         let name = |tab: &Tab| {
@@ -105,7 +114,12 @@ impl Rig {
 
     /// What a file holds now.
     pub fn read(&self, name: &str) -> Universe {
-        Universe::open(self.path(name), &Options { memory: 8 << 20, threads: 1 }, &Control::new()).unwrap()
+        Universe::open(
+            self.path(name),
+            &Options { memory: 8 << 20, threads: 1, history: true, ..Options::default() },
+            &Control::new(),
+        )
+        .unwrap()
     }
 
     pub fn frame(&mut self) {

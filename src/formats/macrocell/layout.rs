@@ -1,6 +1,7 @@
 //! The geometry that reading and writing share.
 //!
-//! The file's leaves are 8×8 and the store's are 32×32, so the two smaller sizes exist only here.
+//! The file's leaves are 8×8 cells or 2×2 states, and the store's are four times as wide, so the two smaller
+//! sizes of each exist only here.
 
 use crate::geom::{Level, Point};
 
@@ -17,10 +18,5 @@ pub fn root_origin(level: Level) -> Point {
     &Point::new(0, 1) - &Point::diagonal(level - 1)
 }
 
-/// Four quarters as one square of `level`, which is at most [`LEVEL_8`].
-pub fn join_small([nw, ne, sw, se]: [Square8; 4], level: Level) -> Square8 {
-    let half_side = 1 << (level - 1);
-    let north = nw | (ne << half_side);
-    let south = sw | (se << half_side);
-    north | (south << (8 * half_side))
-}
+/// 4×4 states, by rows. Smaller squares lie in its top-left corner.
+pub type States4 = [[u8; 4]; 4];

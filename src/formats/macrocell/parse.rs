@@ -29,7 +29,7 @@ pub fn parse_leaf(line: &[u8]) -> Result<Square8> {
         if !(is_alive | is_row_end | is_dead) {
             let rest = &line[at..];
             if starts_with_closing_tag(rest) {
-                return Ok(cells);
+                break;
             }
             return Err(stray_character(rest, "a macrocell leaf"));
         }

@@ -2,10 +2,10 @@
 
 use std::sync::mpsc;
 
-use super::layout::{LEVEL_8, join_small};
 use super::nodes::{Content, Nodes, ParsedNode};
 use super::parse::{Branch, parse_branch, parse_leaf};
 use crate::error::{Error, Result};
+use crate::formats::file_rule::CellRange;
 use crate::formats::job::ReadJob;
 use crate::formats::notes::Notes;
 use crate::formats::syntax::{is_markup_line, split_tag, starts_with_any_case};
@@ -26,7 +26,7 @@ pub fn is_signature(line: &str) -> bool {
 pub fn read(job: ReadJob) -> Result<Plane> {
     let ReadJob { text, notes, builder, threads, .. } = job;
     let mut nodes = Nodes::new();
-    let mut parser = Parser { notes, has_parsed_rule: false, has_timeline: false };
+    let mut parser = Parser { notes, range: None, has_timeline: false };
     if threads > 1 {
         parse_while_building(&mut parser, text, &mut nodes, builder)?;
     } else {
@@ -65,7 +65,8 @@ fn parse_while_building<'s>(
 
 struct Parser<'a> {
     notes: &'a mut Notes,
-    has_parsed_rule: bool,
+    /// Found when the first states are met.
+    range: Option<CellRange>,
     has_timeline: bool,
 }
 
@@ -76,7 +77,7 @@ impl Parser<'_> {
         let parsed = text.each_line(|line, number| {
             let content = match line.first() {
                 None => return Ok(Flow::Continue),
-                Some(b'.' | b'*' | b'$') => Content::Cells { cells: parse_leaf(line)?, level: LEVEL_8 },
+                Some(b'.' | b'*' | b'$') => Content::Cells(parse_leaf(line)?),
                 Some(b'0'..=b'9') => match parse_branch(line)? {
                     Branch { level: 1, children: states } => self.cells_in_states(states)?,
                     branch => Content::Branch(branch),
@@ -98,15 +99,15 @@ impl Parser<'_> {
     /// A file with more than two states has no 8×8 leaves, and gives its cells 2×2 at a time.
     #[inline]
     fn cells_in_states(&mut self, states: [u32; 4]) -> Result<Content> {
-        if !self.has_parsed_rule {
-            self.notes.parse_rule()?;
-            self.has_parsed_rule = true;
-        }
+        let rule = &mut self.notes.rule;
+        let range = *self
+            .range
+            .get_or_insert_with(|| if rule.stated.is_some() { rule.cell_range() } else { CellRange::ANY });
         let mut cells = [0; 4];
         for (cell, state) in cells.iter_mut().zip(states) {
-            *cell = self.notes.is_alive(state)?.into();
+            *cell = range.check(state)?;
         }
-        Ok(Content::Cells { cells: join_small(cells, 1), level: 1 })
+        Ok(Content::States(cells))
     }
 
     fn parse_other_line(&mut self, bytes: &[u8], number: u64) -> Result<Flow> {
@@ -118,7 +119,7 @@ impl Parser<'_> {
             return Err(stray_character(bytes, "a macrocell file"));
         }
         match split_tag(&line) {
-            ("R" | "r", rule) => self.notes.set_rule(rule, number),
+            ("R" | "r", rule) => self.notes.rule.set(rule, number),
             ("G" | "g", generation) => self.notes.set_generation(generation)?,
             ("FRAMES" | "FRAME", _) => self.has_timeline = true,
             _ => self.notes.add_comment_line(&line)?,

@@ -12,7 +12,8 @@ use crate::formats::job::WriteJob;
 use crate::geom::{Level, Point};
 use crate::kernel::Leaf;
 use crate::state::State;
-use crate::tree::{Arena, Id, LEAF_LEVEL, with_stack};
+use crate::tree::byte_leaf::{self, States};
+use crate::tree::{Arena, Id, LEAF_LEVEL, Layout, with_stack};
 
 /// Eight rows of eight cells and a `$`, and the line's end.
 const LONGEST_LEAF_LINE: usize = 8 * 9 + 1;
@@ -39,7 +40,7 @@ pub fn write_tree(out: &mut dyn Write, state: &State, comments: &[Comment]) -> R
     }
     write_hash_comments(out, comments)?;
     state.plane.read(|arena, root| {
-        let mut writer = NodeWriter::new(out, arena);
+        let mut writer = NodeWriter::new(out, arena, root.layout);
         with_stack(root.level, || writer.write_stored(root.id, root.level))
     })?;
     Ok(root_origin(state.plane.level()))
@@ -49,22 +50,24 @@ pub fn write_tree(out: &mut dyn Write, state: &State, comments: &[Comment]) -> R
 struct NodeWriter<'a, 's> {
     out: &'a mut dyn Write,
     arena: Arena<'s>,
+    layout: Layout,
     last_number: u32,
     numbers_of_8s: AHashMap<Square8, u32>,
-    /// By the numbers of their children.
-    numbers_of_16s: AHashMap<[u32; 4], u32>,
+    /// The other squares that are smaller than a stored leaf, by their level and their children.
+    numbers_of_small: AHashMap<(Level, [u32; 4]), u32>,
     numbers_of_stored: AHashMap<Id<'s>, u32>,
 }
 
 impl<'a, 's> NodeWriter<'a, 's> {
-    fn new(out: &'a mut dyn Write, arena: Arena<'s>) -> Self {
+    fn new(out: &'a mut dyn Write, arena: Arena<'s>, layout: Layout) -> Self {
         // Empty space is node 0 at every size, and is never written.
         Self {
             out,
             arena,
+            layout,
             last_number: 0,
             numbers_of_8s: [(0, 0)].into(),
-            numbers_of_16s: [([0; 4], 0)].into(),
+            numbers_of_small: AHashMap::new(),
             numbers_of_stored: [(Id::EMPTY, 0)].into(),
         }
     }
@@ -76,11 +79,15 @@ impl<'a, 's> NodeWriter<'a, 's> {
         let arena = self.arena;
         let mut children = [0; 4];
         for (quarter, child) in children.iter_mut().enumerate() {
-            *child = if level == LEAF_LEVEL {
-                let (x, y) = quarter_offset(quarter, 16);
-                self.write_16(arena.leaf(id), x, y)?
-            } else {
-                self.write_stored(arena.children(id)[quarter], level - 1)?
+            let (x, y) = quarter_offset(quarter, 1 << (self.layout.leaf_level() - 1));
+            *child = match self.layout {
+                _ if level > self.layout.leaf_level() => {
+                    self.write_stored(arena.children(id)[quarter], level - 1)?
+                }
+                Layout::Bits => self.write_16(arena.leaf(id), x, y)?,
+                Layout::Bytes => {
+                    self.write_states(byte_leaf::states(arena.byte_leaf(id)), level - 1, x, y)?
+                }
             };
         }
         let number = self.write_branch(level, children)?;
@@ -95,11 +102,31 @@ impl<'a, 's> NodeWriter<'a, 's> {
             let (x, y) = quarter_offset(quarter, 8);
             *child = self.write_8(leaf, left + x, top + y)?;
         }
-        if let Some(&number) = self.numbers_of_16s.get(&children) {
+        self.write_small(LEVEL_16, children)
+    }
+
+    /// The square of `level` from (`left`, `top`). The children of one of level 1 are states.
+    fn write_states(&mut self, states: &States, level: Level, left: usize, top: usize) -> Result<u32> {
+        if level == 0 {
+            return Ok(states[top][left].into());
+        }
+        let mut children = [0; 4];
+        for (quarter, child) in children.iter_mut().enumerate() {
+            let (x, y) = quarter_offset(quarter, 1 << (level - 1));
+            *child = self.write_states(states, level - 1, left + x, top + y)?;
+        }
+        self.write_small(level, children)
+    }
+
+    fn write_small(&mut self, level: Level, children: [u32; 4]) -> Result<u32> {
+        if children == [0; 4] {
+            return Ok(0);
+        }
+        if let Some(&number) = self.numbers_of_small.get(&(level, children)) {
             return Ok(number);
         }
-        let number = self.write_branch(LEVEL_16, children)?;
-        self.numbers_of_16s.insert(children, number);
+        let number = self.write_branch(level, children)?;
+        self.numbers_of_small.insert((level, children), number);
         Ok(number)
     }
 

@@ -3,10 +3,10 @@
 use std::marker::PhantomData;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::id::{FIRST_LEAF, Id, Key, Quad, Scope, UNIT, each};
+use super::id::{FIRST_LEAF, Id, Key, Quad, Scope, SquareKind, UNIT, each};
 use super::memory::{Region, prefetch};
 use super::node::Node;
-use crate::kernel::Leaf;
+use crate::kernel::{ByteLeaf, Leaf};
 
 const CACHE_LINE: usize = 64;
 
@@ -51,10 +51,17 @@ impl<'s> Arena<'s> {
 
     #[inline(always)]
     pub fn leaf(self, id: Id<'s>) -> &'s Leaf {
-        debug_assert!(id.is_empty() || id.key().0 >= FIRST_LEAF, "a node was taken for a leaf");
+        debug_assert!(id.is_empty() || id.key().kind() == SquareKind::Leaf, "this is no leaf of bits");
         // SAFETY: a leaf's id is valid as in `node`. Any other id leads to the arena's first bytes,
         // which are zeros and are never written.
         unsafe { &*self.address(id.key().leaf_unit()).cast() }
+    }
+
+    #[inline(always)]
+    pub fn byte_leaf(self, id: Id<'s>) -> &'s ByteLeaf {
+        debug_assert!(id.is_empty() || id.key().kind() == SquareKind::ByteLeaf, "this is no leaf of bytes");
+        // SAFETY: as in `leaf`.
+        unsafe { &*self.address(id.key().byte_leaf_unit()).cast() }
     }
 
     #[inline(always)]
@@ -99,6 +106,16 @@ impl<'s> Arena<'s> {
     #[inline(always)]
     pub fn prefetch_leaf(self, id: Id<'s>) {
         self.prefetch_leaf_at(id.key());
+    }
+
+    #[inline(always)]
+    pub fn prefetch_byte_leaf(self, id: Id<'s>) {
+        self.prefetch_byte_leaf_at(id.key());
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_byte_leaf_at(self, key: Key) {
+        prefetch(self.address(key.byte_leaf_unit()));
     }
 
     #[inline(always)]

@@ -47,7 +47,7 @@ pub(super) struct Blocks {
     /// What survived the last collection.
     survivors: Marks,
     /// Blocks with survivors and free slots, by kind.
-    partly_used: [Queue; 2],
+    partly_used: [Queue; SquareKind::COUNT],
     /// Empty blocks that still take memory.
     spare: Queue,
     /// Empty blocks whose memory has been given back to the system, in order.
@@ -128,7 +128,7 @@ impl Blocks {
     /// Frees all but `survivors`. Every [`Cursor`] must be reset too.
     pub fn sweep(&mut self, survivors: Marks, region: &Region) {
         let released = self.released.rest().to_vec();
-        let mut partly_used = [Vec::new(), Vec::new()];
+        let mut partly_used = [const { Vec::new() }; SquareKind::COUNT];
         let mut spare = Vec::new();
         let mut claimed = 0;
         for block in 1..self.top() {
@@ -199,7 +199,7 @@ impl Cursor {
 
     #[cold]
     fn refill(&self, blocks: &Blocks, region: &Region, kind: SquareKind) -> Result<(), Full> {
-        // A bit for each unit at which a slot starts: every one for nodes, every fourth for leaves.
+        // A bit for each unit at which a slot starts: every one for nodes, fewer for leaves.
         let slot_starts = u64::MAX / ((1 << kind.units()) - 1);
         while self.free.load(Relaxed) == 0 {
             let last = self.word.load(Relaxed) as usize;

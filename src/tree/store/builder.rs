@@ -12,7 +12,7 @@ use super::root::{Root, Store};
 use super::writer::{Allocator, Tables, Writer};
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::kernel::Leaf;
+use crate::kernel::{ByteLeaf, Leaf};
 
 /// Adds squares during the scope `'s`, in which nothing is collected.
 pub struct Builder<'s> {
@@ -93,6 +93,10 @@ impl<'s> Builder<'s> {
 
     pub fn leaf(&mut self, leaf: &Leaf) -> Result<Id<'s>> {
         self.write(|writer| writer.leaf(leaf))
+    }
+
+    pub fn byte_leaf(&mut self, leaf: &ByteLeaf) -> Result<Id<'s>> {
+        self.write(|writer| writer.byte_leaf(leaf))
     }
 
     /// Runs `add`, again if the index had to grow for it.

@@ -247,7 +247,8 @@ impl Heap {
         let free_for = |kind: SquareKind| (blocks.room(kind) * kind.units()) as f32 / units;
         // Nodes are a quarter the size of leaves, and need less room to go as far.
         let for_nodes = free_for(SquareKind::Node) * 2.0;
-        let for_leaves = free_for(SquareKind::Leaf);
+        // A store usually holds one kind of leaf, and then has no gaps for the other.
+        let for_leaves = free_for(SquareKind::Leaf).max(free_for(SquareKind::ByteLeaf));
         let in_index = 1.0 - blocks.claimed() as f32 / blocks.most_claimed as f32;
         for_nodes.min(for_leaves).min(in_index)
     }

@@ -1,28 +1,37 @@
 //! The names of squares.
 
+use std::hint::select_unpredictable;
 use std::marker::PhantomData;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 /// The arena is measured in units of this many bytes, which is the size of a node.
 pub const UNIT: usize = 32;
-const UNITS_IN_LEAF: usize = 4;
+const UNITS_IN_LEAF: u32 = 4;
+const UNITS_IN_BYTE_LEAF: u32 = 2;
 
-/// Numbers below this are nodes, and count units from the start of the arena. The rest are leaves, and
-/// count whole leaves. So this is also the most units that an arena can have: 96 GiB.
-pub(super) const FIRST_LEAF: u32 = 3 << 30;
+/// The most units that an arena can have: 72 GiB. Each kind of square then has numbers for all of it.
+pub(super) const MOST_UNITS: u32 = 9 << 28;
+/// Numbers below this are nodes, and count units from the start of the arena. Each kind of leaf has a later
+/// range of numbers, which count whole leaves.
+pub(super) const FIRST_LEAF: u32 = MOST_UNITS;
+const FIRST_BYTE_LEAF: u32 = FIRST_LEAF + MOST_UNITS / UNITS_IN_LEAF;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum SquareKind {
     Node,
     Leaf,
+    ByteLeaf,
 }
 
 impl SquareKind {
+    pub const COUNT: usize = 3;
+
     pub fn units(self) -> usize {
         match self {
             Self::Node => 1,
-            Self::Leaf => UNITS_IN_LEAF,
+            Self::Leaf => UNITS_IN_LEAF as usize,
+            Self::ByteLeaf => UNITS_IN_BYTE_LEAF as usize,
         }
     }
 }
@@ -41,25 +50,38 @@ impl Key {
     pub(super) fn at(unit: u32, kind: SquareKind) -> Self {
         match kind {
             SquareKind::Node => Self(unit),
-            SquareKind::Leaf => Self(FIRST_LEAF + unit / UNITS_IN_LEAF as u32),
+            SquareKind::Leaf => Self(FIRST_LEAF + unit / UNITS_IN_LEAF),
+            SquareKind::ByteLeaf => Self(FIRST_BYTE_LEAF + unit / UNITS_IN_BYTE_LEAF),
         }
     }
 
     #[inline(always)]
     pub(super) fn kind(self) -> SquareKind {
-        if self.0 < FIRST_LEAF { SquareKind::Node } else { SquareKind::Leaf }
+        match self.0 {
+            ..FIRST_LEAF => SquareKind::Node,
+            FIRST_LEAF..FIRST_BYTE_LEAF => SquareKind::Leaf,
+            _ => SquareKind::ByteLeaf,
+        }
     }
 
     /// The unit at which the square starts.
     #[inline(always)]
     pub(super) fn unit(self) -> usize {
-        std::hint::select_unpredictable(self.0 < FIRST_LEAF, self.0 as usize, self.leaf_unit())
+        select_unpredictable(self.0 < FIRST_LEAF, self.0 as usize, self.leaf_unit() + self.byte_leaf_unit())
     }
 
-    /// The unit at which a leaf starts. For any other key it is 0, where the empty leaf is.
+    /// The unit at which a leaf of bits starts. For any other key it is 0, where the empty leaf is.
     #[inline(always)]
     pub(super) fn leaf_unit(self) -> usize {
-        self.0.saturating_sub(FIRST_LEAF) as usize * UNITS_IN_LEAF
+        let number = self.0.wrapping_sub(FIRST_LEAF);
+        select_unpredictable(number < FIRST_BYTE_LEAF - FIRST_LEAF, number, 0) as usize
+            * UNITS_IN_LEAF as usize
+    }
+
+    /// The same for a leaf of bytes.
+    #[inline(always)]
+    pub(super) fn byte_leaf_unit(self) -> usize {
+        self.0.saturating_sub(FIRST_BYTE_LEAF) as usize * UNITS_IN_BYTE_LEAF as usize
     }
 }
 

@@ -12,7 +12,6 @@ use rayon::prelude::*;
 use super::id::{Key, SquareKind};
 use super::memory::Region;
 use crate::control::Control;
-use crate::kernel::Leaf;
 
 pub const SLOT_BYTES: usize = size_of::<AtomicU64>();
 const SLOTS_IN_PAGE: usize = 4096 / SLOT_BYTES;
@@ -41,7 +40,7 @@ const fn folded_product(a: u64, b: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-/// The highest bits choose the slot. The lowest is the square's kind, so a leaf never matches a node.
+/// The highest bits choose the slot. The lowest two are the square's kind, so one kind never matches another.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Hash(u32);
 
@@ -49,7 +48,7 @@ impl Hash {
     #[inline(always)]
     fn finish(mixed: u64, kind: SquareKind) -> Self {
         let spread = (mixed.wrapping_mul(SALTS[2]) >> 32) as u32;
-        Self(spread & !1 | kind as u32)
+        Self(spread & !0b11 | kind as u32)
     }
 
     #[inline(always)]
@@ -59,13 +58,12 @@ impl Hash {
     }
 
     #[inline(always)]
-    pub fn of_leaf(leaf: &Leaf) -> Self {
-        let words: [u64; 16] = bytemuck::cast(*leaf);
+    pub fn of_leaf<const WORDS: usize>(words: [u64; WORDS], kind: SquareKind) -> Self {
         let mut mixed = 0u64;
         for i in (0..words.len()).step_by(2) {
             mixed = mixed.wrapping_add(folded_product(words[i] ^ SALTS[i], words[i + 1] ^ SALTS[i + 1]));
         }
-        Self::finish(mixed, SquareKind::Leaf)
+        Self::finish(mixed, kind)
     }
 
     /// The slot at which the search starts, in a table of `slots`.

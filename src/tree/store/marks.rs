@@ -4,7 +4,7 @@ use super::id::{Key, SquareKind, UNIT};
 
 /// A word of the bitmap has a bit for each of this many units.
 pub const UNITS_IN_WORD: usize = 64;
-/// The arena is handed out in blocks, each of which holds only nodes or only leaves.
+/// The arena is handed out in blocks, each of which holds squares of only one kind.
 pub const WORDS_IN_BLOCK: usize = 4;
 pub const BLOCK_UNITS: usize = WORDS_IN_BLOCK * UNITS_IN_WORD;
 pub const BLOCK_BYTES: usize = BLOCK_UNITS * UNIT;

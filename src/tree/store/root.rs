@@ -8,12 +8,12 @@ use parking_lot::Mutex;
 
 use super::arena::Arena;
 use super::heap::Heap;
-use super::id::{FIRST_LEAF, Id, Key, UNIT};
+use super::id::{Id, Key, MOST_UNITS, UNIT};
 use super::marks::BLOCK_BYTES;
 use super::memory::Region;
 use crate::error::{Error, Result};
 
-const LARGEST_ARENA: u64 = FIRST_LEAF as u64 * UNIT as u64;
+const LARGEST_ARENA: u64 = MOST_UNITS as u64 * UNIT as u64;
 const SMALLEST_ARENA: usize = 64 << 10;
 /// This much of an arena keeps to small pages, so that a small pattern takes little memory.
 const SMALL_PAGES: usize = 2 << 20;

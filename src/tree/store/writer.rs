@@ -12,7 +12,7 @@ use super::id::{Id, Key, Quad, Scope, SquareKind, each};
 use super::index::{Entry, Hash};
 use super::memory::{Region, prefetch};
 use super::node::{Advance, CLAIMED, MISSING, Node};
-use crate::kernel::Leaf;
+use crate::kernel::{ByteLeaf, Leaf};
 
 /// The most squares that one call takes.
 pub const MOST_AT_ONCE: usize = 256;
@@ -22,7 +22,7 @@ const WRITE_AHEAD: usize = 512;
 /// One thread's cursors, by kind, on cache lines of their own.
 #[derive(Default)]
 #[repr(align(128))]
-pub(super) struct Allocator([Cursor; 2]);
+pub(super) struct Allocator([Cursor; SquareKind::COUNT]);
 
 /// What the memo has for one of a node's results: the result, a thread's claim on it, or nothing.
 #[derive(Clone, Copy)]
@@ -107,7 +107,7 @@ impl<'s> Contents<'s> for Leaf {
 
     #[inline(always)]
     fn hash(&self) -> Hash {
-        Hash::of_leaf(self)
+        Hash::of_leaf::<16>(bytemuck::cast(*self), Self::KIND)
     }
 
     #[inline(always)]
@@ -124,6 +124,36 @@ impl<'s> Contents<'s> for Leaf {
     unsafe fn write(&self, slot: *mut u8) {
         // SAFETY: the caller owns the slot, which has a leaf's size.
         unsafe { slot.cast::<Leaf>().write(*self) }
+    }
+}
+
+impl<'s> Contents<'s> for ByteLeaf {
+    const KIND: SquareKind = SquareKind::ByteLeaf;
+
+    #[inline(always)]
+    fn is_empty(&self) -> bool {
+        self.iter().fold(0, |any, row| any | row) == 0
+    }
+
+    #[inline(always)]
+    fn hash(&self) -> Hash {
+        Hash::of_leaf(*self, Self::KIND)
+    }
+
+    #[inline(always)]
+    fn prefetch(arena: Arena<'s>, key: Key) {
+        arena.prefetch_byte_leaf_at(key);
+    }
+
+    #[inline(always)]
+    fn is_at(&self, arena: Arena<'s>, id: Id<'s>) -> bool {
+        self.iter().zip(arena.byte_leaf(id)).fold(0, |differing, (a, b)| differing | (a ^ b)) == 0
+    }
+
+    #[inline(always)]
+    unsafe fn write(&self, slot: *mut u8) {
+        // SAFETY: the caller owns the slot, which has this leaf's size and alignment.
+        unsafe { slot.cast::<ByteLeaf>().write(*self) }
     }
 }
 
@@ -208,6 +238,17 @@ impl<'w, 's> Writer<'w, 's> {
         self.intern(leaf)
     }
 
+    #[inline]
+    pub fn byte_leaf(&self, leaf: &ByteLeaf) -> Result<Id<'s>, Full> {
+        self.intern(leaf)
+    }
+
+    /// Fills `ids` with those of up to [`MOST_AT_ONCE`] leaves of bytes.
+    #[inline]
+    pub fn byte_leaves(&self, leaves: &[ByteLeaf], ids: &mut [Id<'s>]) -> Result<(), Full> {
+        self.intern_all(leaves, ids)
+    }
+
     /// Fills `ids` with those of up to [`MOST_AT_ONCE`] nodes.
     #[inline]
     pub fn nodes(&self, quads: &[Quad<'s>], ids: &mut [Id<'s>]) -> Result<(), Full> {
@@ -280,6 +321,7 @@ impl<'w, 's> Writer<'w, 's> {
                 let address = arena.address(match C::KIND {
                     SquareKind::Node => key.0 as usize,
                     SquareKind::Leaf => key.leaf_unit(),
+                    SquareKind::ByteLeaf => key.byte_leaf_unit(),
                 });
                 // SAFETY: the slot is free and in this thread's block, and has not been published.
                 unsafe { square.write(address) };

@@ -1,8 +1,13 @@
 //! What the tests compare everything with: a plain set of cells, stepped one cell at a time.
+//!
+//! It takes a rule only as text, which it reads for itself, so it shares no code with the engine or the parser.
+
+mod base_rule;
+mod edges;
+pub mod states;
 
 use std::collections::BTreeSet;
 use std::io::Write;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use ahash::AHashMap;
@@ -12,9 +17,11 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::control::Control;
 use crate::geom::Point;
 use crate::kernel::Isa;
-use crate::rule::{Grid, Rule};
+use crate::rule::Rule;
 use crate::state::State;
-use crate::tree::{LEAF_LEVEL, Plane, Scatter, Store};
+use crate::tree::{Plane, Scatter, Store};
+use base_rule::BaseRule;
+use edges::Edges;
 
 /// A column and a row.
 type Cell = (i64, i64);
@@ -28,20 +35,21 @@ pub fn isas() -> Vec<Isa> {
     Isa::NAMES.into_iter().filter_map(Isa::named).collect()
 }
 
-/// Takes cells that are at `generation` on by `count` more.
+/// Takes cells that are at `generation` on by `count` more. They are those that differ from the background.
 pub fn run(cells: &Cells, rule: &Rule, generation: u64, count: u64) -> Cells {
+    let text = rule.to_string();
+    let (name, edges) = Edges::split_off(&text);
+    let rule = BaseRule::read(name);
     let mut cells: Vec<_> = cells.iter().copied().collect();
     for generation in generation..generation + count {
-        cells = step(cells, rule, generation);
+        cells = step(cells, &rule, &edges, generation);
     }
     cells.into_iter().collect()
 }
 
-fn step(mut cells: Vec<Cell>, rule: &Rule, generation: u64) -> Vec<Cell> {
-    if let Some(grid) = rule.grid() {
-        cells.extend(live_ring(&cells, grid));
-    }
-    // Each live cell sets its own bit in the neighbourhoods of the 3×3 cells around it.
+fn step(mut cells: Vec<Cell>, rule: &BaseRule, edges: &Edges, generation: u64) -> Vec<Cell> {
+    cells.extend(edges.copies_of(&cells));
+    // Each cell sets its own bit in the neighbourhoods of the 3×3 cells around it.
     let mut neighbourhoods = AHashMap::<Cell, usize>::with_capacity(cells.len() * 4);
     for (x, y) in cells {
         for bit in 0..9 {
@@ -49,41 +57,9 @@ fn step(mut cells: Vec<Cell>, rule: &Rule, generation: u64) -> Vec<Cell> {
             *neighbourhoods.entry(neighbour).or_default() |= 1 << bit;
         }
     }
-    let table = rule.phases().0[generation as usize % 2];
-    let [width, height] = rule.grid().map_or([0, 0], |grid| grid.size());
-    neighbourhoods
-        .into_iter()
-        .filter(|&((x, y), around)| table.lives(around) && is_within(x, width) && is_within(y, height))
-        .map(|(cell, _)| cell)
-        .collect()
-}
-
-/// A grid is centred on the origin, and a side of 0 is infinite.
-fn is_within(coordinate: i64, side: i64) -> bool {
-    side == 0 || (0..side).contains(&(coordinate + side / 2))
-}
-
-/// The cells just outside a grid that copy a live cell from across a joined edge.
-fn live_ring(cells: &[Cell], grid: &Grid) -> Vec<Cell> {
-    let [width, height] = grid.size();
-    // The ring is counted from the grid's top-left cell, as `Grid::source` counts.
-    let mut ring = Cells::new();
-    for x in ring_span(width, cells.iter().map(|&(x, _)| x)) {
-        ring.extend([(x, -1), (x, height)]);
-    }
-    for y in ring_span(height, cells.iter().map(|&(_, y)| y)) {
-        ring.extend([(-1, y), (width, y)]);
-    }
-    let live: Cells = cells.iter().copied().collect();
-    let centred = |(x, y): Cell| (x - width / 2, y - height / 2);
-    let copies_live_cell =
-        |&(x, y): &Cell| grid.source(x, y).is_some_and(|source| live.contains(&centred(source)));
-    ring.into_iter().filter(copies_live_cell).map(centred).collect()
-}
-
-/// How far the ring runs along one side. Along an infinite one, only as far as the live cells do.
-fn ring_span(side: i64, live: impl Iterator<Item = i64> + Clone) -> RangeInclusive<i64> {
-    if side == 0 { live.clone().min().unwrap_or(0)..=live.max().unwrap_or(0) } else { -1..=side }
+    let stays =
+        |&(cell, around): &(Cell, usize)| rule.differs_next(around, generation) && edges.contains(cell);
+    neighbourhoods.into_iter().filter(stays).map(|(cell, _)| cell).collect()
 }
 
 /// Two cells in five are alive.
@@ -102,11 +78,12 @@ pub fn random_rule(random: &mut Rng) -> Rule {
     let lettered = |random: &mut Rng| -> String {
         (2..=6).map(|count| format!("{count}{}", ["a", "-c", "en", "-ik", "ce"][random.usize(..5)])).collect()
     };
-    let text = match random.u8(..8) {
+    let text = match random.u8(..9) {
         0..=2 => format!("B{}/S{}", counts(random, 8), counts(random, 8)),
         3 => format!("B{}/S{}H", counts(random, 6), counts(random, 6)),
         4 => format!("B{}/S{}V", counts(random, 4), counts(random, 4)),
         5 => format!("B{}/S{}", lettered(random), lettered(random)),
+        7 => format!("B2{}3-p/S2m4{}H", ["o", "-m"][random.usize(..2)], ["p", "om"][random.usize(..2)]),
         6 => {
             // An odd Wolfram rule would bring all of empty space to life.
             let even = random.u8(..) / 2 * 2;
@@ -138,25 +115,7 @@ pub fn state(cells: &Cells, rule: &Rule, memory: usize) -> State {
 }
 
 pub fn cells(plane: &Plane) -> Cells {
-    plane.read(|arena, root| {
-        let mut cells = Cells::new();
-        let mut unvisited = vec![root];
-        while let Some(square) = unvisited.pop() {
-            if square.id.is_empty() {
-                continue;
-            }
-            if square.level > LEAF_LEVEL {
-                unvisited.extend((0..4).map(|quadrant| square.child(arena, quadrant)));
-                continue;
-            }
-            let left = i64::try_from(&square.origin.x).unwrap();
-            let top = i64::try_from(&square.origin.y).unwrap();
-            for (y, row) in (top..).zip(arena.leaf(square.id)) {
-                cells.extend((0..32).filter(|x| row & (1 << x) != 0).map(|x| (left + x, y)));
-            }
-        }
-        cells
-    })
+    states::of(plane).into_keys().collect()
 }
 
 pub fn moved(cells: &Cells, dx: i64, dy: i64) -> Cells {

@@ -1,0 +1,202 @@
+//! Files with more than two states, their rules, and zips.
+
+use std::io::{Cursor, Write};
+
+use fastrand::Rng;
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use super::*;
+use crate::control::Control;
+use crate::error::Result;
+use crate::naive;
+use crate::naive::states::{self, Family, Model, States};
+use crate::options::Options;
+use crate::tree::Store;
+use crate::universe::Universe;
+
+const SHIFT: &str =
+    "@RULE Shift\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0,2,0,2\n2,0,0,0\n";
+
+fn options() -> Options {
+    Options { memory: 16 << 20, threads: 2, history: true, rules: Vec::new(), user_rules: None }
+}
+
+fn with_reader<T>(read: impl FnOnce(Reader) -> T) -> T {
+    read(Reader {
+        store: &Store::new(16 << 20).unwrap(),
+        rule: None,
+        options: &options(),
+        control: &Control::new(),
+    })
+}
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<Pattern> {
+    with_reader(|reader| reader.read(bytes.as_ref(), None))
+}
+
+fn cells(text: &str) -> States {
+    states::of(&read(text).unwrap().state.plane)
+}
+
+fn written(format: Format, pattern: &Pattern) -> (String, Vec<String>) {
+    let mut bytes = Vec::new();
+    let notices = write(&mut bytes, format, (&pattern.state, &pattern.comments), &Control::new()).unwrap();
+    (String::from_utf8(bytes).unwrap(), notices)
+}
+
+fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in files {
+        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn every_family_is_read_back_as_it_was_written() {
+    let mut random = Rng::with_seed(4);
+    for family in Family::ALL.repeat(3) {
+        let model = Model::random(&mut random, family);
+        let mut cells = model.soup(&mut random, (0..900).map(|i| (i % 45 - 50, i / 45 * 2 - 7)));
+        cells.extend((0..100).map(|x| ((x, 70), (model.states - 1) as u8)));
+        let pattern = Pattern::of(states::state(&cells, &model.rule(""), 16 << 20));
+        for format in [Format::Rle, Format::Macrocell] {
+            let (text, notices) = written(format, &pattern);
+            if format == Format::Macrocell && pattern.state.rule.file().is_some() {
+                assert_eq!(notices, ["this format does not keep the rule; .rle does"]);
+                continue;
+            }
+            let again = read(&text).unwrap();
+            assert!(
+                states::of(&again.state.plane) == cells && again.state.rule == pattern.state.rule,
+                "{text}"
+            );
+            assert!(again.warnings.is_empty() && again.comments.is_empty());
+        }
+    }
+}
+
+#[test]
+fn each_format_names_high_states_in_its_own_way() {
+    let expected: States = [((0, 0), 1), ((2, 0), 25), ((3, 0), 49), ((0, 1), 255), ((1, 1), 255)].into();
+    assert_eq!(cells("x = 4, y = 2, rule = 23/3/256\nA.pAqA$2yO!"), expected);
+    assert_eq!(cells("#MCell\n#GAME Generations\n#RULE 23/3/256\n#L A.aAbA$2jO"), expected);
+    let tiny = read("[M2]\n#R WireWorld\n1 0 3 2 1\n").unwrap().state.plane;
+    assert_eq!(states::of(&tiny), [((0, 0), 3), ((-1, 1), 2), ((0, 1), 1)].into());
+    assert_eq!(cells("[M2]\n#R WireWorld\n*$\n").into_values().collect::<Vec<_>>(), [1]);
+    for text in ["x = 1, y = 1, rule = WireWorld\nD!", &format!("x = 1, y = 1, rule = Shift\nC!\n{SHIFT}")] {
+        assert!(read(text).err().unwrap().to_string().contains("which its rule does not have"));
+    }
+}
+
+#[test]
+fn what_is_assumed_or_changed_gets_a_warning() {
+    for (text, expected, warning) in [
+        (".C$2.A$3A!", ".C ..A AAA", "taken as LifeHistory"),
+        ("x = 2, y = 1, rule = LifeHistory\nIJ!", "AB", "no states above 6"),
+        ("#MCell 4.00\n#GAME Life\n#RULE 23/3\n#L BB$BB", "AA AA", "taken as alive"),
+        ("xs4_33\nxq4_153\n", "AA AA", "more patterns follow"),
+    ] {
+        let pattern = read(text).unwrap();
+        assert_eq!(states::of(&pattern.state.plane), states::picture(expected), "{text}");
+        assert!(pattern.warnings.concat().contains(warning), "{text}: {:?}", pattern.warnings);
+    }
+    let blinking = read("x = 1, y = 1, rule = B03/S23\no!").unwrap();
+    assert!(written(Format::Macrocell, &blinking).1.concat().contains("Golly cannot open"));
+    assert!(written(Format::Cells, &read("B.C$A!").unwrap()).1.concat().contains("the cells' states"));
+}
+
+#[test]
+fn files_from_older_programs_are_read() {
+    let glider = naive::picture(naive::GLIDER);
+    for text in [
+        "! a glider\n2k3h@!\n.O\n2.O\n3O\n",
+        "x=3, y=3, h=-4, v=0\nbo$2bo$3o!",
+        "x = 3, y = 3, gen = 0, rule = 23B3:T, skip = 10\nbo$2bo$3o!",
+    ] {
+        let pattern = read(text).unwrap();
+        assert_eq!(
+            (naive::cells(&pattern.state.plane), pattern.warnings),
+            (glider.clone(), Vec::new()),
+            "{text}"
+        );
+    }
+    assert_eq!(cells("#Life 1.05\n#P-30,-20\n*\n#P−2 1\n*"), [((-30, -20), 1), ((-2, 1), 1)].into());
+    assert_eq!(read("#Life 1.05\n#R23/36\n*").unwrap().state.rule.to_string(), "B36/S23");
+    let message = read("#MCell\n#GAME Cyclic CA\n#RULE R1/T3/C3/NM\n#L A").err().unwrap().to_string();
+    assert!(message.contains("line 3") && message.contains("Cyclic CA"), "{message}");
+}
+
+#[test]
+fn a_rule_inside_a_post_is_picked_by_name_and_its_faults_get_the_files_line() {
+    let other = SHIFT.replace("Shift", "Other");
+    let pattern =
+        read(format!("[code]x = 1, y = 1, rule = Shift\nB!\n{other}{}[/code]\nThanks", SHIFT.trim_end()))
+            .unwrap();
+    assert_eq!(pattern.state.rule.file().unwrap().text.as_ref(), SHIFT);
+    assert!(
+        ["Thanks", "@RULE Other"]
+            .iter()
+            .all(|text| pattern.comments.iter().any(|comment| comment.text == *text))
+    );
+    let message = read(format!("x = 1, y = 1, rule = Shift\nB!\n{SHIFT}0,7,0,0")).err().unwrap().to_string();
+    assert!(message.contains("line 10 of the pattern's file"), "{message}");
+}
+
+#[test]
+fn a_zip_opens_with_its_rules_and_lists_its_patterns() {
+    let dot = "x = 1, y = 1, rule = Shift\nB!";
+    let bytes = zipped(&[
+        ("b/c.rle", "2o!"),
+        ("../up.rle", "o!"),
+        ("run.lua", ""),
+        ("z.rle", dot),
+        ("b/Shift.rule", SHIFT),
+    ]);
+    let pattern = read(&bytes).unwrap();
+    assert!(pattern.warnings.concat().contains("\"z.rle\", the first of its 2 patterns"));
+    assert!(read(written(Format::Rle, &pattern).0).unwrap().state.rule == pattern.state.rule);
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("some.zip");
+    std::fs::write(&path, &bytes).unwrap();
+    let mut members = Vec::new();
+    each_pattern_in(&path, |member, _| {
+        members.push(member);
+        true
+    })
+    .unwrap();
+    assert_eq!(members, [path.join("z.rle"), path.join("b/c.rle")]);
+    assert_eq!(with_reader(|reader| reader.open(&members[1])).unwrap().state.plane.population(), 2u8.into());
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+
+    for (bytes, cause) in
+        [(zipped(&[("run.lua", "")]), "only scripts"), (bytes[..60].to_vec(), "the zip cannot be read")]
+    {
+        assert!(read(bytes).err().unwrap().to_string().contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn without_history_the_live_cells_are_exactly_those_of_the_whole_pattern() {
+    let mut random = Rng::with_seed(6);
+    let control = Control::new();
+    for family in [Family::History, Family::Super].repeat(4) {
+        let model = Model::random(&mut random, family);
+        let rule = model.rule("");
+        let mut cells = model.soup(&mut random, (0..900).map(|i| (i % 30, i / 30)));
+        cells.extend((0..30).map(|y| ((15, y), 6)));
+        let (text, _) = written(Format::Rle, &Pattern::of(states::state(&cells, &rule, 16 << 20)));
+        let mut universe =
+            Universe::read(text.as_bytes(), &Options { history: false, ..options() }, &control).unwrap();
+        assert_eq!(Some(universe.rule().clone()), rule.base());
+        for generation in 0..12 {
+            cells = model.step(&cells, &rule, generation);
+            universe.advance(1u8, &control).unwrap();
+            let alive: Vec<_> = cells.iter().filter(|(_, state)| *state % 2 == 1).collect();
+            assert_eq!(universe.population(), alive.len().into(), "{rule}");
+            assert!(alive.iter().all(|((x, y), _)| universe.state(*x, *y) == 1) && !universe.is_alive(15, 0));
+        }
+    }
+}

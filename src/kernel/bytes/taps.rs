@@ -1,0 +1,92 @@
+//! A cheap way to add up a neighbourhood of any shape.
+//!
+//! Replace each cell by the running sum of those before it in some direction. A straight line of equal weights
+//! in that direction then needs only the sums at its two ends, which are its *taps*. Running sums in further
+//! directions do the same for the lines that the taps form. So a square comes down to four taps, a diamond to
+//! eight, and a Gaussian to nine, whatever their size.
+
+use crate::rule::Weights;
+
+/// Right and down.
+pub type Direction = [isize; 2];
+
+/// Each with about how many taps a pass in it costs. Along a row, each sum has to wait for the last.
+const DIRECTIONS: [(Direction, usize); 4] = [([0, 1], 3), ([1, 1], 3), ([-1, 1], 3), ([1, 0], 16)];
+pub const MOST_PASSES: usize = 4;
+
+pub struct Tap {
+    /// From the cell whose total is wanted.
+    pub offset: [isize; 2],
+    pub weight: i32,
+}
+
+pub struct Plan {
+    /// The directions of the running sums.
+    pub passes: Vec<Direction>,
+    pub taps: Vec<Tap>,
+}
+
+/// Weights by rows, with room round them for the taps to move into.
+struct Canvas {
+    side: usize,
+    weights: Vec<i32>,
+}
+
+impl Canvas {
+    fn of(weights: &Weights, is_flipped: bool) -> Self {
+        let room = MOST_PASSES + 1;
+        let side = weights.side() + 2 * room;
+        let mut canvas = Self { side, weights: vec![0; side * side] };
+        for (y, row) in weights.values.chunks(weights.side()).enumerate() {
+            let y = if is_flipped { weights.side() - 1 - y } else { y };
+            for (own, weight) in canvas.weights[(y + room) * side + room..].iter_mut().zip(row) {
+                *own = i32::from(*weight);
+            }
+        }
+        canvas
+    }
+
+    /// The weights that give the same total from running sums in a direction.
+    fn after_pass(&self, [dx, dy]: Direction) -> Self {
+        let distance = (dy * self.side as isize + dx) as usize;
+        let mut weights = self.weights.clone();
+        for (weight, further) in weights.iter_mut().zip(&self.weights[distance..]) {
+            *weight -= further;
+        }
+        Self { side: self.side, weights }
+    }
+
+    /// The cheapest passes among `DIRECTIONS[first..]`, up to a number, and what they and their taps cost.
+    fn best_passes(&self, first: usize, most: usize) -> (usize, Vec<Direction>) {
+        let mut best = (self.weights.iter().filter(|weight| **weight != 0).count(), Vec::new());
+        for (index, &(direction, pass_cost)) in DIRECTIONS.iter().enumerate().skip(first) {
+            if most == 0 || pass_cost >= best.0 {
+                continue;
+            }
+            let (cost, mut passes) = self.after_pass(direction).best_passes(index, most - 1);
+            if cost + pass_cost < best.0 {
+                passes.push(direction);
+                best = (cost + pass_cost, passes);
+            }
+        }
+        best
+    }
+}
+
+impl Plan {
+    /// For these weights, or for them upside down.
+    pub fn new(weights: &Weights, is_flipped: bool) -> Self {
+        let canvas = Canvas::of(weights, is_flipped);
+        let (_, passes) = canvas.best_passes(0, MOST_PASSES);
+        let Canvas { side, weights } = passes.iter().fold(canvas, |canvas, pass| canvas.after_pass(*pass));
+        let from_centre = |at: usize| at as isize - side as isize / 2;
+        let tap = |(i, weight): (usize, i32)| Tap {
+            offset: [from_centre(i % side), from_centre(i / side)],
+            weight,
+        };
+        Self {
+            passes,
+            taps: weights.into_iter().enumerate().filter(|(_, weight)| *weight != 0).map(tap).collect(),
+        }
+    }
+}

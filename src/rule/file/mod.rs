@@ -1,0 +1,150 @@
+//! Golly's `.rule` files: sections that start at a line such as `@TABLE`.
+
+mod appearance;
+mod symmetry;
+mod table;
+mod table_text;
+mod tree;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use table::RuleTable;
+pub use tree::RuleTree;
+
+use super::definition::Definition;
+use super::law::Cellwise;
+use super::look::{Look, RED, YELLOW};
+use crate::error::plain;
+
+pub const LARGEST_RULE_FILE: usize = 16 << 20;
+
+/// The whole of a rule's file. Recovery files store it, so its fields keep their names.
+#[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct RuleText {
+    /// What it is looked up by.
+    pub name: String,
+    pub text: Arc<str>,
+    /// It came inside a pattern's file, where saving must keep it.
+    pub is_carried: bool,
+    /// For messages: where it is, and the number that its first line has there.
+    pub place: String,
+    pub first_line: u64,
+}
+
+impl RuleText {
+    pub fn read(name: &str, place: &str, input: impl Read) -> Result<Self, String> {
+        let place = plain(place);
+        let mut bytes = Vec::new();
+        let read = input.take(LARGEST_RULE_FILE as u64 + 1).read_to_end(&mut bytes);
+        read.map_err(|error| format!("cannot be read from {place}: {error}"))?;
+        if bytes.len() > LARGEST_RULE_FILE {
+            return Err(format!("is in {place}, which is over the limit of 16 MiB"));
+        }
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        Ok(Self { name: name.into(), text: text.into(), is_carried: false, place, first_line: 1 })
+    }
+}
+
+/// A line of a section that has something on it, without its surrounding spaces.
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    text: &'a str,
+    /// From 0, in the rule's text.
+    index: usize,
+}
+
+impl<'a> Line<'a> {
+    fn before_comment(self) -> &'a str {
+        self.text.split('#').next().unwrap_or_default().trim_end()
+    }
+
+    fn fault(self, cause: impl Into<String>) -> Fault {
+        Fault { index: self.index, cause: cause.into() }
+    }
+}
+
+struct Fault {
+    index: usize,
+    cause: String,
+}
+
+struct Section<'a> {
+    heading: Line<'a>,
+    lines: Vec<Line<'a>>,
+}
+
+pub struct RuleFile(pub RuleText);
+
+impl RuleFile {
+    /// The first file of this name in any of the folders.
+    pub fn find(stem: &str, folders: &[PathBuf]) -> Result<Option<Self>, String> {
+        let mut paths = folders.iter().map(|folder| folder.join(format!("{stem}.rule")));
+        paths.find(|path| path.is_file()).map(|path| Self::open(stem, &path)).transpose()
+    }
+
+    fn open(stem: &str, path: &Path) -> Result<Self, String> {
+        let place = path.to_string_lossy();
+        let file =
+            File::open(path).map_err(|error| format!("cannot be read from {}: {error}", plain(&place)))?;
+        RuleText::read(stem, &place, file).map(Self)
+    }
+
+    /// The first section that has one of these headings.
+    fn section(&self, headings: &[&str]) -> Option<Section<'_>> {
+        let lines = self.0.text.lines().enumerate().map(|(index, text)| Line { text: text.trim(), index });
+        let mut lines = lines.filter(|line| !line.text.is_empty());
+        let heading = lines.find(|line| headings.contains(&line.text))?;
+        Some(Section { heading, lines: lines.take_while(|line| !line.text.starts_with('@')).collect() })
+    }
+
+    fn explain(&self, fault: Fault) -> String {
+        let line = self.0.first_line + fault.index as u64;
+        format!("has a fault on line {line} of {}: {}", self.0.place, fault.cause)
+    }
+
+    fn transitions(&self) -> Option<Section<'_>> {
+        self.section(&["@TABLE", "@TREE"])
+    }
+
+    pub fn has_law(&self) -> bool {
+        self.transitions().is_some()
+    }
+
+    /// The rule, in the default colours.
+    pub fn define(&self, name: &str) -> Result<Definition, String> {
+        let section = self.transitions().ok_or("has a file with no @TABLE or @TREE in it")?;
+        let law = if section.heading.text == "@TABLE" {
+            table_text::parse(&section).map(Cellwise::Table)
+        } else {
+            RuleTree::parse(&section).map(Cellwise::Tree)
+        };
+        let law = law.map_err(|fault| self.explain(fault))?;
+        if law.next(&[0; 9]) != 0 {
+            return Err(
+                "would fill all of empty space: a cell in state 0 changes among others in state 0".into()
+            );
+        }
+        let look = Look::fading(law.states(), RED, YELLOW).on(law.neighbours());
+        Ok(Definition { file: Some(self.0.clone()), ..Definition::new(plain(name), law.into(), look) })
+    }
+
+    /// Gives a rule the colours, names and icons that this file has.
+    pub fn restyle(&self, definition: &mut Definition) -> Result<(), String> {
+        let states = definition.law.states();
+        let look = &mut definition.look;
+        if let Some(section) = self.section(&["@COLORS"]) {
+            appearance::read_colours(&section, states, look);
+        }
+        if let Some(section) = self.section(&["@NAMES"]) {
+            appearance::read_names(&section, states, look);
+        }
+        if let Some(section) = self.section(&["@ICONS"]) {
+            look.icons = appearance::read_icons(&section).map_err(|fault| self.explain(fault))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,141 @@
+//! How cells change, in the few forms that the kernels run.
+
+use std::sync::Arc;
+
+use super::classics::Classic;
+use super::file::{RuleTable, RuleTree};
+use super::marked;
+use super::range::RangeLaw;
+use super::table::{Phases, Table, bit};
+
+/// The states of a cell and its eight neighbours, in reading order.
+pub type Neighbourhood = [u8; 9];
+/// The cell's own place in a [`Neighbourhood`].
+pub const CENTRE: usize = 4;
+
+/// The [`bit`] that stands for a place in a [`Neighbourhood`].
+pub fn bit_of(place: usize) -> usize {
+    bit::NW >> place
+}
+
+/// Every law leaves empty space empty.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Law {
+    TwoState(Phases),
+    /// State 1 is alive. A cell that fails to survive passes through each later state, and then returns to 0.
+    Generations {
+        table: Table,
+        states: usize,
+    },
+    /// Odd states are alive, and die beside a wall. `neighbours` has the [`bit`]s that "beside" means.
+    Marked {
+        phases: Phases,
+        neighbours: usize,
+        marks: Marks,
+    },
+    Cellwise(Arc<Cellwise>),
+    Range(Arc<RangeLaw>),
+}
+
+/// What a [`Law::Marked`] keeps besides the live cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Marks {
+    History,
+    /// Only what can change the live cells. It runs a History or Super pattern that is shown in two states.
+    HiddenWalls,
+}
+
+impl Law {
+    pub fn states(&self) -> usize {
+        match self {
+            Self::TwoState(_) => 2,
+            Self::Generations { states, .. } => *states,
+            Self::Marked { marks, .. } => marks.states(),
+            Self::Cellwise(law) => law.states(),
+            Self::Range(law) => law.states,
+        }
+    }
+
+    /// How many cells away a cell can have an effect in one generation.
+    pub fn reach(&self) -> usize {
+        match self {
+            Self::Range(law) => law.reach,
+            _ => 1,
+        }
+    }
+
+    /// Whether a step depends on the parity of the generation.
+    pub fn alternates(&self) -> bool {
+        match self {
+            Self::TwoState(phases) | Self::Marked { phases, .. } => phases.alternate(),
+            Self::Range(law) => law.phases[0] != law.phases[1],
+            Self::Generations { .. } | Self::Cellwise(_) => false,
+        }
+    }
+
+    /// Whether a step depends on the parity of x + y, which says which way up a triangular cell is.
+    pub fn is_triangular(&self) -> bool {
+        matches!(self, Self::Range(law) if law.is_triangular)
+    }
+
+    pub fn hides_walls(&self) -> bool {
+        matches!(self, Self::Marked { marks: Marks::HiddenWalls, .. })
+    }
+}
+
+/// A law of range 1 that is worked out a cell at a time.
+#[derive(PartialEq, Eq)]
+pub enum Cellwise {
+    Super { table: Table, neighbours: usize },
+    Investigator { table: Table, neighbours: usize },
+    Classic(Classic),
+    Table(RuleTable),
+    Tree(RuleTree),
+}
+
+impl Cellwise {
+    pub fn states(&self) -> usize {
+        match self {
+            Self::Super { .. } => marked::SUPER_STATES,
+            Self::Investigator { .. } => marked::INVESTIGATOR_STATES,
+            Self::Classic(classic) => classic.states(),
+            Self::Table(table) => table.states,
+            Self::Tree(tree) => tree.states,
+        }
+    }
+
+    /// The [`bit`]s of the neighbours that it looks at.
+    pub fn neighbours(&self) -> usize {
+        match self {
+            Self::Super { neighbours, .. } | Self::Investigator { neighbours, .. } => *neighbours,
+            Self::Classic(classic) => classic.neighbours(),
+            Self::Table(table) => table.neighbours(),
+            Self::Tree(tree) => tree.neighbours(),
+        }
+    }
+
+    /// About how many times as long as the quickest laws it takes over a cell.
+    pub fn cost(&self) -> usize {
+        match self {
+            Self::Table(table) => table.groups().max(1),
+            _ => 1,
+        }
+    }
+
+    /// The centre's next state. Every state given must be one of the law's.
+    pub fn next(&self, cells: &Neighbourhood) -> u8 {
+        match self {
+            Self::Super { table, neighbours } => marked::next_super(table, *neighbours, cells),
+            Self::Investigator { table, neighbours } => marked::next_investigator(table, *neighbours, cells),
+            Self::Classic(classic) => classic.next(cells),
+            Self::Table(table) => table.next(cells),
+            Self::Tree(tree) => tree.next(cells),
+        }
+    }
+}
+
+impl From<Cellwise> for Law {
+    fn from(law: Cellwise) -> Self {
+        Self::Cellwise(Arc::new(law))
+    }
+}
