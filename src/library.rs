@@ -24,7 +24,8 @@ macro_rules! bundle {
 
 pub const BUNDLED: &[Bundled] = bundle! {
     "Showpieces": "row-of-2-20" "max" "wedge";
-    "Still lifes": "block" "beehive" "loaf" "eater";
+    "Still lifes": "block" "beehive" "loaf";
+    "Parts": "eater" "eater-2" "eater-5" "snark" "buckaroo";
     "Oscillators": "blinker" "toad" "beacon" "pulsar" "figure-eight" "koks-galaxy" "tumbler"
         "pentadecathlon" "queen-bee-shuttle" "twin-bees-shuttle" "snark-loop";
     "Spaceships": "glider" "lightweight-spaceship" "middleweight-spaceship" "heavyweight-spaceship"
@@ -33,7 +34,9 @@ pub const BUNDLED: &[Bundled] = bundle! {
     "Methuselahs": "r-pentomino" "b-heptomino" "diehard" "acorn" "rabbits";
     "Puffers and growth": "puffer-train" "blinker-puffer" "space-rake" "noahs-ark"
         "ten-cell-growth";
-    "Other rules": "highlife-replicator" "glider-on-a-torus" "rule-90";
+    "Other rules": "highlife-replicator" "glider-on-a-torus" "rule-90" "hexagonal-glider" "bug";
+    "More states": "wireworld-clock" "langtons-ant" "brians-brain" "star-wars" "r-pentomino-history"
+        "two-colours" "fenced-soup" "von-neumann-pulser";
 };
 
 impl Bundled {

@@ -81,7 +81,7 @@ fn refusals_give_1_and_wrong_usage_gives_2() {
     for (arguments, input, status, message) in [
         ("run -", "x = 1, y = 1\no\n?", 1, "line 3"),
         ("run no-such-\x1b[31m-file", "", 1, "no-such-"),
-        ("run - --rule 345/3/6", GLIDER, 1, "Generations"),
+        ("run - --rule B4/S34L", GLIDER, 1, "triangular"),
         ("run - --generations 2^10001", GLIDER, 1, "2^10000"),
         ("run - --output x.txt", GLIDER, 1, ".rle"),
         ("render - --output x.png --frames 2", GLIDER, 1, ".gif"),

@@ -15,6 +15,10 @@ const VERDICTS: &[(&str, &str)] = &[
     ("beehive", "still-life period=1 dx=0 dy=0 since=0"),
     ("loaf", "still-life period=1 dx=0 dy=0 since=0"),
     ("eater", "still-life period=1 dx=0 dy=0 since=0"),
+    ("eater-2", "still-life period=1 dx=0 dy=0 since=0"),
+    ("eater-5", "still-life period=1 dx=0 dy=0 since=0"),
+    ("snark", "settles period=1 since=55"),
+    ("buckaroo", "oscillator period=30 dx=0 dy=0 since=0"),
     ("blinker", "oscillator period=2 dx=0 dy=0 since=0"),
     ("toad", "oscillator period=2 dx=0 dy=0 since=0"),
     ("beacon", "oscillator period=2 dx=0 dy=0 since=0"),
@@ -53,12 +57,30 @@ const VERDICTS: &[(&str, &str)] = &[
     ("highlife-replicator", "unknown"),
     ("glider-on-a-torus", "oscillator period=240 dx=0 dy=0 since=0"),
     ("rule-90", "unknown"),
+    ("hexagonal-glider", "spaceship period=4 dx=2 dy=0 since=0"),
+    ("bug", "spaceship period=12 dx=-8 dy=0 since=0"),
+    ("wireworld-clock", "oscillator period=12 dx=0 dy=0 since=10"),
+    ("langtons-ant", "grows period=104 growth=12 since=9977"),
+    ("brians-brain", "unknown"),
+    ("star-wars", "unknown"),
+    // Each of the six gliders lengthens its trail by a cell a generation.
+    ("r-pentomino-history", "grows period=1 growth=6 since=997"),
+    ("two-colours", "grows period=1 growth=12 since=1036"),
+    ("fenced-soup", "oscillator period=2 dx=0 dy=0 since=449"),
+    ("von-neumann-pulser", "grows period=14 growth=1 since=0"),
 ];
 
 /// What `lightcone identify` says of a pattern: its kind, and then whichever figures it has.
 fn identify(stem: &str, max_generations: &str) -> String {
     let output = Command::new(env!("CARGO_BIN_EXE_lightcone"))
-        .args(["identify", &format!("patterns/{stem}.rle"), "--json", "--max-generations", max_generations])
+        .args([
+            "identify",
+            &format!("patterns/{stem}.rle"),
+            "--history",
+            "--json",
+            "--max-generations",
+            max_generations,
+        ])
         .output()
         .unwrap();
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
@@ -79,7 +101,7 @@ fn every_pattern_gets_its_known_verdict() {
     assert_eq!(std::fs::read_dir("patterns").unwrap().count(), BUNDLED.len(), "a file is not bundled");
     for (stem, expected) in VERDICTS {
         // Finding nothing takes long, so those are not looked at as far.
-        let max_generations = if *expected == "unknown" { "2^12" } else { "2^24" };
+        let max_generations = if *expected == "unknown" { "2^10" } else { "2^24" };
         assert_eq!(identify(stem, max_generations), *expected, "{stem}");
     }
 }

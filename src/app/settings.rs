@@ -226,6 +226,12 @@ mod tests {
     }
 
     #[test]
+    fn a_version_3_file_opens_whole() {
+        let expected = Settings { icons: false, hexagons: false, ..Settings::default() };
+        assert_eq!(read_whole("tests/data/settings-v3.json"), expected);
+    }
+
+    #[test]
     fn a_damaged_file_is_set_aside_and_a_newer_one_is_left_alone() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("settings.json");

@@ -350,6 +350,16 @@ fn a_version_1_recovery_file_opens_whole() {
 }
 
 #[test]
+fn a_version_2_recovery_file_opens_with_its_rule() {
+    let mut desk = Desk::new(4 << 20);
+    write_recovery(desk.folder.path(), include_str!("../../tests/data/recovery-v2.txt"));
+    let id = desk.recover().unwrap();
+    assert_eq!(naive::states::of(&desk.snapshot(id).state.plane), [((3, 0), 2)].into());
+    desk.go_to(id, 1);
+    assert_eq!(naive::states::of(&desk.snapshot(id).state.plane), [((3, 0), 1)].into());
+}
+
+#[test]
 fn a_recovery_file_that_is_cut_off_is_refused_and_set_aside() {
     let mut desk = Desk::new(4 << 20);
     for length in (0..VERSION_1.len()).step_by(7) {

@@ -38,13 +38,15 @@ use super::threads::{Computed, Counters, Threads};
 use super::{base_case, byte_base};
 use crate::control::Stage;
 use crate::geom::Level;
-use crate::tree::{Advance, Builder, Full, Id, MOST_AT_ONCE, SharedId, Writer, Writers, with_stack};
+use crate::tree::{Advance, Builder, Full, Id, Layout, MOST_AT_ONCE, SharedId, Writer, Writers, with_stack};
 
 /// Above this level nothing is offered to other threads, since each task that one takes may need a new
 /// stack as deep as its level.
 const HIGHEST_FORK: Level = 72;
 /// Work is worth offering if it is about as much as this many nodes of the lowest stepped level.
 const LEAST_FORK: usize = 32;
+/// In a tree of bytes, such a node has a sixteenth of the cells.
+const LEAST_FORK_OF_BYTES: usize = 256;
 /// Each call is given a *share* of the progress bar, in parts of this, which it divides among its own calls.
 const WHOLE_SHARE: u32 = 1 << 14;
 /// The last node computed is noted at this many of the lowest levels, which are small enough to be shown.
@@ -284,8 +286,9 @@ impl<'a, 's> Recursion<'a, 's> {
         }
         // Smaller batches are slower, so work is offered only when the last offer has been taken, and only
         // when it is likely to outweigh the cost of handing it over. A level is taken to double the work.
-        let work = nodes << (level - lowest).min(LEAST_FORK.ilog2());
-        work >= LEAST_FORK && rayon_core::current_thread_has_pending_tasks() == Some(false)
+        let least = if self.attempt.scale.layout == Layout::Bits { LEAST_FORK } else { LEAST_FORK_OF_BYTES };
+        let work = nodes << (level - lowest).min(least.ilog2());
+        work >= least && rayon_core::current_thread_has_pending_tasks() == Some(false)
     }
 
     fn report_done(&self, share: u32) {

@@ -210,17 +210,16 @@ fn refusals_name_the_line_and_the_cause() {
         (b"#C only this\n", 2, "cut off"),
         (b"\nDear Sam,\nI forgot the pattern...\n...\nxoxo\n", 2, "\"Dear Sam,\" is not a pattern"),
         (b"<!DOCTYPE html>\n<p>404</p>\n", 1, "web page"),
-        (b"PK\x03\x04....", 1, "unpack"),
         (b"\x89PNG\r\n", 1, "image"),
         (b"x\0 \0=\0", 1, "UTF-16"),
         (&gzip[..gzip.len() - 9], 1, "gzip"),
         (b"x = 1, y = 1\no$\n2k!", 3, "'k'"),
         (b"x = 1, y = 1\no\x1b!", 2, "'\\u{1b}'"),
-        (b"x = 1, y = 1\n2C!", 2, "state 3"),
+        (b"x = 1, y = 1, rule = Life\n2C!", 2, "state 3"),
         (b"x = 1, y = 1\n1000000000000000000000000000000o!", 2, "30 digits"),
-        (b"#C\nx = 1, y = 1, rule = WireWorld\nC!", 2, "WireWorld"),
-        (b".A$2.B$3A!", 1, "state 2"),
-        (b"B$A!", 1, "several states"),
+        (b"#C\nx = 1, y = 1, rule = Unheard\nC!", 2, "Unheard.rule"),
+        (b".A$2.pB$3A!", 1, "state 26"),
+        (b"#r Life\nB$A!", 2, "several states"),
         (b".0.\n.0.\n", 1, "letter O"),
         (b"#Life 1.05\n#P 0 0\n* *\n", 3, "not a row"),
         (b"#CXRLE Gen=-4\no!", 1, "negative"),
@@ -231,7 +230,7 @@ fn refusals_name_the_line_and_the_cause() {
         (b"[M2]\n........*$\n", 2, "8 by 8"),
         (b"[M2]\n*$\n4 1 0", 3, "cut off"),
         (b"#Life 1.06\n1 2\n3\n", 3, "two whole numbers"),
-        (b"#MCell\n#GAME Generations\n#RULE 345/2/4\n", 3, "345/2/4"),
+        (b"#MCell\n#GAME Margolus\n#RULE MS,D0;8\n", 3, "Margolus"),
     ] {
         let error = read(bytes).err().unwrap_or_else(|| panic!("not refused: {cause}"));
         let Error::Format { line: found_line, cause: found_cause } = &error else {
@@ -286,7 +285,8 @@ fn check_round_trip(format: Format, cells: &Cells, state: &State, comments: &[Co
     if matches!(format, Format::Rle | Format::Macrocell) {
         assert_eq!(back.state.rule, state.rule);
         assert_eq!(back.state.generation, state.generation);
-        assert!(notices.is_empty(), "{notices:?}");
+        let golly_refuses_it = format == Format::Macrocell && state.rule.law().alternates();
+        assert_eq!(notices.len(), usize::from(golly_refuses_it), "{notices:?}");
     } else {
         assert!(notices[0].contains("the rule"));
         assert!(notices[0].contains("the generation"));

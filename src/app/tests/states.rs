@@ -44,7 +44,7 @@ fn one_key_turns_history_on_and_off_and_another_clears_the_envelope() {
 fn a_paste_converts_states_and_says_what_was_lost() {
     for (rule, pasted, expected, notice) in [
         ("Life", "x = 3, y = 1, rule = LifeHistory\nCDE!", [1, 1].as_slice(), true),
-        ("WireWorld", "CBA!", &[3, 2, 1], false),
+        ("WireWorld", "CBA$!", &[3, 2, 1], false),
         ("LifeHistory", GLIDER, &[1; 5], false),
     ] {
         let mut rig = Rig::with_files(&[("a.rle", &format!("x = 0, y = 0, rule = {rule}\n!"))]);
