@@ -1,12 +1,25 @@
-//! The time of each edit to a whole pattern, and of a move back along its timeline.
+//! The time of Find and of each edit to a whole pattern, and of a move back along its timeline.
 //!
 //!     cargo bench --bench editor -- [FILE[@GENERATION]]...
 
 mod support;
 
-use lightcone::Control;
-use lightcone::internal::{Command, Point, Symmetry};
+use lightcone::internal::{Command, Point, Reader, Symmetry, find};
+use lightcone::{Control, Options};
 use support::{Subject, milliseconds};
+
+/// Marks the gliders of one phase, in every direction.
+fn find_gliders(subject: &Subject) {
+    let plane = &subject.state().plane;
+    let (store, control) = (plane.store(), &Control::new());
+    let reader = Reader { store, rule: None, options: &Options::default(), control };
+    let glider = reader.read(&b"bo$2bo$3o!"[..], None).expect("a glider is read").state.plane;
+    let mut count = None;
+    let time = milliseconds(|| {
+        count = store.build(control, |builder| find(builder, plane, &glider)).ok().map(|found| found.count)
+    });
+    println!("  find {} gliders: {time:.2} ms", count.expect("the search succeeds"));
+}
 
 fn main() {
     for job in support::jobs(&["row-of-2-20.rle@524288", "space-rake.rle@1000000000000000000"]) {
@@ -15,6 +28,7 @@ fn main() {
         subject.go_to_goal();
         let population = subject.state().plane.population();
         println!("{job}: {population} cells");
+        find_gliders(&subject);
         subject.apply(Command::SelectAll);
         println!("  copy: {:.2} ms", milliseconds(|| assert!(subject.editor.copy(&Control::new()).is_ok())));
         for (name, command) in [

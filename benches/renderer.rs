@@ -6,7 +6,9 @@ mod support;
 
 use std::hint::black_box;
 
-use lightcone::internal::{Camera, Raster, Shading, Style, Target};
+use lightcone::internal::{
+    Camera, Colours, Command, Palette, Raster, Scenery, Shading, Style, TRAIL_FRAMES, Target,
+};
 use support::{Subject, milliseconds};
 
 const SIZE: [usize; 2] = [1920, 1080];
@@ -29,27 +31,44 @@ fn main() {
     for job in support::jobs(&["row-of-2-20.rle@524288", "max.rle@100000"]) {
         let mut subject = Subject::open(&job);
         subject.go_to_goal();
+        // Each frame is of the next generation, as in a run.
+        let mut planes = Vec::new();
+        for _ in 0..=TRAIL_FRAMES + RUNS {
+            subject.apply(Command::Advance(1u8.into()));
+            planes.push(subject.state().plane.clone());
+        }
         let state = subject.state();
         let fitted =
             Camera::fitting(&state.extent().expect("the pattern is not empty"), SIZE, CLOSEST_ZOOM.into());
         let fill = median(|| black_box(&mut pixels).fill(black_box([1, 2, 3, 255])));
         println!("{job}: a plain fill takes {fill:.2} ms");
-        for shading in [Shading::Density, Shading::AnyAlive] {
-            let style = Style { shading, ..Style::default() };
+        for (name, style) in [
+            ("Density", Style::default()),
+            ("Any alive", Style { shading: Shading::AnyAlive, ..Style::default() }),
+            ("Trails", Style { palette: Palette::new(Colours::Trails, false), ..Style::default() }),
+        ] {
+            let mut slowest_after_move = 0.0;
             let mut times_and_zooms = Vec::new();
             for quarters in 4 * (fitted.zoom() as i32 - BEYOND_FIT)..=4 * CLOSEST_ZOOM {
                 let zoom = f64::from(quarters) / 4.0;
                 let mut camera = fitted.clone();
                 camera.zoom_about(zoom, PIVOT, SIZE);
                 let target = &mut Target { pixels: &mut pixels, stride: SIZE[0], size: SIZE };
-                times_and_zooms
-                    .push((median(|| raster.draw(target, &state.plane, &state.rule, &camera, &style)), zoom));
+                let mut frames = planes.windows(TRAIL_FRAMES + 1);
+                let mut draw_next = || {
+                    let (plane, earlier) =
+                        frames.next().and_then(<[_]>::split_last).expect("there is a frame for each run");
+                    raster.draw(target, Scenery { plane, earlier, ..Scenery::of(state) }, &camera, &style);
+                };
+                let after_move = milliseconds(&mut draw_next);
+                slowest_after_move = after_move.max(slowest_after_move);
+                times_and_zooms.push((median(draw_next), zoom));
             }
             times_and_zooms.sort_by(|(a, _), (b, _)| a.total_cmp(b));
             let (typical, _) = times_and_zooms[times_and_zooms.len() / 2];
             let (worst, zoom) = times_and_zooms[times_and_zooms.len() - 1];
             println!(
-                "  {shading:?}: median {typical:.2} ms, worst {worst:.2} ms ({:.1} fills) at zoom 2^{zoom}",
+                "  {name}: median {typical:.2} ms, worst {worst:.2} ms ({:.1} fills) at zoom 2^{zoom}; {slowest_after_move:.2} ms just after the view moves",
                 worst / fill
             );
         }

@@ -14,6 +14,8 @@ const MOST_DIGITS: usize = 3011;
 /// rounding in the estimate never decides a close case.
 const MOST_POWER_LOG2: u32 = 2 * LIMIT_LOG2;
 
+const RAISED_DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
 /// The smallest memory cap that can be set.
@@ -41,9 +43,17 @@ pub fn parse_count(text: &str) -> Result<BigUint> {
     })
 }
 
+/// A count that may have a minus sign.
+pub fn parse_signed(text: &str) -> Result<BigInt> {
+    match text.trim().strip_prefix(['-', '−']) {
+        Some(magnitude) => Ok(-BigInt::from(parse_count(magnitude)?)),
+        None => Ok(parse_count(text)?.into()),
+    }
+}
+
 fn evaluate(text: &str) -> Result<BigUint, BadCount> {
     // This is how `brief` shows large numbers, which people may paste back.
-    let text = text.replace(" × 10^", "e");
+    let text = lowered(text).replace(" × 10^", "e");
     let text = text.strip_prefix('+').unwrap_or(&text);
     let value = if let Some((base, exponent)) = text.split_once('^') {
         power(parse_integer(base)?, parse_exponent(exponent)?)?
@@ -53,6 +63,21 @@ fn evaluate(text: &str) -> Result<BigUint, BadCount> {
         parse_integer(text)?
     };
     if within_limit(&value) { Ok(value) } else { Err(BadCount::TooLarge) }
+}
+
+/// Writes a raised power after a `^`.
+fn lowered(text: &str) -> String {
+    let Some(start) = text.find(RAISED_DIGITS) else { return text.into() };
+    let (base, exponent) = text.split_at(start);
+    let lower = |raised: char| {
+        ('0'..='9').zip(RAISED_DIGITS).find(|pair| pair.1 == raised).map_or(raised, |pair| pair.0)
+    };
+    format!("{base}^{}", exponent.chars().map(lower).collect::<String>())
+}
+
+/// An exponent, in raised digits.
+pub fn raised(exponent: u64) -> String {
+    exponent.to_string().bytes().map(|digit| RAISED_DIGITS[usize::from(digit - b'0')]).collect()
 }
 
 /// Stays in whole numbers: 1.5e9 is 15 × 10^9 ÷ 10^1.
@@ -129,7 +154,7 @@ pub fn grouped(value: &BigUint) -> String {
     text
 }
 
-/// Every digit of a small number, and `1.15 × 10^18` for a large one.
+/// Every digit of a small number, and `1.15 × 10¹⁸` for a large one.
 pub fn brief(value: &BigUint) -> String {
     /// Up to the billions, which can still be read at a glance.
     const MOST_DIGITS_IN_FULL: usize = 10;
@@ -137,7 +162,7 @@ pub fn brief(value: &BigUint) -> String {
     if digits.len() <= MOST_DIGITS_IN_FULL {
         return grouped(value);
     }
-    format!("{}.{} × 10^{}", &digits[..1], &digits[1..3], digits.len() - 1)
+    format!("{}.{} × 10{}", &digits[..1], &digits[1..3], raised(digits.len() as u64 - 1))
 }
 
 /// [`brief`], for a number that may be negative.
@@ -152,7 +177,7 @@ pub fn brief_step(step: &BigUint) -> String {
     const LARGEST_IN_FULL: u32 = 4096;
     let is_power_of_two = step.count_ones() == 1;
     if is_power_of_two && *step > LARGEST_IN_FULL.into() {
-        format!("2^{}", step.bits() - 1)
+        format!("2{}", raised(step.bits() - 1))
     } else {
         brief(step)
     }
@@ -210,7 +235,10 @@ mod tests {
     #[test]
     fn large_numbers_read_as_powers_of_ten() {
         assert_eq!(brief(&1_045_001_612u32.into()), "1,045,001,612");
-        assert_eq!(brief(&pow2(60)), "1.15 × 10^18");
+        assert_eq!(brief(&pow2(60)), "1.15 × 10¹⁸");
+        assert_eq!(parse_count("1.15 × 10¹⁸").unwrap(), 1_150_000_000_000_000_000u64.into());
+        assert_eq!(brief_step(&pow2(907)), "2⁹⁰⁷");
+        assert_eq!(parse_count("2⁹⁰⁷").unwrap(), pow2(907));
         assert_eq!(brief_signed(&(-1000).into()), "−1,000");
     }
 }

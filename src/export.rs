@@ -7,13 +7,19 @@ use image::codecs::gif::{GifEncoder, Repeat};
 use image::codecs::png::PngEncoder;
 use image::{Delay, Frame, ImageError};
 use num_bigint::BigUint;
+use num_integer::Integer;
 
-use crate::control::Stage;
+use crate::analysis::{Behaviour, identify};
+use crate::control::{Control, Stage};
+use crate::count::brief;
 use crate::draft::Draft;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::render::{Camera, Size, Style, check_size, picture};
+use crate::geom::{Point, Rect};
+use crate::render::{Camera, Raster, Scenery, Size, Style, TRAIL_FRAMES, check_size};
 use crate::state::State;
+use crate::tree::Plane;
+use crate::velocity::Velocity;
 
 pub const MOST_FRAMES: usize = 10_000;
 /// The share of the progress bar for running the pattern. The rest is for drawing and encoding it.
@@ -21,7 +27,17 @@ const RUNNING_SHARE: f32 = 0.3;
 /// From 1 to 30. It trades quality for time only in a frame that has more colours than a GIF's palette.
 const GIF_SPEED: i32 = 10;
 /// A GIF counts in hundredths of a second, and browsers slow down any frame that lasts fewer than two.
-const MOST_FRAMES_A_SECOND: u32 = 50;
+pub const MOST_FRAMES_A_SECOND: u32 = 50;
+
+/// How far a seamless loop is looked for.
+const LOOP_REACH: u32 = 1 << 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Length {
+    Frames(usize),
+    /// As many frames as take the picture through one period.
+    Loop,
+}
 
 #[derive(Clone)]
 pub struct Export {
@@ -29,10 +45,24 @@ pub struct Export {
     pub style: Style,
     /// `None` fits the pattern: in an animation, all that it covers in any frame.
     pub camera: Option<Camera>,
-    pub frames: usize,
+    /// Only the cells in this are drawn.
+    pub area: Option<Rect>,
+    /// The camera and the area move at this speed.
+    pub follow: Option<Velocity>,
+    pub length: Length,
     /// Generations from one frame to the next.
     pub step: BigUint,
     pub frames_a_second: u32,
+    /// The frames before the first, oldest first, for a palette that leaves trails.
+    pub earlier: Vec<Plane>,
+}
+
+/// The run that is to be drawn.
+struct Film {
+    states: Vec<State>,
+    /// The frames before the first of them.
+    earlier: Vec<Plane>,
+    follow: Option<Velocity>,
 }
 
 fn from_image_error(error: ImageError) -> Error {
@@ -54,10 +84,10 @@ impl Export {
 
     /// Refuses what [`save`](Self::save) would, before any work is done.
     pub fn check(&self, path: &Path) -> Result<()> {
-        if !Self::is_animation(path)? && self.frames > 1 {
+        if !Self::is_animation(path)? && self.length != Length::Frames(1) {
             return Err(Error::Invalid("a PNG has one frame; use .gif for an animation".into()));
         }
-        if !(1..=MOST_FRAMES).contains(&self.frames) {
+        if matches!(self.length, Length::Frames(frames) if !(1..=MOST_FRAMES).contains(&frames)) {
             return Err(Error::Limit(format!("an animation has from 1 to {MOST_FRAMES} frames")));
         }
         check_size(self.size)
@@ -66,46 +96,163 @@ impl Export {
     pub fn save(&self, path: &Path, engine: &mut Engine, first: &State, stage: Stage) -> Result<()> {
         self.check(path)?;
         let draft = Draft::new(path)?;
-        let states = self.state_of_each_frame(engine, first, stage.part(0.0, RUNNING_SHARE))?;
+        let film = self.film(engine, first, stage.part(0.0, RUNNING_SHARE))?;
+        let start = &film.states[0].generation;
         // One camera for all the frames, so that the picture does not jitter.
-        let covered = states.iter().filter_map(State::extent).reduce(|a, b| a.union(&b));
-        let camera = self.camera.clone().unwrap_or_else(|| Camera::showing(covered, self.size));
+        let extent = |state: &State| Some(state.extent()?.moved(&film.travel(&state.generation, start)));
+        let covered = || film.states.iter().filter_map(extent).reduce(|a, b| a.union(&b));
+        let mut camera = self.camera.clone().unwrap_or_else(|| Camera::showing(covered(), self.size));
+        if self.camera.is_some() {
+            film.carry(&mut camera, &first.generation, start);
+        }
         if Self::is_animation(path)? {
-            draft.finish(|out| self.write_gif(out, &states, &camera, stage.part(RUNNING_SHARE, 1.0)))
-        } else {
-            draft.finish(|out| self.write_png(out, &states[0], &camera))
+            return draft.finish(|out| self.write_gif(out, &film, &camera, stage.part(RUNNING_SHARE, 1.0)));
         }
+        let scenery = Scenery { earlier: &film.earlier, ..Scenery::of(&film.states[0]) };
+        let image = Raster::default().picture(scenery, self.size, &camera, &self.style);
+        draft.finish(|out| image.write_with_encoder(PngEncoder::new(out)).map_err(from_image_error))
     }
 
-    fn state_of_each_frame(&self, engine: &mut Engine, first: &State, stage: Stage) -> Result<Vec<State>> {
-        let mut states = vec![first.clone()];
-        for frame in 1..self.frames {
-            states.push(engine.advance(&states[frame - 1], &self.step, Stage::silent(stage.control))?);
-            stage.report(self.progress_after(frame));
+    fn film(&self, engine: &mut Engine, first: &State, stage: Stage) -> Result<Film> {
+        let control = stage.control;
+        let mut film =
+            Film { states: Vec::new(), earlier: self.earlier.clone(), follow: self.follow.clone() };
+        let mut state = first.clone();
+        let mut lead_in = 0;
+        let frames = match self.length {
+            Length::Frames(frames) => frames,
+            Length::Loop => {
+                let (since, period) = self.find_loop(engine, first, &mut film, control)?;
+                state = engine.advance(first, &(since - &first.generation), Stage::silent(control))?;
+                let frames = usize::try_from(&period / period.gcd(&self.step))
+                    .ok()
+                    .filter(|frames| *frames <= MOST_FRAMES);
+                let too_long = || {
+                    Error::Limit(format!(
+                        "its period of {} needs over {MOST_FRAMES} frames; use a step that divides it",
+                        brief(&period)
+                    ))
+                };
+                // The first frame's trails must be those that the last frame leads to.
+                lead_in = if self.style.palette.newborn.is_some() { TRAIL_FRAMES } else { 0 };
+                frames.ok_or_else(too_long)?
+            }
+        };
+        for frame in 0..lead_in + frames {
+            if frame > 0 {
+                state = engine.advance(&state, &self.step, Stage::silent(control))?;
+            }
+            let seen = self.seen(&state, first, &film, control)?;
+            if frame < lead_in {
+                film.earlier.push(seen.plane)
+            } else {
+                film.states.push(seen)
+            }
+            stage.report((frame + 1) as f32 / (lead_in + frames) as f32);
         }
-        states.iter().map(|state| state.shown(stage.control)).collect()
+        Ok(film)
     }
 
-    fn write_png(&self, out: impl Write, state: &State, camera: &Camera) -> Result<()> {
-        let image = picture(state, self.size, Some(camera), &self.style);
-        image.write_with_encoder(PngEncoder::new(out)).map_err(from_image_error)
+    /// The cells of a state that are drawn.
+    fn seen(&self, state: &State, first: &State, film: &Film, control: &Control) -> Result<State> {
+        let shown = state.shown(control)?;
+        let Some(area) = &self.area else { return Ok(shown) };
+        let area = area.moved(&film.travel(&first.generation, &state.generation));
+        let plane = shown.plane.store().build(control, |builder| shown.plane.cropped(builder, &area))?;
+        Ok(State { plane, ..shown })
     }
 
-    fn write_gif(&self, out: impl Write, states: &[State], camera: &Camera, stage: Stage) -> Result<()> {
+    /// The generation from which the picture repeats, and its period. A spaceship is followed.
+    fn find_loop(
+        &self,
+        engine: &mut Engine,
+        first: &State,
+        film: &mut Film,
+        control: &Control,
+    ) -> Result<(BigUint, BigUint)> {
+        let verdict = identify(engine, first, &LOOP_REACH.into(), control)?;
+        if let (Behaviour::Repeats { period, .. }, Some(since)) = (&verdict.behaviour, verdict.since) {
+            film.follow = verdict.behaviour.velocity();
+            return Ok((since, period.clone()));
+        }
+        // The whole does not repeat, but a part may, as a gun does once its gliders have crossed the area.
+        if self.area.is_some() {
+            let settled = engine.advance(first, &MOST_FRAMES.into(), Stage::silent(control))?;
+            for start in [first, &settled] {
+                if let Some(period) = self.period_in_area(engine, start, first, film, control)? {
+                    return Ok((start.generation.clone(), period.into()));
+                }
+            }
+        }
+        Err(Error::Invalid(
+            "it does not repeat; run it until it does, or export only a part that does".into(),
+        ))
+    }
+
+    /// After how many generations the area's cells are again as they are at `start`.
+    fn period_in_area(
+        &self,
+        engine: &mut Engine,
+        start: &State,
+        first: &State,
+        film: &Film,
+        control: &Control,
+    ) -> Result<Option<usize>> {
+        let cells = self.seen(start, first, film, control)?.plane;
+        let mut state = start.clone();
+        for period in 1..=MOST_FRAMES {
+            state = engine.advance(&state, &1u8.into(), Stage::silent(control))?;
+            let back = film.travel(&state.generation, &start.generation);
+            let now = self.seen(&state, first, film, control)?.plane.moved(&back);
+            if cells.store().build(control, |builder| now.has_cells_of(builder, &cells))? {
+                return Ok(Some(period));
+            }
+        }
+        Ok(None)
+    }
+
+    fn write_gif(&self, out: impl Write, film: &Film, first_camera: &Camera, stage: Stage) -> Result<()> {
         let mut encoder = GifEncoder::new_with_speed(out, GIF_SPEED);
         encoder.set_repeat(Repeat::Infinite).map_err(from_image_error)?;
-        let delay = Delay::from_numer_denom_ms(1000, self.frames_a_second.clamp(1, MOST_FRAMES_A_SECOND));
-        for (frame, state) in states.iter().enumerate() {
+        let mut raster = Raster::default();
+        let mut earlier = film.earlier.clone();
+        for (frame, state) in film.states.iter().enumerate() {
             stage.control.check()?;
-            let image = picture(state, self.size, Some(camera), &self.style);
-            encoder.encode_frame(Frame::from_parts(image, 0, 0, delay)).map_err(from_image_error)?;
-            stage.report(self.progress_after(frame));
+            let mut camera = first_camera.clone();
+            film.carry(&mut camera, &film.states[0].generation, &state.generation);
+            let image = raster.picture(
+                Scenery { earlier: &earlier, ..Scenery::of(state) },
+                self.size,
+                &camera,
+                &self.style,
+            );
+            encoder
+                .encode_frame(Frame::from_parts(image, 0, 0, self.delay(frame)))
+                .map_err(from_image_error)?;
+            earlier.push(state.plane.clone());
+            stage.report((frame + 1) as f32 / film.states.len() as f32);
         }
         Ok(())
     }
 
-    fn progress_after(&self, frame: usize) -> f32 {
-        (frame + 1) as f32 / self.frames as f32
+    /// Each frame ends at the hundredth of a second nearest to its true end, so that the rate is right on the whole.
+    fn delay(&self, frame: usize) -> Delay {
+        let rate = self.frames_a_second.clamp(1, MOST_FRAMES_A_SECOND);
+        let hundredths_until = |frame: usize| (100 * frame as u32 + rate / 2) / rate;
+        Delay::from_numer_denom_ms(10 * (hundredths_until(frame + 1) - hundredths_until(frame)), 1)
+    }
+}
+
+impl Film {
+    /// How far what is followed goes between two generations.
+    fn travel(&self, from: &BigUint, to: &BigUint) -> Point {
+        self.follow.as_ref().map(|velocity| velocity.between(from, to)).unwrap_or_default()
+    }
+
+    fn carry(&self, camera: &mut Camera, from: &BigUint, to: &BigUint) {
+        if let Some(Velocity { shift, period }) = &self.follow {
+            camera.travel(shift, &(to - from).into(), period);
+        }
     }
 }
 
@@ -115,29 +262,45 @@ mod tests {
     use image::codecs::gif::GifDecoder;
 
     use super::*;
-    use crate::control::Control;
-    use crate::naive;
-    use crate::render::Palette;
+    use crate::library::Bundled;
+    use crate::render::{Colours, Palette};
     use crate::rule::Rule;
+    use crate::{Options, Universe, naive};
+
+    fn plain(length: Length) -> Export {
+        Export {
+            size: [90, 90],
+            style: Style { grid_lines: false, ..Style::default() },
+            camera: None,
+            area: None,
+            follow: None,
+            length,
+            step: 1u8.into(),
+            frames_a_second: 10,
+            earlier: Vec::new(),
+        }
+    }
+
+    fn bundled(stem: &str) -> State {
+        Universe::read(Bundled::named(stem).text.as_bytes(), &Options::default(), &Control::new())
+            .unwrap()
+            .pattern
+            .state
+    }
+
+    fn frames(export: &Export, state: &State) -> Result<Vec<Frame>> {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("run.gif");
+        export.save(&path, &mut Engine::new(1).unwrap(), state, Stage::whole(&Control::new()))?;
+        let file = io::Cursor::new(std::fs::read(path).unwrap());
+        Ok(GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap())
+    }
 
     #[test]
     fn an_animation_keeps_a_still_life_in_one_place() {
         let block = naive::moved(&naive::picture("OO OO"), -8, -8);
         let state = naive::state(&(&block | &naive::picture(naive::GLIDER)), &Rule::default(), 4 << 20);
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("run.gif");
-        let export = Export {
-            size: [90, 90],
-            style: Style::default(),
-            camera: None,
-            frames: 10,
-            step: 4u8.into(),
-            frames_a_second: 10,
-        };
-        export.save(&path, &mut Engine::new(1).unwrap(), &state, Stage::whole(&Control::new())).unwrap();
-
-        let file = io::Cursor::new(std::fs::read(path).unwrap());
-        let frames = GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
+        let frames = frames(&Export { step: 4u8.into(), ..plain(Length::Frames(10)) }, &state).unwrap();
         assert_eq!(frames.len(), 10);
         // The block is above the glider, so it has the first lit pixel.
         let first_lit =
@@ -147,5 +310,49 @@ mod tests {
             assert_eq!(first_lit(frame), Some(block_corner));
         }
         assert_ne!(frames[0].buffer(), frames[9].buffer());
+    }
+
+    #[test]
+    fn a_followed_ship_stays_in_one_place() {
+        let export = Export { step: 4u8.into(), follow: "c/4 SE".parse().ok(), ..plain(Length::Frames(5)) };
+        let frames = frames(&export, &bundled("glider")).unwrap();
+        assert!(frames.iter().all(|frame| frame.buffer() == frames[0].buffer()));
+    }
+
+    #[test]
+    fn a_loop_has_one_period_of_the_pattern_or_of_the_area() {
+        let gun = bundled("gosper-glider-gun");
+        let count = |export: &Export, state: &State| frames(export, state).map(|frames| frames.len());
+        assert_eq!(count(&plain(Length::Loop), &bundled("glider")).unwrap(), 4);
+        assert_eq!(
+            count(&Export { step: 6u8.into(), ..plain(Length::Loop) }, &bundled("pentadecathlon")).unwrap(),
+            5
+        );
+        assert!(count(&plain(Length::Loop), &gun).unwrap_err().to_string().contains("does not repeat"));
+        assert_eq!(count(&Export { area: gun.plane.bounds(), ..plain(Length::Loop) }, &gun).unwrap(), 30);
+    }
+
+    #[test]
+    fn a_loop_with_trails_has_no_seam() {
+        let style = Style { palette: Palette::new(Colours::Trails, false), ..Style::default() };
+        let state = bundled("pentadecathlon");
+        let looped = frames(&Export { style, ..plain(Length::Loop) }, &state).unwrap();
+        let long = frames(&Export { style, ..plain(Length::Frames(TRAIL_FRAMES + 16)) }, &state).unwrap();
+        assert!(
+            looped[0].buffer() == long[TRAIL_FRAMES + 15].buffer() && looped[0].buffer() != long[0].buffer()
+        );
+    }
+
+    #[test]
+    fn every_frame_rate_takes_a_second_over_that_many_frames() {
+        for rate in [1, 7, 30, 34, 49, 50] {
+            let export =
+                Export { frames_a_second: rate, size: [4, 4], ..plain(Length::Frames(rate as usize)) };
+            let delays = frames(&export, &bundled("block"))
+                .unwrap()
+                .into_iter()
+                .map(|frame| std::time::Duration::from(frame.delay()));
+            assert_eq!(delays.sum::<std::time::Duration>().as_millis(), 1000, "{rate}");
+        }
     }
 }

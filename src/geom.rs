@@ -145,6 +145,11 @@ impl Rect {
         self.x <= cell.x && cell.x <= last.x && self.y <= cell.y && cell.y <= last.y
     }
 
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        let (own_last, other_last) = (self.last(), other.last());
+        self.x <= other_last.x && other.x <= own_last.x && self.y <= other_last.y && other.y <= own_last.y
+    }
+
     pub(crate) fn moved(&self, by: &Point) -> Self {
         Self::new(&self.first() + by, self.width.clone(), self.height.clone())
     }

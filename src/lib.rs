@@ -42,6 +42,7 @@ mod signals;
 mod state;
 mod tree;
 mod universe;
+mod velocity;
 #[cfg(feature = "gui")]
 mod worker;
 
@@ -57,19 +58,23 @@ pub use universe::Universe;
 /// For the program, its benchmarks and its tests. It is not offered to users, and any release may change it.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::analysis::find;
     pub use crate::cli::{arguments, main};
     pub use crate::editor::{Command, Editor, UndoGroup};
     pub use crate::engine::{Engine, Pace};
+    pub use crate::formats::Reader;
     pub use crate::formats::readable_extensions;
     pub use crate::geom::Point;
     pub use crate::kernel::{Isa, Kernel, Leaf};
     pub use crate::library::BUNDLED;
-    pub use crate::render::{Camera, Raster, Shading, Style, Target};
+    pub use crate::render::{
+        Camera, Colours, Palette, Raster, Scenery, Shading, Style, TRAIL_FRAMES, Target,
+    };
     pub use crate::state::State;
     pub use crate::tree::Symmetry;
 
     pub fn parts(universe: crate::Universe) -> (Editor, Engine) {
-        (Editor::new(universe.pattern.state), universe.engine)
+        (Editor::new(universe.pattern.state, universe.pattern.comments.into()), universe.engine)
     }
 
     /// `None` unless the rule has two states and a range of 1.

@@ -13,6 +13,11 @@ pub const GOLLY_PLACES: &[&str] = &[
     r"C:\Program Files\Golly",
 ];
 
+/// Whether a path is within an installed Golly, where users' own work does not belong.
+pub fn is_gollys(path: &std::path::Path) -> bool {
+    GOLLY_PLACES.iter().any(|place| path.starts_with(place))
+}
+
 /// In bytes.
 #[cfg(not(target_os = "linux"))]
 pub fn memory() -> u64 {

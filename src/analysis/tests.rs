@@ -152,3 +152,41 @@ fn the_gaps_that_a_jump_leaves_are_filled_with_few_samples() {
     }
     assert!(series.samples().len() > 60);
 }
+
+/// The cells of every copy of the needle that nothing touches, and how many there are.
+fn naive_find(cells: &Cells, needle: &Cells) -> (Cells, usize) {
+    let mut copies = std::collections::BTreeSet::new();
+    for orientation in 0..8 {
+        let sign = |bit: u8| if orientation & bit == 0 { 1 } else { -1 };
+        let turn = |&(x, y): &(i64, i64)| {
+            if orientation & 4 == 0 { (x * sign(1), y * sign(2)) } else { (y * sign(1), x * sign(2)) }
+        };
+        let image: Cells = needle.iter().map(turn).collect();
+        let first = *image.first().unwrap();
+        for &(x, y) in cells {
+            let copy = naive::moved(&image, x - first.0, y - first.1);
+            let mut around =
+                copy.iter().flat_map(|&(x, y)| (0..9).map(move |i| (x + i % 3 - 1, y + i / 3 - 1)));
+            if around.all(|cell| cells.contains(&cell) == copy.contains(&cell)) {
+                copies.insert(copy);
+            }
+        }
+    }
+    (copies.iter().flatten().copied().collect(), copies.len())
+}
+
+proptest! {
+    #![proptest_config(naive::seeded(12))]
+
+    #[test]
+    fn find_agrees_with_trying_every_place(seed: u64) {
+        let soup = naive::soup(&mut fastrand::Rng::with_seed(seed), 90, 70);
+        let cells = naive::run(&soup, &Rule::default(), 0, 60);
+        let plane = naive::state(&cells, &Rule::default(), 16 << 20).plane;
+        for needle in ["OO OO", "OOO", naive::GLIDER, "OO. O.O .O.", "O...................O"].map(naive::picture) {
+            let needle_plane = naive::plane(plane.store(), &needle);
+            let found = plane.store().build(&Control::new(), |builder| find(builder, &plane, &needle_plane)).unwrap();
+            prop_assert_eq!((naive::cells(&found.cells), usize::try_from(found.count).unwrap()), naive_find(&cells, &needle));
+        }
+    }
+}

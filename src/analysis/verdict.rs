@@ -8,6 +8,7 @@ use num_traits::{One, Zero};
 
 use crate::count::{brief, brief_signed};
 use crate::geom::Point;
+use crate::velocity::Velocity;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Behaviour {
@@ -46,6 +47,11 @@ impl Behaviour {
             Self::Trend { .. } => "grows",
             Self::Unknown => "unknown",
         }
+    }
+
+    pub fn velocity(&self) -> Option<Velocity> {
+        let Self::Repeats { period, shift } = self else { return None };
+        (!shift.is_zero()).then(|| Velocity::new(shift, period))
     }
 
     /// A spaceship's speed, as `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.

@@ -1,6 +1,6 @@
 //! Everything that a menu, a button or a key can ask for. `menus` gives each its name, label and keys.
 
-use crate::render::Shading;
+use crate::render::{Colours, Shading};
 use crate::tree::Symmetry;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -8,6 +8,7 @@ pub enum Tool {
     #[default]
     Draw,
     Select,
+    Lasso,
     Pan,
     Eyedropper,
     Inspect,
@@ -32,7 +33,9 @@ pub enum TabAction {
     Shrink,
     ClearInside,
     ClearOutside,
+    Invert,
     AdvancePiece,
+    AdvanceOutside,
     Transform(Symmetry),
     Nudge(i8, i8),
     ToggleHistory,
@@ -44,6 +47,7 @@ pub enum TabAction {
     BackOne,
     BackStep,
     Reset,
+    MakeStart,
     Faster,
     Slower,
     Fit,
@@ -78,6 +82,9 @@ pub enum WindowAction {
     Quit,
     Paste,
     NextPasteMode,
+    Tile,
+    Find,
+    KeepStamp,
     Use(Tool),
     /// Draws in the state this many places on.
     NextPen(i8),
@@ -86,6 +93,9 @@ pub enum WindowAction {
     Stop,
     GoTo,
     SetStep,
+    GoToCell,
+    FollowAt,
+    Colour(Colours),
     GridLines,
     Icons,
     Hexagons,
@@ -120,12 +130,21 @@ impl From<WindowAction> for Action {
 }
 
 impl Action {
+    /// Whether its Ctrl key is taken from a panel's text field, which has no use for it.
+    pub fn works_while_typing(self) -> bool {
+        matches!(
+            self,
+            Self::Tab(TabAction::Save)
+                | Self::Window(WindowAction::SaveAs | WindowAction::Export | WindowAction::Quit)
+        )
+    }
+
     /// Whether holding its key down does it again and again.
     pub fn repeats(self) -> bool {
         use TabAction::*;
         let Self::Tab(action) = self else { return false };
         let moves = matches!(action, Pan(..) | Nudge(..) | ZoomIn | ZoomOut | Faster | Slower | Undo | Redo);
-        let steps = matches!(action, Generation | Step | BackOne | BackStep | AdvancePiece);
+        let steps = matches!(action, Generation | Step | BackOne | BackStep | AdvancePiece | AdvanceOutside);
         moves || steps
     }
 }

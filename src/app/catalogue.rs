@@ -38,54 +38,95 @@ const MOST_THUMBNAILS: usize = 600;
 /// One pattern in the library.
 pub struct Listing {
     /// Tells it from every other, and from an earlier version of itself.
-    key: String,
+    pub key: String,
     pub name: String,
-    /// Its discoverer, or its folder.
+    /// Its discoverer, its title or its folder.
     pub detail: String,
+    /// The folders that it lies in, from its shelf's down.
+    pub folders: Vec<String>,
     pub comments: String,
-    /// All of the above, in lower case.
+    /// Its name and its title, and then all that is known of it, in lower case.
+    names: String,
     words: String,
     pub source: Source,
 }
 
+fn first_text(comments: &[Comment], topic: Topic) -> Option<String> {
+    comments.iter().find(|comment| comment.topic == topic).map(|comment| comment.text.clone())
+}
+
 impl Listing {
-    fn new(key: String, detail: String, comments: &[Comment], source: Source) -> Self {
+    fn new(key: String, detail: String, folders: Vec<String>, comments: &[Comment], source: Source) -> Self {
         let name = source.name();
+        let stem = source.path().and(name.split('.').next()).unwrap_or(&name);
+        let names =
+            format!("{stem}\n{}", first_text(comments, Topic::Name).unwrap_or_default()).to_lowercase();
         let texts = comments.iter().map(|comment| comment.text.as_str());
         let comments = texts.filter(|text| *text != name && *text != detail).collect::<Vec<_>>().join(" ");
-        let words = format!("{name} {detail} {comments}").to_lowercase();
-        Self { key, name, detail, comments, words, source }
+        let words = format!("{name} {detail} {} {comments}", folders.join(" ")).to_lowercase();
+        Self { key, name, detail, folders, comments, names, words, source }
     }
 
     fn of_bundled(pattern: &'static Bundled) -> Self {
         let comments = formats::opening_comments(pattern.text.as_bytes());
-        let author = comments.iter().find(|comment| comment.topic == Topic::Author);
-        let author = author.map(|comment| comment.text.clone()).unwrap_or_default();
-        Self::new(pattern.stem.into(), author, &comments, Source::Bundled(pattern))
+        let author = first_text(&comments, Topic::Author).unwrap_or_default();
+        Self::new(pattern.stem.into(), author, Vec::new(), &comments, Source::Bundled(pattern))
     }
 
     fn of_file(path: &Path, root: &Path, comments: &[Comment], modified: Option<SystemTime>) -> Self {
         let folder = path.parent().unwrap_or(path);
-        let folder = plain(&folder.strip_prefix(root).unwrap_or(folder).to_string_lossy());
-        Self::new(format!("{path:?} {modified:?}"), folder, comments, Source::LibraryFile(path.into()))
+        let within_root = folder.strip_prefix(root).ok();
+        let folders = within_root.into_iter().flatten().map(|name| plain(&name.to_string_lossy())).collect();
+        let detail = first_text(comments, Topic::Name)
+            .unwrap_or_else(|| plain(&within_root.unwrap_or(folder).to_string_lossy()));
+        Self::new(
+            format!("{path:?} {modified:?}"),
+            detail,
+            folders,
+            comments,
+            Source::LibraryFile(path.into()),
+        )
     }
 
     /// The bundled patterns, by group.
-    pub fn bundled() -> &'static [(&'static str, Vec<Self>)] {
-        static GROUPS: LazyLock<Vec<(&str, Vec<Listing>)>> = LazyLock::new(|| {
+    pub fn bundled() -> &'static [(&'static str, Arc<[Self]>)] {
+        static GROUPS: LazyLock<Vec<(&str, Arc<[Listing]>)>> = LazyLock::new(|| {
             let groups = BUNDLED.chunk_by(|a, b| a.group == b.group);
             groups.map(|group| (group[0].group, group.iter().map(Listing::of_bundled).collect())).collect()
         });
         &GROUPS
     }
 
-    /// Whether it has every word of a search, which is in lower case.
-    pub fn matches(&self, search: &str) -> bool {
-        search.split_whitespace().all(|word| self.words.contains(word))
+    /// How well it answers a search, which is in lower case. `None` unless it has every word.
+    pub fn rank(&self, search: &str) -> Option<Rank> {
+        let has_all = |has: &dyn Fn(&str) -> bool| search.split_whitespace().all(has);
+        let is_word_of_name =
+            |word: &str| self.names.split(|c: char| !c.is_alphanumeric()).any(|own| own == word);
+        if !has_all(&|word| self.words.contains(word)) {
+            None
+        } else if !has_all(&|word| self.names.contains(word)) {
+            Some(Rank::Elsewhere)
+        } else if self.names.lines().any(|name| name == search.trim()) {
+            Some(Rank::WholeName)
+        } else if has_all(&is_word_of_name) {
+            Some(Rank::WordsOfName)
+        } else {
+            Some(Rank::PartOfName)
+        }
     }
 }
 
-/// The patterns under a folder or in a zip, or the one file that `root` is.
+/// Where a search's words are found, best first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    WholeName,
+    WordsOfName,
+    PartOfName,
+    Elsewhere,
+}
+
+/// The patterns under a folder or in a zip, or the one file that `root` is. Those of a folder stand together,
+/// before those of the folders in it.
 fn list(root: &Path) -> Vec<Listing> {
     let is_visible = |entry: &DirEntry| entry.depth() == 0 || !file_name(entry.path()).starts_with('.');
     let entries =
@@ -107,6 +148,7 @@ fn list(root: &Path) -> Vec<Listing> {
             listings.push(Listing::of_file(&path, root, &comments, modified));
         }
     }
+    listings.sort_by(|a, b| a.folders.cmp(&b.folders));
     listings
 }
 

@@ -10,6 +10,8 @@ use crate::worker::Waker;
 pub struct Environment {
     pub settings_file: Option<PathBuf>,
     pub recovery_folder: Option<PathBuf>,
+    /// Where the user's stamps are kept.
+    pub stamps_folder: Option<PathBuf>,
     /// Golly's pattern collection, where it is installed.
     pub golly_patterns: Option<PathBuf>,
     /// The memory cap here is the one used unless the settings have another.
@@ -25,6 +27,7 @@ impl Environment {
         let mut golly_patterns = GOLLY_PLACES.iter().map(|place| Path::new(place).join("Patterns"));
         Self {
             settings_file: folders.as_ref().map(|folders| folders.config_dir().join("settings.json")),
+            stamps_folder: folders.as_ref().map(|folders| folders.data_dir().join("stamps")),
             recovery_folder: folders.map(|folders| folders.data_local_dir().join("recovery")),
             golly_patterns: golly_patterns.find(|folder| folder.is_dir()),
             options: Options::default(),

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use super::settings::Settings;
 use crate::document::{DocumentId, Snapshot};
-use crate::export::Export;
+use crate::export::{Export, Length};
 use crate::formats;
+use crate::machine::is_gollys;
 use crate::worker::Waker;
 
 /// A desktop with no file dialog looks like one where the user cancelled, only quicker than anyone could.
@@ -44,7 +45,7 @@ impl Purpose {
         match self {
             Self::Open | Self::Folder | Self::Zip => None,
             Self::Save => Some("rle"),
-            Self::Picture(export) if export.frames > 1 => Some("gif"),
+            Self::Picture(export) if export.length != Length::Frames(1) => Some("gif"),
             Self::Picture(_) => Some("png"),
             Self::Populations => Some("csv"),
         }
@@ -57,6 +58,12 @@ pub fn typed_path(text: &str) -> PathBuf {
     let text = text.strip_prefix("file://").unwrap_or(text);
     let in_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     in_home.unwrap_or_else(|| text.into())
+}
+
+/// A name with only what every system allows in a file's name.
+pub fn file_stem(name: &str) -> String {
+    let is_allowed = |character: char| character.is_alphanumeric() || "_+()'".contains(character);
+    name.trim().replace(|character| !is_allowed(character), "-")
 }
 
 /// Whether the library can list what is in it.
@@ -74,7 +81,9 @@ impl Suggestion {
     pub fn new(purpose: &Purpose, snapshot: &Snapshot, settings: &Settings) -> Self {
         // Some dialogs do not appear at all if they are told to start in a folder that has gone.
         let known_files = snapshot.path.iter().chain(&settings.recent);
-        let nearest = known_files.filter_map(|path| path.parent()).find(|folder| folder.is_dir());
+        let is_usable =
+            |folder: &&Path| folder.is_dir() && (purpose.extension().is_none() || !is_gollys(folder));
+        let nearest = known_files.filter_map(|path| path.parent()).find(is_usable);
         let fallback = || std::env::current_dir().ok().or_else(std::env::home_dir).unwrap_or_default();
         let folder = nearest.map_or_else(fallback, Path::to_owned);
 
@@ -82,7 +91,7 @@ impl Suggestion {
         let is_huge = snapshot.population > LARGEST_RLE_POPULATION.into() && !carries_rule;
         let extension =
             if matches!(purpose, Purpose::Save) && is_huge { Some("mc") } else { purpose.extension() };
-        let stem = snapshot.name.split(['.', ',', ':']).next().unwrap_or_default().replace(' ', "-");
+        let stem = file_stem(snapshot.name.split(['.', ',', ':']).next().unwrap_or_default());
         Self { folder, name: extension.map(|extension| format!("{stem}.{extension}")).unwrap_or_default() }
     }
 }

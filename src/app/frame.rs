@@ -2,6 +2,7 @@
 
 use egui::Event;
 
+use super::action::Action;
 use super::window::App;
 
 impl App {
@@ -14,10 +15,19 @@ impl App {
 
     /// Takes a key, named as in the table of menus. Returns false if it is for a box, and so for egui.
     pub fn press_key(&mut self, key: Option<&str>, is_repeat: bool) -> bool {
-        if self.is_typing() {
+        if self.is_covered() {
             return key.is_some_and(|key| self.dialogs.take_key(key));
         }
+        let is_in_text = self.is_in_text();
+        if key.is_some_and(|key| self.panels.library.take_key(key, is_in_text)) {
+            self.context.request_repaint();
+            return true;
+        }
         let action = key.and_then(|key| self.settings.keys.action_for(key));
+        let is_chord = key.is_some_and(|key| key.starts_with("Ctrl+"));
+        if is_in_text && !(is_chord && action.is_some_and(Action::works_while_typing)) {
+            return false;
+        }
         if let Some(action) = action.filter(|action| !is_repeat || action.repeats()) {
             self.take_news();
             self.perform(action);

@@ -8,8 +8,11 @@ use num_bigint::BigUint;
 use super::action::{Action, TabAction, WindowAction};
 use super::files::Purpose;
 use super::keymap::Keymap;
+use super::sides::Side;
 use crate::document::{Consent, Destination, DocumentId, RecoveryFile, Request, Source};
 use crate::editor::{Command, PasteMode, UndoGroup};
+use crate::geom::{Point, Rect};
+use crate::velocity::Velocity;
 
 pub enum Intent {
     Perform(Action),
@@ -25,6 +28,14 @@ pub enum Intent {
         density: f64,
         typed: String,
     },
+    /// Moves the view at this velocity from where it is.
+    Follow(Velocity),
+    CentreOn(Point),
+    FitTo(Rect),
+    /// Keeps the selection in the library, under this name.
+    KeepStamp(String),
+    /// Brings a side panel in front of those that it shares a column with.
+    ShowSide(Side),
     Dismiss(Card),
 
     Open(Source),
@@ -55,10 +66,12 @@ pub enum Intent {
     SetKeymap(Keymap),
 }
 
-/// Something that floats over the canvas until it is dismissed.
+/// Something that shows under the canvas until it is dismissed.
 pub enum Card {
     Notice(String),
     Verdict,
+    Found,
+    RuleOffer,
     Welcome,
     LastTabs,
 }

@@ -1,8 +1,8 @@
 //! Colours, spacing, and the small widgets that several panels share.
 
 use egui::{
-    Color32, ColorImage, Context, CornerRadius, Frame, Label, RichText, Sense, Stroke, TextStyle,
-    TextureHandle, TextureOptions, Ui, Visuals, vec2,
+    Color32, ColorImage, Context, CornerRadius, Label, RichText, Sense, Stroke, TextStyle, TextureHandle,
+    TextureOptions, TopBottomPanel, Ui, Visuals, vec2,
 };
 use num_bigint::BigUint;
 
@@ -11,6 +11,7 @@ use crate::count::{brief, grouped};
 pub const AMBER: Color32 = Color32::from_rgb(245, 184, 60);
 pub const BLUE: Color32 = Color32::from_rgb(70, 150, 235);
 pub const GREEN: Color32 = Color32::from_rgb(64, 190, 130);
+pub const PINK: Color32 = Color32::from_rgb(255, 64, 160);
 pub const RED: Color32 = Color32::from_rgb(235, 95, 90);
 
 pub fn apply(context: &Context, light: bool) {
@@ -70,9 +71,14 @@ pub fn ink(context: &Context, colour: Color32) -> Color32 {
     if context.style().visuals.dark_mode { colour } else { colour.lerp_to_gamma(Color32::BLACK, 0.35) }
 }
 
-/// The frame of something that floats over the canvas.
-pub fn card(ui: &Ui) -> Frame {
-    Frame::popup(ui.style()).inner_margin(vec2(12.0, 7.0)).corner_radius(8).shadow(egui::Shadow::NONE)
+/// Shows a panel that is as tall as its contents. egui gives it the last frame's height, so a change needs another.
+pub fn show_fitted(context: &Context, panel: TopBottomPanel, contents: impl FnOnce(&mut Ui)) {
+    let shown = panel.show(context, contents).response;
+    let height = shown.rect.height();
+    let last_height = context.data_mut(|data| std::mem::replace(data.get_temp_mut_or(shown.id, 0.0), height));
+    if last_height != height {
+        context.request_repaint();
+    }
 }
 
 /// A number that may be huge: its exact digits show on hover, and a click copies them.

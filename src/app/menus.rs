@@ -1,7 +1,7 @@
 //! The one table from which the menus, the keys, the tooltips and the help sheet all come.
 
 use super::action::{Action, TabAction as T, Tool, WindowAction as W};
-use crate::render::Shading;
+use crate::render::{Colours, Shading};
 use crate::tree::Symmetry;
 
 pub struct Menu {
@@ -77,7 +77,7 @@ pub const MENUS: &[Menu] = &[
             window("export", W::Export, "Export a picture…", &["Ctrl+E"], "Write a PNG or an animated GIF"),
         ]),
         group(&[
-            window("info", W::Info, "Pattern info", &["I"], "The pattern's size and its file's comments"),
+            window("info", W::Info, "Pattern info", &["I"], "The pattern's size; edit its name, author and comments"),
             window("memory", W::Memory, "Memory cap…", &[], "How much memory the engine may take"),
             window("quit", W::Quit, "Quit", &["Ctrl+Q"], "Close lightcone"),
         ]),
@@ -89,13 +89,15 @@ pub const MENUS: &[Menu] = &[
         ]),
         group(&[
             tab("cut", T::Cut, "Cut", &["Ctrl+X"], "Copy the selection, and clear it"),
-            tab("copy", T::Copy, "Copy", &["Ctrl+C"], "Put the selection on the clipboard as RLE"),
+            tab("copy", T::Copy, "Copy", &["Ctrl+C"], "Put the selection, or else everything, on the clipboard as RLE"),
             window("paste", W::Paste, "Paste", &["Ctrl+V"], "Take up the clipboard's pattern, and click to place it"),
             window("next-paste-mode", W::NextPasteMode, "Next paste mode", &["Shift+M"], "Or, Copy, Xor or And"),
+            window("find", W::Find, "Find", &["Ctrl+F"], "Light up every copy of the selection, or else of the clipboard, however it is turned"),
         ]),
         group(&[
             window("draw-tool", W::Use(Tool::Draw), "Draw", &["F2"], "Drag to draw, or from a live cell to erase; then hold Shift for a straight line"),
-            window("select-tool", W::Use(Tool::Select), "Select", &["F4"], "Drag to select; Shift-drag does so with any tool"),
+            window("select-tool", W::Use(Tool::Select), "Select", &["F4"], "Drag to select, or click an object; Shift-drag selects with any tool"),
+            window("lasso-tool", W::Use(Tool::Lasso), "Lasso", &["Shift+F4"], "Drag round the cells to select, or click an object"),
             window("pan-tool", W::Use(Tool::Pan), "Pan", &["F5"], "Drag to move the view; the middle and right buttons always do"),
             window("pick-tool", W::Use(Tool::Inspect), "Pick a node", &[], "Click a node to see how HashLife computes its future"),
         ]),
@@ -120,7 +122,13 @@ pub const MENUS: &[Menu] = &[
             tab("clear-inside", T::ClearInside, "Clear inside", &["Del", "Backspace"], "Remove the selected cells"),
             tab("clear-outside", T::ClearOutside, "Clear outside", &["Shift+Del", "Shift+Backspace"], "Remove all but the selected cells"),
             window("random-fill", W::Fill, "Random fill…", &["Ctrl+5"], "Fill the selection at a density that you choose"),
+            tab("invert", T::Invert, "Invert", &["Ctrl+I"], "Swap the live and dead cells of the selection"),
+            window("tile", W::Tile, "Tile with the clipboard", &["Ctrl+Shift+V"], "Fill the selection with copies of the clipboard's pattern"),
+            window("keep-stamp", W::KeepStamp, "Keep as a stamp…", &["Ctrl+B"], "Put the selection, or else everything, in the library"),
+        ]),
+        group(&[
             tab("advance-selection", T::AdvancePiece, "Advance", &["Ctrl+Space"], "Advance only the selection, or what is being pasted, by one generation"),
+            tab("advance-outside", T::AdvanceOutside, "Advance outside", &["Shift+Space"], "Advance all but the selection by one generation"),
         ]),
         group(&[
             tab("rotate-clockwise", T::Transform(Symmetry::Clockwise), "Rotate clockwise", &[">"], "Turn the selection, or what is being pasted"),
@@ -148,6 +156,7 @@ pub const MENUS: &[Menu] = &[
             tab("back-step", T::BackStep, "Back one step", &["Shift+Tab"], "Go back by one step"),
             window("go-to", W::GoTo, "Go to generation…", &["G"], "Jump to 1e12 or 2^64, or by +100 or -1"),
             tab("reset", T::Reset, "Reset", &["Ctrl+R"], "Return to the first generation, with its step and view"),
+            tab("make-start", T::MakeStart, "Make this generation 0", &[], "Start the timeline here; =N in the Go to box gives another number"),
         ]),
         group(&[
             tab("faster", T::Faster, "Faster", &["+", "="], "Speed up, and then double the step"),
@@ -160,7 +169,9 @@ pub const MENUS: &[Menu] = &[
             tab("fit", T::Fit, "Fit", &["F"], "Show the whole pattern"),
             tab("fit-selection", T::FitSelection, "Fit the selection", &["Shift+F"], "Show the whole selection"),
             tab("auto-fit", T::AutoFit, "Keep fitting", &["T"], "Keep the whole pattern in view as it changes"),
-            tab("follow", T::Follow, "Follow", &["Shift+T"], "Hold a spaceship still on the screen; identify a selected one first"),
+            tab("follow", T::Follow, "Follow", &["Shift+T"], "Hold a spaceship or a puffer's engine still on the screen: the selected one, if there is a selection"),
+            window("follow-at", W::FollowAt, "Follow at a velocity…", &["V"], "Type a velocity, such as c/4 SE or (2,-1)c/6"),
+            window("go-to-cell", W::GoToCell, "Go to x, y…", &["Shift+G"], "Centre the view on a cell"),
             tab("origin", T::Origin, "Go to the origin", &["M"], "Centre the view on the cell (0, 0)"),
         ]),
         group(&[
@@ -180,6 +191,13 @@ pub const MENUS: &[Menu] = &[
             tab("pan-right", T::Pan(1, 0), "Right", &["Right"], "Move the view"),
             tab("pan-up", T::Pan(0, -1), "Up", &["Up"], "Move the view"),
             tab("pan-down", T::Pan(0, 1), "Down", &["Down"], "Move the view"),
+        ]),
+        submenu("Colours", &[
+            window("colours-ice", W::Colour(Colours::Ice), "Ice", &[], "Blue to white"),
+            window("colours-ember", W::Colour(Colours::Ember), "Ember", &[], "Red to yellow"),
+            window("colours-moss", W::Colour(Colours::Moss), "Moss", &[], "Greens"),
+            window("colours-ink", W::Colour(Colours::Ink), "Ink", &[], "Greys, for print"),
+            window("colours-trails", W::Colour(Colours::Trails), "Age and trails", &[], "New cells are warm and old ones cool, and those that die leave a fading trail"),
         ]),
         submenu("Shading", &[
             window("shade-density", W::Shade(Shading::Density), "By density", &[], "From far out, denser nodes are brighter"),

@@ -1,4 +1,4 @@
-//! The messages that show over the canvas for a while.
+//! The messages that show under the canvas for a while.
 
 use std::time::{Duration, Instant};
 
@@ -6,7 +6,7 @@ use super::look::sentence;
 use crate::document::{Notice, Severity};
 use crate::error::plain;
 
-const MOST_SHOWN: usize = 4;
+const MOST_SHOWN: usize = 3;
 /// Slow enough for a notice to be read twice.
 const CHARACTERS_A_SECOND: u64 = 10;
 
@@ -14,6 +14,7 @@ pub struct ShownNotice {
     pub severity: Severity,
     pub text: String,
     pub until: Instant,
+    has_been_seen: bool,
 }
 
 #[derive(Default)]
@@ -28,7 +29,7 @@ impl Notices {
         if self.0.len() == MOST_SHOWN {
             self.0.remove(0);
         }
-        self.0.push(ShownNotice { severity, text, until: Instant::now() + time });
+        self.0.push(ShownNotice { severity, text, until: Instant::now() + time, has_been_seen: false });
     }
 
     pub fn dismiss(&mut self, text: &str) {
@@ -39,9 +40,22 @@ impl Notices {
         self.0.clear();
     }
 
+    /// The user has gone on to another pattern.
+    pub fn drop_seen(&mut self) {
+        self.0.retain(|notice| !notice.has_been_seen);
+    }
+
+    /// The pattern has been edited, so news such as "Saved" no longer holds.
+    pub fn drop_seen_information(&mut self) {
+        self.0.retain(|notice| !notice.has_been_seen || notice.severity != Severity::Information);
+    }
+
     /// Those whose time is not up, oldest first.
     pub fn current(&mut self) -> &[ShownNotice] {
         self.0.retain(|notice| notice.until > Instant::now());
+        for notice in &mut self.0 {
+            notice.has_been_seen = true;
+        }
         &self.0
     }
 }

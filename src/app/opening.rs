@@ -61,11 +61,16 @@ impl App {
             // It is about to be taken over, so nobody will see the end of a long jump in it.
             self.worker.cancel(|document, stakes| document == like && stakes == Stakes::None);
         }
+        let is_browsed = source.is_browsed();
+        if placement == Placement::Current && is_browsed {
+            self.worker.cancel(|document, _| self.tabs.is_browsing_to(document));
+        }
+        self.notices.drop_seen();
         self.greeting.shows_hint = false;
         let bundled = if let Source::Bundled(pattern) = source { Some(pattern) } else { None };
         let document = self.worker.new_document();
         document.send(Message::Open { source, like: Some(like) });
-        self.tabs.expect(Opening { document, placement, bundled, goal });
+        self.tabs.expect(Opening { document, placement, bundled, is_browsed, goal });
     }
 
     /// Gives each a tab, with the first in front.
@@ -93,6 +98,7 @@ impl App {
             document,
             placement: Placement::CopyOf(original),
             bundled: None,
+            is_browsed: false,
             goal: None,
         });
     }

@@ -3,10 +3,15 @@
 use egui::Color32;
 
 use super::look;
-use super::view::View;
-use crate::render::{Camera, Raster, Size, Style, Target};
+use super::tab::Tab;
+use crate::render::{Camera, Colour, Raster, Scenery, Size, Style, Target};
 use crate::state::State;
 use crate::tree::Plane;
+
+/// How much of what is under it each overlay hides, out of 255.
+const SHAPE_OPACITY: u8 = 70;
+const FOUND_OPACITY: u8 = 255;
+const GHOST_OPACITY: u8 = 158;
 
 /// All that decides the picture, so that an unchanged one is not drawn again.
 pub struct Picture {
@@ -18,19 +23,41 @@ pub struct Picture {
     camera: Camera,
     style: Style,
     state: State,
-    ghost: Option<Plane>,
+    earlier: Vec<Plane>,
+    overlays: Vec<(Plane, Colour)>,
+}
+
+fn are_same<'a>(
+    own: impl ExactSizeIterator<Item = &'a Plane>,
+    other: impl ExactSizeIterator<Item = &'a Plane>,
+) -> bool {
+    own.len() == other.len() && own.zip(other).all(|(own, other)| own.is_same_tree(other))
 }
 
 impl Picture {
-    pub fn new(backdrop: Color32, view: &View, style: Style, state: State, ghost: Option<Plane>) -> Self {
+    pub fn new(backdrop: Color32, tab: &Tab, style: Style) -> Self {
+        let Tab { snapshot, view, pointer, remarks, earlier, .. } = tab;
+        let layers = [
+            (snapshot.selected_shape.clone(), look::GREEN, SHAPE_OPACITY),
+            (remarks.finding.as_ref().map(|finding| finding.found.cells.clone()), look::PINK, FOUND_OPACITY),
+            (
+                snapshot.ghost.as_ref().map(|ghost| pointer.placed(ghost, view).state.plane),
+                look::AMBER,
+                GHOST_OPACITY,
+            ),
+        ];
+        let overlay = |(plane, colour, opacity): (Option<Plane>, Color32, u8)| {
+            Some((plane?, [colour.r(), colour.g(), colour.b(), opacity]))
+        };
         Self {
             backdrop,
             corner: view.corner(),
             size: view.size(),
             camera: view.camera.clone(),
             style,
-            state,
-            ghost,
+            state: snapshot.state.clone(),
+            earlier: earlier.clone(),
+            overlays: layers.into_iter().filter_map(overlay).collect(),
         }
     }
 
@@ -39,11 +66,13 @@ impl Picture {
     }
 
     fn has_canvas_of(&self, other: &Self) -> bool {
-        let has_same_ghost = match (&self.ghost, &other.ghost) {
-            (Some(own), Some(other)) => own.is_same_tree(other),
-            (own, other) => own.is_none() && other.is_none(),
-        };
-        has_same_ghost
+        let [own_planes, other_planes] =
+            [self, other].map(|picture| picture.overlays.iter().map(|(plane, _)| plane));
+        let [own_colours, other_colours] =
+            [self, other].map(|picture| picture.overlays.iter().map(|(_, colour)| colour));
+        are_same(own_planes, other_planes)
+            && own_colours.eq(other_colours)
+            && are_same(self.earlier.iter(), other.earlier.iter())
             && self.camera == other.camera
             && self.style == other.style
             && self.state.plane.is_same_tree(&other.state.plane)
@@ -77,14 +106,13 @@ impl Painter {
     }
 
     fn paint_canvas(&mut self, picture: &Picture, pixels: &mut [[u8; 4]], buffer: Size) {
-        let Picture { corner, camera, style, state, ghost, .. } = picture;
+        let Picture { corner, camera, style, state, earlier, overlays, .. } = picture;
         let size = [0, 1].map(|axis| picture.size[axis].min(buffer[axis].saturating_sub(corner[axis])));
         if size.contains(&0) {
             return;
         }
         let stride = buffer[0];
         let target = &mut Target { pixels: &mut pixels[corner[1] * stride + corner[0]..], stride, size };
-        let ghost = ghost.as_ref().map(|ghost| (ghost, look::AMBER.to_array()));
-        self.raster.draw_with_ghost(target, &state.plane, ghost, &state.rule, camera, style);
+        self.raster.draw(target, Scenery { earlier, overlays, ..Scenery::of(state) }, camera, style);
     }
 }

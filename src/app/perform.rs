@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::action::{Action, Tool, WindowAction};
 use super::dialogs::{entry, export, key_sheet, rule::SetRule, sheets};
-use super::files::{Choice, FileDialog, Purpose, Suggestion, is_shelf};
+use super::files::{Choice, FileDialog, Purpose, Suggestion, file_stem, is_shelf};
 use super::intent::{Card, Intent};
 use super::look;
-use super::scene::Choices;
+use super::sides::Side;
 use super::tabs::Placement;
 use super::window::{App, ClipboardUse};
 use crate::document::{Destination, DocumentId, Message, Notice, Request, Source};
@@ -21,8 +21,6 @@ const SOUP_DENSITY: f64 = 0.375;
 /// This pattern has a billion cells after 2 to this power generations.
 const BILLION_PATTERN: &str = "row-of-2-20";
 const BILLION_LOG2: u32 = 19;
-/// A window narrower than this many points has room for only one side panel.
-const WIDTH_FOR_TWO_PANELS: f32 = 1000.0;
 
 impl App {
     /// Does what an action does to the front tab.
@@ -57,20 +55,21 @@ impl App {
             MorePatterns => self.dialogs.open(None, sheets::MorePatterns),
             SaveAs => self.choose_file(id, Purpose::Save),
             SavePath => self.type_path(id, Purpose::Save),
-            Export => {
-                let dialog =
-                    export::ExportPicture::new(&front.view, front.document.drive().step(), &self.settings);
-                self.dialogs.open(Some(id), dialog);
-            }
-            Info => self.dialogs.open(Some(id), sheets::Info),
+            Export => self.dialogs.open(Some(id), export::ExportPicture::new(front, &self.settings)),
+            Info => self.toggle_side(Side::Info),
             Memory => self.dialogs.open(None, entry::Memory::new(self.worker.usage().limit)),
             Quit => self.quit(),
 
-            Paste => self.wanted_clipboard = Some(ClipboardUse::Paste(id)),
+            Paste => self.wanted_clipboard = Some(ClipboardUse::Request(id, Request::Paste)),
+            Tile => self.wanted_clipboard = Some(ClipboardUse::Request(id, Request::Tile)),
+            Find => self.wanted_clipboard = Some(ClipboardUse::Request(id, Request::Find)),
+            KeepStamp => self.dialogs.open(Some(id), entry::NameStamp::default()),
             NextPasteMode => self.choices.paste_mode = self.choices.paste_mode.next(),
             Use(tool) => {
                 self.choices.tool = tool;
-                self.choices.shows_inspector |= tool == Tool::Inspect;
+                if tool == Tool::Inspect {
+                    self.choices.sides.open(Side::Inspector);
+                }
             }
             NextPen(places) => {
                 let rule = &front.snapshot.state.rule;
@@ -82,7 +81,13 @@ impl App {
             Stop => self.stop(),
             GoTo => self.dialogs.open(Some(id), entry::GoTo(front.snapshot.state.generation.to_string())),
             SetStep => self.dialogs.open(Some(id), entry::SetStep(front.document.drive().step().to_string())),
+            GoToCell => {
+                let middle = front.view.cell(front.view.rect.center());
+                self.dialogs.open(Some(id), entry::GoToCell(format!("{}, {}", middle.x, middle.y)));
+            }
+            FollowAt => self.dialogs.open(Some(id), entry::FollowAt::new(&front.view.tracking)),
 
+            Colour(colours) => self.settings.colours = colours,
             GridLines => self.settings.grid_lines = !self.settings.grid_lines,
             Icons => self.settings.icons = !self.settings.icons,
             Hexagons => self.settings.hexagons = !self.settings.hexagons,
@@ -97,13 +102,16 @@ impl App {
             NewTab => self.open(Source::Empty, Placement::NewTab),
             DuplicateTab => self.duplicate(id),
             CloseTab => self.close(id),
-            SwitchTab(places) => self.tabs.switch(places.into()),
+            SwitchTab(places) => {
+                self.notices.drop_seen();
+                self.tabs.switch(places.into());
+            }
             MoveTab(places) => {
                 self.tabs.move_to(id, self.tabs.front_position().saturating_add_signed(places.into()))
             }
             ReopenTabs => self.reopen_last_tabs(),
 
-            Library => self.toggle_library(),
+            Library => self.toggle_side(Side::Library),
             Plots => self.choices.shows_plots = !self.choices.shows_plots,
             Inspector => self.toggle_inspector(),
             Help => self.dialogs.open(None, sheets::Help),
@@ -125,8 +133,15 @@ impl App {
                 tab.document.request(Command::RandomFill { density, seed: fastrand::u64(..) });
                 self.dialogs.last_density = Some(typed);
             }
+            Intent::Follow(velocity) => tab.follow(velocity),
+            Intent::CentreOn(cell) => tab.view.centre_on(cell),
+            Intent::FitTo(cells) => tab.fit_to(Some(cells)),
+            Intent::KeepStamp(name) => self.keep_stamp(id, name),
+            Intent::ShowSide(side) => self.choices.sides.open(side),
             Intent::Dismiss(Card::Notice(text)) => self.notices.dismiss(&text),
-            Intent::Dismiss(Card::Verdict) => tab.verdict = None,
+            Intent::Dismiss(Card::Verdict) => tab.remarks.verdict = None,
+            Intent::Dismiss(Card::Found) => tab.remarks.finding = None,
+            Intent::Dismiss(Card::RuleOffer) => tab.remarks.offered_rule = None,
             Intent::Dismiss(Card::Welcome) => self.greeting.shows_hint = false,
             Intent::Dismiss(Card::LastTabs) => self.greeting.offers_last_tabs = false,
 
@@ -136,7 +151,10 @@ impl App {
             Intent::FileChosen(purpose, destination) => self.use_file(id, purpose, destination),
             Intent::RemoveFolder(folder) => self.settings.folders.retain(|known| *known != folder),
 
-            Intent::ShowTab(tab) => self.tabs.show(tab),
+            Intent::ShowTab(tab) => {
+                self.notices.drop_seen();
+                self.tabs.show(tab);
+            }
             Intent::MoveTab { tab, position } => self.tabs.move_to(tab, position),
             Intent::DuplicateTab(tab) => self.duplicate(tab),
             Intent::CloseTab(tab) => self.close(tab),
@@ -174,7 +192,7 @@ impl App {
         if front.snapshot.ghost.is_some() {
             front.document.request(Command::DropGhost);
         } else {
-            front.verdict = None;
+            front.remarks.dismiss();
             self.notices.clear();
         }
     }
@@ -195,25 +213,22 @@ impl App {
         self.leaving.quit();
     }
 
-    /// Whether both side panels are open in a window that has room for only one.
-    fn is_cramped(&self) -> bool {
-        let Choices { shows_library, shows_inspector, .. } = self.choices;
-        shows_library && shows_inspector && self.context.content_rect().width() < WIDTH_FOR_TWO_PANELS
+    fn keep_stamp(&mut self, id: DocumentId, name: String) {
+        let Some(folder) = &self.environment.stamps_folder else {
+            return self.notices.add(Notice::error("There is no home folder to keep stamps in."));
+        };
+        let destination =
+            Destination { path: folder.join(format!("{}.rle", file_stem(&name))), may_replace: false };
+        self.carry_out(id, Intent::Request(Request::KeepStamp(destination, name)));
     }
 
-    fn toggle_library(&mut self) {
-        self.choices.shows_library = !self.choices.shows_library;
-        if self.is_cramped() {
-            self.toggle_inspector();
-        }
+    fn toggle_side(&mut self, side: Side) {
+        self.choices.sides.toggle(side, self.context.content_rect().width());
     }
 
     fn toggle_inspector(&mut self) {
-        self.choices.shows_inspector = !self.choices.shows_inspector;
-        if self.is_cramped() {
-            self.choices.shows_library = false;
-        }
-        if self.choices.shows_inspector {
+        self.toggle_side(Side::Inspector);
+        if self.choices.shows_inspector() {
             self.choices.tool = Tool::Inspect;
         } else if self.choices.tool == Tool::Inspect {
             self.choices.tool = Tool::Draw;
@@ -230,8 +245,8 @@ impl App {
             (Some(ClipboardUse::Open), None) => {
                 self.notices.add(Notice::error("The clipboard holds no text."))
             }
-            (Some(ClipboardUse::Paste(id)), text) => {
-                self.carry_out(id, Intent::Request(Request::Paste(text)))
+            (Some(ClipboardUse::Request(id, request)), text) => {
+                self.carry_out(id, Intent::Request(request(text)))
             }
             (None, _) => {}
         }

@@ -3,20 +3,27 @@
 use super::dialogs::questions::{FinishExport, Overwrite, Replace, SaveChanges};
 use super::files::Purpose;
 use super::leaving::Step;
+use super::remarks::Finding;
 use super::tabs::Placement;
 use super::window::App;
 use crate::document::{DocumentId, Message, Notice, Outcome, Question, Request, Snapshot, Source, file_name};
 use crate::error::Error;
+use crate::render::Colours;
 use crate::worker::{News, Reply};
 
 impl App {
     pub(super) fn take_news(&mut self) {
         let News { mut snapshots, replies, notices } = self.worker.take_news();
+        let leaves_trails = self.settings.colours == Colours::Trails;
+        let front = self.tabs.front();
+        if snapshots.get(&front.id()).is_some_and(|new| new.revision != front.snapshot.revision) {
+            self.notices.drop_seen_information();
+        }
         for id in snapshots.keys().copied().collect::<Vec<_>>() {
             if let Some(tab) = self.tabs.get_mut(id)
                 && let Some(snapshot) = snapshots.remove(&id)
             {
-                tab.update(snapshot);
+                tab.update(snapshot, leaves_trails);
             }
         }
         // What is left is for documents that have just been opened.
@@ -35,6 +42,13 @@ impl App {
         first_snapshot: Option<Snapshot>,
     ) {
         let opening = self.tabs.take_opening(id);
+        match (&message, self.tabs.get(id)) {
+            (Message::Request(Request::Pursue), Some(tab)) => {
+                tab.document.steer(|drive| drive.is_held = false)
+            }
+            (Message::Request(Request::KeepStamp(..)), _) => self.panels.library.read_again(),
+            _ => {}
+        }
         match outcome {
             Ok(Outcome::Opened) => {
                 let (Some(opening), Some(snapshot)) = (opening, first_snapshot) else { return };
@@ -50,7 +64,18 @@ impl App {
             Ok(Outcome::Asks(question)) => self.ask(id, question, message),
             Ok(Outcome::Identified(verdict)) => {
                 if let Some(tab) = self.tabs.get_mut(id) {
-                    tab.verdict = Some(verdict);
+                    tab.remarks.verdict = Some(verdict);
+                }
+            }
+            Ok(Outcome::Found(found, among)) => {
+                if let Some(tab) = self.tabs.get_mut(id) {
+                    tab.remarks.finding = Some(Finding::new(found, among));
+                    tab.remarks.drop_stale_finding(&tab.snapshot);
+                }
+            }
+            Ok(Outcome::Pursued(pursuit)) => {
+                if let Some(tab) = self.tabs.get_mut(id) {
+                    tab.pursue(pursuit);
                 }
             }
             Ok(Outcome::Explained(walk)) => self.panels.inspector.show_walk(id, *walk),
@@ -88,6 +113,9 @@ impl App {
         let attempt = match message {
             Message::Open { source, .. } => format!("open {}", source.name()),
             Message::Request(Request::Paste(_)) => "paste the clipboard".into(),
+            Message::Request(Request::Tile(_)) => "tile with the clipboard".into(),
+            Message::Request(Request::Find(_)) => "look for the selection or the clipboard".into(),
+            Message::Request(Request::KeepStamp(_, name)) => format!("keep {name}"),
             Message::Request(Request::Stamp(source)) => format!("paste {}", source.name()),
             Message::Request(Request::Save { .. }) => format!("save {own_name}"),
             Message::Request(Request::SaveAs(to)) => format!("save {}", file_name(&to.path)),

@@ -5,6 +5,7 @@ use egui::{Button, Pos2, Ui, WidgetText, vec2};
 use super::action::{Action, TabAction, Tool, WindowAction};
 use super::intent::Intent;
 use super::settings::Settings;
+use super::sides::{Side, Sides};
 use super::view::Tracking;
 use crate::document::Snapshot;
 use crate::editor::PasteMode;
@@ -21,12 +22,15 @@ pub struct Choices {
     /// The state to draw in, if one has been chosen.
     pub pen: Option<u8>,
     pub paste_mode: PasteMode,
-    pub shows_library: bool,
+    pub sides: Sides,
     pub shows_plots: bool,
-    pub shows_inspector: bool,
 }
 
 impl Choices {
+    pub fn shows_inspector(&self) -> bool {
+        self.sides.is_open(Side::Inspector)
+    }
+
     /// The state that drawing gives under a rule.
     pub fn pen_under(&self, rule: &Rule) -> u8 {
         self.pen.filter(|state| rule.states() > 2 && usize::from(*state) < rule.states()).unwrap_or(1)
@@ -62,16 +66,16 @@ impl Scene<'_> {
         match action {
             Action::Tab(Undo) => snapshot.can_undo,
             Action::Tab(Redo) => snapshot.can_redo,
-            Action::Tab(Cut | Copy | Deselect | Shrink | ClearInside | ClearOutside | FitSelection) => {
-                has_selection
-            }
+            Action::Tab(
+                Cut | Deselect | Shrink | ClearInside | ClearOutside | FitSelection | Invert | AdvanceOutside,
+            ) => has_selection,
             Action::Tab(AdvancePiece | Transform(_) | Nudge(..)) => has_selection || snapshot.ghost.is_some(),
             Action::Tab(BackOne | BackStep) => snapshot.state.generation > snapshot.span.first,
             Action::Tab(ClearEnvelope) => snapshot.state.rule.base().is_some(),
             Action::Window(WindowAction::NextPen(_) | WindowAction::Use(Tool::Eyedropper)) => {
                 snapshot.state.rule.states() > 2
             }
-            Action::Window(WindowAction::Fill) => has_selection,
+            Action::Window(WindowAction::Fill | WindowAction::Tile) => has_selection,
             Action::Window(WindowAction::SwitchTab(_) | WindowAction::MoveTab(_)) => self.tab_count > 1,
             Action::Window(WindowAction::ReopenTabs) => self.last_tab_count > 0,
             _ => true,
@@ -93,9 +97,11 @@ impl Scene<'_> {
             Action::Window(Coarseness(coarseness)) => self.settings.coarseness == coarseness,
             Action::Window(LightTheme) => self.settings.light,
             Action::Window(WheelPans) => self.settings.wheel_pans,
-            Action::Window(Library) => self.choices.shows_library,
+            Action::Window(Library) => self.choices.sides.is_open(Side::Library),
+            Action::Window(Info) => self.choices.sides.is_open(Side::Info),
+            Action::Window(Colour(colours)) => self.settings.colours == colours,
             Action::Window(Plots) => self.choices.shows_plots,
-            Action::Window(Inspector) => self.choices.shows_inspector,
+            Action::Window(Inspector) => self.choices.shows_inspector(),
             _ => false,
         }
     }

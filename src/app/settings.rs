@@ -11,7 +11,7 @@ use crate::document::{Notice, Source};
 use crate::draft::Draft;
 use crate::error::Result;
 use crate::library::BUNDLED;
-use crate::render::{Palette, Shading, Style};
+use crate::render::{Colours, Palette, Shading, Style};
 
 /// Each version has added keys, which take their defaults in a file from an earlier one.
 const VERSION: u64 = 3;
@@ -42,6 +42,7 @@ impl RememberedTab {
 pub struct Settings {
     version: u64,
     pub light: bool,
+    pub colours: Colours,
     pub shading: Shading,
     pub coarseness: u32,
     pub grid_lines: bool,
@@ -64,6 +65,7 @@ impl Default for Settings {
         Self {
             version: VERSION,
             light: false,
+            colours: Colours::default(),
             shading: Shading::default(),
             coarseness: 0,
             grid_lines: true,
@@ -83,7 +85,7 @@ impl Default for Settings {
 impl Settings {
     pub fn style(&self) -> Style {
         Style {
-            palette: if self.light { Palette::LIGHT } else { Palette::DARK },
+            palette: Palette::new(self.colours, self.light),
             shading: self.shading,
             coarseness: self.coarseness.min(MOST_COARSENESS),
             grid_lines: self.grid_lines,
@@ -227,7 +229,8 @@ mod tests {
 
     #[test]
     fn a_version_3_file_opens_whole() {
-        let expected = Settings { icons: false, hexagons: false, ..Settings::default() };
+        let expected =
+            Settings { colours: Colours::Trails, icons: false, hexagons: false, ..Settings::default() };
         assert_eq!(read_whole("tests/data/settings-v3.json"), expected);
     }
 

@@ -1,19 +1,25 @@
 //! What belongs to one tab, and the actions that need nothing else.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 use num_traits::One;
 
 use super::action::TabAction;
 use super::panels::Scrubbing;
 use super::pointer::Pointer;
+use super::remarks::Remarks;
 use super::settings::RememberedTab;
 use super::view::{Tracking, View, ZOOM_ROUNDING};
-use crate::analysis::Verdict;
+use crate::analysis::{Body, Pursuit};
 use crate::document::{DocumentId, Request, Snapshot};
 use crate::editor::{Command, UndoGroup};
+use crate::formats::ViewerScript;
 use crate::geom::{Point, Rect};
 use crate::library::Bundled;
-use crate::render::Camera;
+use crate::render::{Camera, TRAIL_FRAMES};
+use crate::tree::Plane;
+use crate::velocity::Velocity;
 use crate::worker::{DocumentHandle, Drive};
 
 /// How many pixels an arrow key moves the view.
@@ -33,7 +39,9 @@ pub struct Tab {
     pub view: View,
     pub pointer: Pointer,
     pub scrubbing: Option<Scrubbing>,
-    pub verdict: Option<Verdict>,
+    pub remarks: Remarks,
+    /// The frames that were on show before this one, oldest first, while the colours leave trails.
+    pub earlier: Vec<Plane>,
     /// The bundled pattern that it began as.
     pub bundled: Option<&'static Bundled>,
     start: Option<Start>,
@@ -47,7 +55,8 @@ impl Tab {
             view: View::default(),
             pointer: Pointer::default(),
             scrubbing: None,
-            verdict: None,
+            remarks: Remarks::default(),
+            earlier: Vec::new(),
             bundled: None,
             start: None,
         }
@@ -61,6 +70,8 @@ impl Tab {
     pub fn imitate(&mut self, original: &Self) {
         self.view = original.view.clone();
         self.start.clone_from(&original.start);
+        self.remarks.labels.clone_from(&original.remarks.labels);
+        self.remarks.label_origin.clone_from(&original.remarks.label_origin);
         let mut copy = original.document.drive();
         copy.pause();
         copy.is_held = false;
@@ -73,13 +84,54 @@ impl Tab {
         file.or_else(|| Some(RememberedTab::Bundled(self.bundled?.stem.into())))
     }
 
-    pub fn update(&mut self, snapshot: Snapshot) {
-        if snapshot.revision != self.snapshot.revision {
-            self.verdict = None;
-            let grid = snapshot.state.rule.grid();
-            self.view.wants_fit |= grid.is_some() && grid != self.snapshot.state.rule.grid();
+    /// Takes the view, the speed and the labels that LifeViewer's commands in the comments ask for.
+    pub fn obey_script(&mut self) {
+        let script = ViewerScript::of(&self.snapshot.comments);
+        self.document.steer(|drive| {
+            if let Some(rate) = script.steps_a_second {
+                drive.set_rate(rate);
+            }
+            if let Some(step) = script.step {
+                drive.set_step(step.into());
+            }
+        });
+        self.remarks.label_origin =
+            self.snapshot.state.plane.bounds().map(|bounds| bounds.first()).unwrap_or_default();
+        self.view.wanted_framing = Some(script.clone());
+        self.keep_to(script);
+    }
+
+    /// Takes the commands that hold for as long as they are in the comments.
+    fn keep_to(&mut self, script: ViewerScript) {
+        let generation = |count: u64| &self.snapshot.span.first + count;
+        self.document.steer(|drive| {
+            drive.stop_at = script.stop.map(generation);
+            drive.restart_at = script.restart.map(generation);
+        });
+        self.remarks.labels = script.labels;
+    }
+
+    pub fn update(&mut self, snapshot: Snapshot, leaves_trails: bool) {
+        let old = std::mem::replace(&mut self.snapshot, snapshot);
+        let new = &self.snapshot;
+        self.remarks.update(&old, new);
+        if old.revision != new.revision {
+            let grid = new.state.rule.grid();
+            self.view.wants_fit |= grid.is_some() && grid != old.state.rule.grid();
         }
-        self.snapshot = snapshot;
+        let is_renumbered = old.revision != new.revision && old.span.first != new.span.first;
+        if is_renumbered {
+            self.view.renumber(&new.state.generation);
+        }
+        if !leaves_trails || old.revision != new.revision || old.state.generation > new.state.generation {
+            self.earlier.clear();
+        } else if old.state.generation < new.state.generation {
+            self.earlier.push(old.state.plane);
+            self.earlier.drain(..self.earlier.len().saturating_sub(TRAIL_FRAMES));
+        }
+        if is_renumbered || !Arc::ptr_eq(&old.comments, &new.comments) {
+            self.keep_to(ViewerScript::of(&self.snapshot.comments));
+        }
     }
 
     /// Whether the user is in the middle of a drag.
@@ -91,6 +143,7 @@ impl Tab {
     pub fn hide(&mut self) {
         self.pointer.leave();
         self.scrubbing = None;
+        self.earlier.clear();
         self.document.steer(|drive| {
             drive.pause();
             drive.is_held = false;
@@ -111,6 +164,13 @@ impl Tab {
         if command.is_travel() || matches!(command, Command::Undo | Command::Redo) {
             self.note_start();
             self.pause();
+        }
+        if command.selects() {
+            self.remarks.verdict = None;
+        }
+        if matches!(command, Command::Restart(_)) {
+            self.pause();
+            self.start = None;
         }
         self.document.request(Request::Do(command, group));
     }
@@ -146,6 +206,8 @@ impl Tab {
             ClearOutside => self.command(Command::ClearOutside),
             ToggleHistory => self.command(Command::ToggleHistory),
             ClearEnvelope => self.command(Command::ClearEnvelope),
+            Invert => self.command(Command::Invert),
+            AdvanceOutside => self.command(Command::AdvanceOutside),
             AdvancePiece => self.command(Command::AdvancePiece),
             Transform(symmetry) => self.command(Command::Transform(symmetry)),
             Nudge(x, y) if self.snapshot.ghost.is_some() => {
@@ -164,20 +226,22 @@ impl Tab {
             BackOne => self.command(Command::Back(BigUint::one())),
             BackStep => self.command(Command::Back(drive.step().clone())),
             Reset => self.reset(),
+            MakeStart => self.command(Command::Restart(BigUint::ZERO)),
             Faster => self.document.steer(Drive::faster),
             Slower => self.document.steer(Drive::slower),
 
-            Fit => self.view.fit(self.snapshot.state.extent()),
+            Fit => self.fit_all(&drive),
             FitSelection if self.snapshot.selection.is_none() => {}
-            FitSelection => self.view.fit(self.snapshot.selection.clone()),
+            FitSelection => self.fit_to(self.snapshot.selection.clone()),
             AutoFit if self.view.tracking == Tracking::Fit => self.view.tracking = Tracking::Off,
             AutoFit => {
+                self.stop_following();
                 self.view.tracking = Tracking::Fit;
                 self.view.fit(self.snapshot.state.extent());
             }
-            Follow if matches!(self.view.tracking, Tracking::Follow(_)) => self.view.tracking = Tracking::Off,
-            Follow => self.follow(),
-            Origin => self.view.steer(|camera, _| camera.centre_on(&Rect::new(Point::default(), 1u8, 1u8))),
+            Follow if matches!(self.view.tracking, Tracking::Follow(_)) => self.stop_following(),
+            Follow => self.start_following(),
+            Origin => self.view.centre_on(Point::default()),
             ZoomIn => self.view.set_zoom((zoom + ZOOM_ROUNDING).floor() + 1.0),
             ZoomOut => self.view.set_zoom((zoom - ZOOM_ROUNDING).ceil() - 1.0),
             CellSize(log2) => self.view.set_zoom(log2.into()),
@@ -186,12 +250,28 @@ impl Tab {
         }
     }
 
+    fn fit_all(&mut self, drive: &Drive) {
+        if matches!(self.view.tracking, Tracking::Body { .. }) && drive.is_playing() {
+            self.view.tracking = Tracking::Fit;
+        }
+        self.fit_to(self.snapshot.state.extent());
+    }
+
+    pub fn fit_to(&mut self, cells: Option<Rect>) {
+        if matches!(self.view.tracking, Tracking::Body { .. }) {
+            self.view.tracking = Tracking::Off;
+        }
+        self.view.fit(cells);
+    }
+
     fn toggle_hyperspeed(&mut self, drive: &Drive) {
         self.note_start();
-        // Someone who has zoomed in on a part is left there.
-        let shows_all = self.snapshot.state.plane.bounds().is_none_or(|bounds| self.view.shows(&bounds));
-        if shows_all && self.view.tracking == Tracking::Off && !drive.is_hyperspeed() {
-            self.view.tracking = Tracking::Fit;
+        if self.view.tracking == Tracking::Off && !drive.is_hyperspeed() {
+            let home = Body::of(&self.snapshot.state.plane, None).bounds;
+            // Someone who has zoomed in on a part is left there.
+            if home.as_ref().is_none_or(|home| self.view.shows(home)) {
+                self.view.tracking = Tracking::Body { home };
+            }
         }
         self.document.steer(Drive::toggle_hyperspeed);
     }
@@ -200,19 +280,40 @@ impl Tab {
         self.pause_and_request(Command::Reset);
         if let Some(Start { step, camera }) = self.start.clone() {
             self.document.steer(|drive| drive.set_step(step));
+            self.stop_following();
             self.view.steer(|own, _| *own = camera);
-            self.view.tracking = Tracking::Off;
         }
     }
 
-    /// Follows the spaceship that was last identified, or else the whole pattern.
-    fn follow(&mut self) {
-        let identified = self.verdict.as_ref().map(|verdict| verdict.behaviour.clone());
-        let ship = identified.filter(|behaviour| behaviour.speed().is_some());
-        let selected_ship = self.snapshot.selection.clone().filter(|_| ship.is_some());
-        if let Some(subject) = selected_ship.or_else(|| self.snapshot.state.plane.bounds()) {
+    /// Follows the spaceship that was last identified, or else asks what moves.
+    fn start_following(&mut self) {
+        let Some(velocity) = self.remarks.verdict.as_ref().and_then(|verdict| verdict.behaviour.velocity())
+        else {
+            // The run waits for the answer, so that the selection is still on what it holds.
+            self.document.steer(|drive| drive.is_held = true);
+            return self.document.request(Request::Pursue);
+        };
+        if let Some(subject) = self.snapshot.selection.clone().or_else(|| self.snapshot.state.plane.bounds())
+        {
             self.view.steer(|camera, _| camera.centre_on(&subject));
         }
-        self.view.tracking = Tracking::Follow(ship);
+        self.follow(velocity);
+    }
+
+    pub fn pursue(&mut self, Pursuit { velocity, place, generation }: Pursuit) {
+        self.view.centre_on(&place + &velocity.between(&generation, &self.snapshot.state.generation));
+        self.follow(velocity);
+    }
+
+    pub fn follow(&mut self, velocity: Velocity) {
+        self.command(Command::Carry(Some(velocity.clone())));
+        self.view.follow(velocity, &self.snapshot.state.generation);
+    }
+
+    fn stop_following(&mut self) {
+        if matches!(self.view.tracking, Tracking::Follow(_)) {
+            self.command(Command::Carry(None));
+            self.view.tracking = Tracking::Off;
+        }
     }
 }

@@ -28,6 +28,8 @@ pub struct Opening {
     pub document: DocumentHandle,
     pub placement: Placement,
     pub bundled: Option<&'static Bundled>,
+    /// It was picked from the library, so the next pick makes it needless.
+    pub is_browsed: bool,
     /// A generation for Hyperspeed to run to.
     pub goal: Option<BigUint>,
 }
@@ -124,6 +126,12 @@ impl Tabs {
         !self.openings.is_empty()
     }
 
+    pub fn is_browsing_to(&self, id: DocumentId) -> bool {
+        self.openings.iter().any(|opening| {
+            opening.document.id() == id && opening.is_browsed && opening.placement == Placement::Current
+        })
+    }
+
     pub fn take_opening(&mut self, id: DocumentId) -> Option<Opening> {
         let position = self.openings.iter().position(|opening| opening.document.id() == id)?;
         Some(self.openings.remove(position))
@@ -133,6 +141,7 @@ impl Tabs {
     pub fn add(&mut self, opening: Opening, snapshot: Snapshot) {
         let mut tab = Tab::new(opening.document, snapshot);
         tab.bundled = opening.bundled;
+        tab.obey_script();
         if opening.goal.is_some() {
             tab.view.tracking = Tracking::Fit;
             tab.document.steer(|drive| drive.start_hyperspeed(opening.goal));

@@ -6,15 +6,19 @@
 use egui::{Pos2, Vec2, pos2};
 use num_bigint::{BigInt, BigUint};
 
-use crate::analysis::Behaviour;
+use crate::analysis::Body;
+use crate::formats::ViewerScript;
 use crate::geom::{Point, Rect};
 use crate::render::{CLOSEST_ZOOM, Camera, Size};
 use crate::state::State;
+use crate::velocity::Velocity;
 
 /// Fitting leaves room round a small pattern: a cell is at most 2 to this power points wide.
 const FIT_ZOOM: f64 = 4.0;
 /// While the view keeps fitting, it zooms in once the pattern could be shown this many doublings larger.
 const SLACK_ZOOM: f64 = 2.0;
+/// The same for a pattern's body, which is to fill more of the canvas.
+const BODY_SLACK_ZOOM: f64 = 0.75;
 /// Zooms closer together than this differ only by rounding.
 pub const ZOOM_ROUNDING: f64 = 1e-6;
 /// Keeps a whole pixel whole after its trip through an `f32` in points.
@@ -26,8 +30,11 @@ const OVERHANG: f32 = 20.0;
 pub enum Tracking {
     Off,
     Fit,
-    /// Keeps pace with a spaceship whose speed is known, or else with the pattern's middle.
-    Follow(Option<Behaviour>),
+    /// Fits all but what has escaped. `home` is where the body was when this began.
+    Body {
+        home: Option<Rect>,
+    },
+    Follow(Velocity),
 }
 
 /// What was last fitted, and to a canvas of which size.
@@ -54,6 +61,12 @@ pub struct View {
     pub scale: f32,
     /// The pattern is to be fitted once the canvas has a size.
     pub wants_fit: bool,
+    /// What the file asks for in place of that first fit.
+    pub wanted_framing: Option<ViewerScript>,
+    /// While the body is tracked, about where each thing is that has left it.
+    pub escaped: Vec<Point>,
+    /// The height of the cards under the canvas, in points.
+    cards_height: f32,
     /// Until the user moves the view.
     fitted: Option<Fitted>,
     tracked_generation: BigUint,
@@ -68,6 +81,9 @@ impl Default for View {
             rect: egui::Rect::ZERO,
             scale: 1.0,
             wants_fit: true,
+            wanted_framing: None,
+            escaped: Vec::new(),
+            cards_height: 0.0,
             fitted: None,
             tracked_generation: BigUint::ZERO,
             anchor: None,
@@ -108,20 +124,27 @@ impl View {
         egui::Rect { min, max }
     }
 
+    /// Where a cell's top-left corner is on the screen, or somewhere far off it.
+    pub fn point_of(&self, cell: &Point) -> Pos2 {
+        let [left, top] = self.corner();
+        let [x, y] = self.camera.pixel_of(cell, self.size());
+        pos2(x as f32 + left as f32, y as f32 + top as f32) / self.scale
+    }
+
+    /// In points.
+    pub fn cell_width(&self) -> f32 {
+        self.camera.zoom().exp2() as f32 / self.scale
+    }
+
     /// The corners of some cells on the screen, clockwise. On hexagons they make a parallelogram.
     pub fn outline(&self, cells: &Rect) -> Vec<Pos2> {
         if !self.camera.is_slanted {
             let rect = self.screen_rect(cells);
             return vec![rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()];
         }
-        let [left, top] = self.corner();
         let (first, size) = (cells.first(), cells.size());
         let offsets = [Point::default(), Point::new(size.x.clone(), 0), size.clone(), Point::new(0, size.y)];
-        let on_screen = |offset: &Point| {
-            let [x, y] = self.camera.pixel_of(&(&first + offset), self.size());
-            pos2(x as f32 + left as f32, y as f32 + top as f32) / self.scale
-        };
-        offsets.iter().map(on_screen).collect()
+        offsets.iter().map(|offset| self.point_of(&(&first + offset))).collect()
     }
 
     pub fn shows(&self, cells: &Rect) -> bool {
@@ -140,8 +163,49 @@ impl View {
         change(&mut self.camera, size);
         self.anchor = None;
         self.fitted = None;
-        if self.tracking == Tracking::Fit {
+        if !matches!(self.tracking, Tracking::Follow(_)) {
             self.tracking = Tracking::Off;
+        }
+    }
+
+    pub fn centre_on(&mut self, cell: Point) {
+        self.steer(|camera, _| camera.centre_on(&Rect::new(cell, 1u8, 1u8)));
+    }
+
+    pub fn follow(&mut self, velocity: Velocity, from_generation: &BigUint) {
+        self.tracking = Tracking::Follow(velocity);
+        self.tracked_generation.clone_from(from_generation);
+        self.anchor = None;
+    }
+
+    /// The same cells have been given another generation, which is no move in time.
+    pub fn renumber(&mut self, generation: &BigUint) {
+        self.tracked_generation.clone_from(generation);
+        self.anchor = None;
+    }
+
+    /// Gives the canvas its place. The cells keep theirs on the screen if only the cards under it have changed,
+    /// or if they are held, as during a stroke.
+    pub fn place(&mut self, rect: egui::Rect, cards_height: f32, is_held: bool) {
+        let with_cards = |rect: egui::Rect, height: f32| rect.with_max_y((rect.max.y + height).round());
+        let keeps_still =
+            is_held || with_cards(self.rect, self.cards_height) == with_cards(rect, cards_height);
+        let middle = |view: &Self| [0, 1].map(|axis| (view.corner()[axis] + view.size()[axis] / 2) as f64);
+        let before = middle(self);
+        let has_changed = self.rect != rect;
+        self.rect = rect;
+        self.cards_height = cards_height;
+        if !(has_changed && keeps_still) {
+            return;
+        }
+        let after = middle(self);
+        self.camera.pan([after[0] - before[0], after[1] - before[1]]);
+        self.anchor = None;
+        // What was fitted is fitted again only if part of it has been hidden.
+        if let Some(Fitted { cells, .. }) =
+            self.fitted.clone().filter(|fitted| is_held || self.shows(&fitted.cells))
+        {
+            self.fitted = Some(Fitted { cells, size: self.size() });
         }
     }
 
@@ -171,11 +235,16 @@ impl View {
 
     fn fitting(&self, cells: &Rect) -> Camera {
         let closest = (FIT_ZOOM + f64::from(self.scale).log2()).min(CLOSEST_ZOOM);
+        self.fitting_in(cells, self.size(), closest)
+    }
+
+    /// As [`Camera::fitting`], and slanted if the view is.
+    pub fn fitting_in(&self, cells: &Rect, size: Size, closest: f64) -> Camera {
         // Slanted rows stick out to both sides.
         let overhang = if self.camera.is_slanted { &cells.height / 4u8 } else { BigUint::ZERO };
         let corner = &cells.first() - &Point::new(overhang.clone(), 0);
         let covered = Rect::new(corner, &cells.width + overhang * 2u8, cells.height.clone());
-        let mut camera = Camera::fitting(&covered, self.size(), closest);
+        let mut camera = Camera::fitting(&covered, size, closest);
         camera.is_slanted = self.camera.is_slanted;
         camera
     }
@@ -186,6 +255,9 @@ impl View {
             self.wants_fit = false;
             self.fit(state.extent());
         }
+        if let Some(script) = self.wanted_framing.take() {
+            self.frame_as(&script);
+        }
         let size = self.size();
         let outgrown = self.fitted.take_if(|fitted| fitted.size != size);
         if let Some(Fitted { cells, .. }) = outgrown
@@ -194,38 +266,49 @@ impl View {
             self.fit(Some(cells));
         }
         let has_moved = self.tracked_generation != state.generation;
+        if has_moved || !matches!(self.tracking, Tracking::Body { .. }) {
+            self.escaped.clear();
+        }
         match self.tracking.clone() {
             Tracking::Off => self.anchor = None,
             _ if !has_moved => {}
-            Tracking::Fit => self.fit_if_needed(state),
-            Tracking::Follow(Some(Behaviour::Repeats { period, shift })) => {
-                self.keep_pace(&state.generation, &shift, period);
+            Tracking::Body { home } if state.rule.grid().is_none() => {
+                let Body { bounds, escaped } = Body::of(&state.plane, home.as_ref());
+                self.escaped = escaped;
+                self.fit_if_needed(bounds, BODY_SLACK_ZOOM);
             }
-            Tracking::Follow(_) => {
-                if let Some(bounds) = state.plane.bounds() {
-                    self.camera.centre_on(&bounds);
-                }
-            }
+            Tracking::Fit | Tracking::Body { .. } => self.fit_if_needed(state.extent(), SLACK_ZOOM),
+            Tracking::Follow(velocity) => self.keep_pace(&state.generation, &velocity),
         }
         self.tracked_generation.clone_from(&state.generation);
     }
 
-    /// The view is left alone for as long as it serves, which is calmer than fitting every frame.
-    fn fit_if_needed(&mut self, state: &State) {
-        let Some(extent) = state.extent() else { return };
-        let is_too_far_out = self.fitting(&extent).zoom() > self.camera.zoom() + SLACK_ZOOM;
-        if is_too_far_out || !self.shows(&extent) {
-            self.fit(Some(extent));
+    fn frame_as(&mut self, script: &ViewerScript) {
+        if let Some(points) = script.zoom {
+            self.set_zoom((points * f64::from(self.scale)).log2());
+        }
+        if script.offset != [None, None] {
+            let pixels = script.offset.map(|cells| cells.unwrap_or_default() * self.camera.zoom().exp2());
+            self.steer(|camera, _| camera.pan(pixels));
         }
     }
 
-    fn keep_pace(&mut self, generation: &BigUint, shift: &Point, period: BigUint) {
+    /// The view is left alone for as long as it serves, which is calmer than fitting every frame.
+    fn fit_if_needed(&mut self, cells: Option<Rect>, slack: f64) {
+        let Some(cells) = cells else { return };
+        let is_too_far_out = self.fitting(&cells).zoom() > self.camera.zoom() + slack;
+        if is_too_far_out || !self.shows(&cells) {
+            self.fit(Some(cells));
+        }
+    }
+
+    fn keep_pace(&mut self, generation: &BigUint, Velocity { shift, period }: &Velocity) {
         let anchor = self.anchor.get_or_insert_with(|| Anchor {
             camera: self.camera.clone(),
             generation: self.tracked_generation.clone(),
         });
         let elapsed = BigInt::from(generation.clone()) - BigInt::from(anchor.generation.clone());
         self.camera = anchor.camera.clone();
-        self.camera.travel(shift, &elapsed, &period.into());
+        self.camera.travel(shift, &elapsed, period);
     }
 }

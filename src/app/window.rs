@@ -19,9 +19,10 @@ use super::settings::{RememberedTab, Settings, SettingsFile};
 use super::tab::Tab;
 use super::tabs::Tabs;
 use crate::count::LEAST_MEMORY;
-use crate::document::{DocumentId, Message, Source, Watch};
+use crate::document::{DocumentId, Message, Request, Source, Watch};
 use crate::error::{Error, Result};
 use crate::options::Options;
+use crate::tree::Usage;
 use crate::worker::{Simulation, Worker};
 
 /// The worker sends no news in the middle of a job, so its progress is looked at this often.
@@ -31,7 +32,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 #[derive(Clone, Copy)]
 pub enum ClipboardUse {
     Open,
-    Paste(DocumentId),
+    Request(DocumentId, fn(Option<String>) -> Request),
 }
 
 /// What the window offers after a start, until it is used or dismissed.
@@ -108,24 +109,20 @@ impl App {
         format!("{mark}{} – lightcone", snapshot.name)
     }
 
-    /// Whether keys are for a box or a menu, and not for the canvas.
-    pub fn is_typing(&self) -> bool {
+    /// Whether a text field has the focus.
+    pub(super) fn is_in_text(&self) -> bool {
         let focused = self.context.memory(|memory| memory.focused());
-        let is_in_text = focused.is_some_and(|id| egui::TextEdit::load_state(&self.context, id).is_some());
-        is_in_text || self.dialogs.is_open() || egui::Popup::is_any_open(&self.context)
+        focused.is_some_and(|id| egui::TextEdit::load_state(&self.context, id).is_some())
+    }
+
+    /// Whether a box or a menu is open.
+    pub(super) fn is_covered(&self) -> bool {
+        self.dialogs.is_open() || egui::Popup::is_any_open(&self.context)
     }
 
     /// What should be under the interface.
     pub fn picture(&self) -> Picture {
-        let Tab { snapshot, view, pointer, .. } = self.tabs.front();
-        let ghost = snapshot.ghost.as_ref().map(|ghost| pointer.placed(ghost, view).state.plane);
-        Picture::new(
-            look::backdrop(&self.context),
-            view,
-            self.settings.style(),
-            snapshot.state.clone(),
-            ghost,
-        )
+        Picture::new(look::backdrop(&self.context), self.tabs.front(), self.settings.style())
     }
 
     /// Whether a box or the file dialog is waiting for an answer about some tab.
@@ -148,31 +145,41 @@ impl App {
             tracking: front.view.tracking.clone(),
             settings: &self.settings,
             choices: self.choices,
-            usage: self.worker.usage(),
+            // The worker reports only between jobs, and the store knows now.
+            usage: Usage { bytes: front.snapshot.state.plane.store().bytes(), ..self.worker.usage() },
             tab_count: titles.len(),
             last_tab_count: self.greeting.last_tabs.len(),
             is_covered: self.dialogs.has_been_seen() || egui::Popup::is_any_open(context),
         };
-        let Panels { library, inspector, plots } = &mut self.panels;
         let mut intents = panels::bars::show(context, scene);
         intents.extend(panels::tab_strip::show(context, scene, &titles, id));
         intents.extend(panels::palette::show(context, scene));
         intents.extend(panels::status::show(context, scene, &front.view, front.pointer.position));
-        intents.extend(library.show(context, scene));
-        intents.extend(inspector.show(context, scene, id, &front.view));
-        intents.extend(plots.show(context, scene));
+        intents.extend(self.panels.show_sides(context, scene, id, &front.view));
+        intents.extend(self.panels.plots.show(context, scene));
         intents.extend(panels::timeline::show(context, scene, &mut front.scrubbing));
-        front.view.scale = context.pixels_per_point() * buffer_scale;
-        intents.extend(panels::canvas::show(context, scene, &mut front.view, &mut front.pointer, inspector));
         let cards = Cards {
             notices: self.notices.current(),
-            verdict: front.verdict.as_ref(),
+            remarks: &front.remarks,
             other_tab: titles.iter().find(|title| title.id != id && Some(title.id) == busy_document),
             activity: activity.as_ref(),
             shows_hint: self.greeting.shows_hint,
             offers_last_tabs: self.greeting.offers_last_tabs,
         };
-        intents.extend(cards.show(context, scene, front.view.rect));
+        let bottom = context.available_rect().bottom();
+        intents.extend(cards.show(context, scene));
+        let canvas = context.available_rect();
+        front.view.scale = context.pixels_per_point() * buffer_scale;
+        front.view.place(canvas, bottom - canvas.bottom(), front.pointer.is_busy());
+        let inspector = &mut self.panels.inspector;
+        intents.extend(panels::canvas::show(
+            context,
+            scene,
+            &mut front.view,
+            &mut front.pointer,
+            &front.remarks,
+            inspector,
+        ));
         if self.dialogs.document().is_none_or(|document| document == id) {
             intents.extend(self.dialogs.show(context, scene));
         }
@@ -182,7 +189,7 @@ impl App {
     /// Tells the worker and the settings what this frame has changed.
     pub(super) fn end_frame(&mut self) {
         let front = self.tabs.front();
-        let watch = Watch { plots: self.choices.shows_plots, inspector: self.choices.shows_inspector };
+        let watch = Watch { plots: self.choices.shows_plots, inspector: self.choices.shows_inspector() };
         self.worker.show(front.id(), watch);
         if front.document.drive().is_playing() || !self.worker.is_idle() {
             self.context.request_repaint_after(PROGRESS_INTERVAL);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_traits::Signed;
 
 use super::count::Count;
@@ -12,14 +12,15 @@ use super::messages::{Failure, about};
 use super::progress::with_progress;
 use crate::control::Stage;
 use crate::draft::Draft;
-use crate::export::Export;
+use crate::export::{Export, Length};
 use crate::geom::{Point, Rect, within_limit};
-use crate::render::{CLOSEST_ZOOM, Camera, Palette, Shading, Size, Style};
+use crate::render::{CLOSEST_ZOOM, Camera, Colours, Palette, Shading, Size, Style, TRAIL_FRAMES};
+use crate::velocity::Velocity;
 
 /// The help for `--frames` quotes this.
 const DEFAULT_GIF_FRAMES: usize = 30;
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Theme {
     Dark,
     Light,
@@ -39,6 +40,12 @@ pub struct Render {
     /// How many frames a GIF has [default: 30]
     #[arg(long, value_name = "N")]
     frames: Option<usize>,
+    /// Give a GIF exactly one period of the pattern, or of the cells in --view
+    #[arg(long = "loop", conflicts_with = "frames")]
+    loops: bool,
+    /// Move the view at a velocity such as "c/4 SE" or "(2,-1)c/6"
+    #[arg(long, value_name = "VELOCITY", value_parser = str::parse::<Velocity>)]
+    follow: Option<Velocity>,
     /// Generations from one frame to the next
     #[arg(long, value_name = "N", default_value = "1", value_parser = Count::parse_step)]
     step: Count,
@@ -51,7 +58,10 @@ pub struct Render {
     /// How a pixel that covers several cells is coloured
     #[arg(long, value_enum, default_value_t)]
     shading: Shading,
-    /// The colours
+    /// The colours of a two-state pattern
+    #[arg(long, value_enum, default_value_t)]
+    colours: Colours,
+    /// The background
     #[arg(long, value_enum, default_value = "dark")]
     theme: Theme,
     /// Leave the grid lines out
@@ -85,14 +95,24 @@ fn parse_view(text: &str) -> Result<Rect, &'static str> {
 
 impl Render {
     pub(super) fn execute(self) -> Result<(), Failure> {
-        let export = self.export()?;
+        let mut export = self.export()?;
         // A bad destination is better found before a long run than after it.
         export.check(&self.output).map_err(about(&self.output))?;
         Draft::new(&self.output).map_err(about(&self.output))?;
 
         let generations = self.generations.get()?;
         let mut universe = self.input.load()?;
-        with_progress("Running", |control, _| universe.advance(generations.clone(), control))?;
+        // The last steps before the first frame are taken one by one, for their trails.
+        let most_trails = if self.colours == Colours::Trails { TRAIL_FRAMES } else { 0 };
+        let trails =
+            usize::try_from(generations / &export.step).map_or(most_trails, |steps| steps.min(most_trails));
+        with_progress("Running", |control, _| {
+            universe.advance(generations - &export.step * BigUint::from(trails), control)?;
+            (0..trails).try_for_each(|_| {
+                export.earlier.push(universe.pattern.state.shown(control)?.plane);
+                universe.advance(export.step.clone(), control)
+            })
+        })?;
         let saved = with_progress("Drawing", |control, _| {
             export.save(&self.output, &mut universe.engine, &universe.pattern.state, Stage::whole(control))
         });
@@ -100,17 +120,21 @@ impl Render {
     }
 
     fn export(&self) -> Result<Export, Failure> {
-        let palette = match self.theme {
-            Theme::Dark => Palette::DARK,
-            Theme::Light => Palette::LIGHT,
-        };
+        let palette = Palette::new(self.colours, self.theme == Theme::Light);
         let is_animation = Export::is_animation(&self.output).map_err(about(&self.output))?;
         let default_frames = if is_animation { DEFAULT_GIF_FRAMES } else { 1 };
         Ok(Export {
             size: self.size,
             style: Style { palette, shading: self.shading, grid_lines: !self.no_grid, ..Style::default() },
             camera: self.view.as_ref().map(|view| Camera::fitting(view, self.size, CLOSEST_ZOOM)),
-            frames: self.frames.unwrap_or(default_frames),
+            area: self.view.clone().filter(|_| self.loops),
+            follow: self.follow.clone(),
+            earlier: Vec::new(),
+            length: if self.loops {
+                Length::Loop
+            } else {
+                Length::Frames(self.frames.unwrap_or(default_frames))
+            },
             step: self.step.get()?.clone(),
             frames_a_second: self.fps,
         })

@@ -29,7 +29,7 @@ pub fn open(
         state = resources.store.build(control, |builder| state.with_rule(builder, usual_rule))?;
     }
     let generation = Some(state.generation.clone());
-    let mut document = Document::new(Editor::new(state), source.name(), comments.into());
+    let mut document = Document::new(Editor::new(state, comments.into()), source.name());
     document.file =
         source.path().map(|path| OwnFile { stamp, generation, unread: dropped, ..OwnFile::new(path) });
     document.is_browsed = source.is_browsed();
@@ -38,7 +38,7 @@ pub fn open(
 
 fn recover(file: &RecoveryFile, resources: &mut Resources, control: &Control) -> Result<Document> {
     let restored = file.restore(resources.reader(control)?)?;
-    let mut document = Document::new(restored.editor, restored.name, restored.comments.into());
+    let mut document = Document::new(restored.editor, restored.name);
     document.file = restored.path.as_deref().map(OwnFile::new);
     document.saved = None;
     Ok(document)
@@ -59,8 +59,8 @@ pub fn duplicate(original: &Document) -> Document {
 
 /// A document that holds only what a snapshot shows, for one whose history can no longer be trusted.
 pub fn from_snapshot(snapshot: &Snapshot) -> Document {
-    let editor = Editor::new(snapshot.state.clone());
-    let mut document = Document::new(editor, snapshot.name.clone(), snapshot.comments.clone());
+    let editor = Editor::new(snapshot.state.clone(), snapshot.comments.clone());
+    let mut document = Document::new(editor, snapshot.name.clone());
     document.file = snapshot.path.as_deref().map(OwnFile::new);
     if snapshot.unsaved.is_some() {
         document.saved = None;

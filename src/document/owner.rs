@@ -20,9 +20,14 @@ use crate::draft::Draft;
 use crate::editor::{Clip, Command, Editor, Revision, UndoGroup};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::formats::{self, Comment};
+use crate::formats::{self, Comment, Topic};
+use crate::geom::Point;
+use crate::machine::is_gollys;
 use crate::state::State;
 use crate::tree::{Plane, TreeSize};
+
+/// In characters.
+const LONGEST_TITLE: usize = 60;
 
 /// What is worked out about the present when there is time, and is forgotten when that changes.
 #[derive(Clone, Default)]
@@ -44,7 +49,6 @@ enum Chore {
 pub struct Document {
     pub(super) editor: Editor,
     pub(super) name: String,
-    pub(super) comments: Arc<[Comment]>,
     pub(super) file: Option<OwnFile>,
     /// The revision that can be had again, from the file or the source. `None` if none can.
     pub(super) saved: Option<Revision>,
@@ -56,12 +60,11 @@ pub struct Document {
 
 impl Document {
     /// A document with no file, and nothing unsaved.
-    pub(super) fn new(editor: Editor, name: String, comments: Arc<[Comment]>) -> Self {
+    pub(super) fn new(editor: Editor, name: String) -> Self {
         let mut document = Self {
             saved: Some(editor.history.now().revision),
             editor,
             name,
-            comments,
             file: None,
             is_browsed: false,
             plots: Plots::default(),
@@ -95,7 +98,15 @@ impl Document {
     pub fn backup(&self) -> Option<Backup> {
         self.unsaved()?;
         let path = self.file.as_ref().map(|file| file.path.as_path());
-        Some(Backup::of(&self.editor.history, &self.name, path, Arc::clone(&self.comments)))
+        Some(Backup::of(&self.editor.history, &self.name, path))
+    }
+
+    /// The file's name, or with no file the name that the user has given the pattern.
+    fn title(&self) -> String {
+        let given = self.editor.comments().iter().find(|comment| comment.topic == Topic::Name);
+        let given = given
+            .filter(|name| self.file.is_none() && self.unsaved().is_some() && !name.text.trim().is_empty());
+        given.map_or(self.name.clone(), |name| name.text.chars().take(LONGEST_TITLE).collect())
     }
 
     /// If a request fails or is cancelled, the document is as it was.
@@ -108,15 +119,29 @@ impl Document {
         match request {
             Request::Do(command, group) => self.edit(command, *group, resources, control)?,
             Request::Copy => {
-                return Ok(publish(Copied::new(self.editor.copy(control)?, control)?, resources));
+                return Ok(publish(Copied::new(self.editor.copy_subject(control)?, control)?, resources));
             }
             Request::Cut => {
                 let copied = Copied::new(self.editor.copy(control)?, control)?;
                 self.edit(&Command::ClearInside, UndoGroup::unique(), resources, control)?;
                 return Ok(publish(copied, resources));
             }
-            Request::Paste(text) => self.paste(text.as_deref(), resources, control)?,
-            Request::Stamp(source) => self.take_up(source, resources, control)?,
+            Request::Paste(text) => {
+                self.editor.ghost = Some(self.clipboard(text.as_deref(), resources, control)?)
+            }
+            Request::Stamp(source) => self.editor.ghost = Some(self.read_clip(source, resources, control)?),
+            Request::Tile(text) => {
+                self.editor.ghost = Some(self.clipboard(text.as_deref(), resources, control)?);
+                self.edit(&Command::Tile, UndoGroup::unique(), resources, control)?;
+            }
+            Request::Find(text) => return self.find(text.as_deref(), resources, control),
+            Request::Pursue => {
+                let subject = self.editor.subject(control)?;
+                return Ok(Outcome::Pursued(analysis::pursue(&mut resources.engine, &subject, control)?));
+            }
+            Request::KeepStamp(destination, name) => {
+                return self.keep_stamp(destination, name, resources, control);
+            }
             Request::Save { accepted } => return self.save(accepted, resources, control),
             Request::SaveAs(destination) => return self.save_as(destination, resources, control),
             Request::ExportPicture(destination, picture) => {
@@ -163,9 +188,9 @@ impl Document {
         self.editor.apply(command, group, engine, control)?;
 
         self.measures = Measures::default();
-        if self.revision() == revision {
+        if self.revision() == revision || matches!(command, Command::Describe(_)) {
             self.plots.sample(self.editor.state());
-        } else if matches!(command, Command::Undo | Command::Redo) {
+        } else if matches!(command, Command::Undo | Command::Redo | Command::Restart(_)) {
             self.plots.populations.forget_from(&BigUint::ZERO);
             self.sample_timeline();
         } else {
@@ -209,17 +234,53 @@ impl Document {
         self.editor.history.edited_generations().into_iter().find(|edit| *edit > self.state().generation)
     }
 
-    fn paste(&mut self, text: Option<&str>, resources: &mut Resources, control: &Control) -> Result<()> {
+    /// What was last copied, or else the pattern in the system clipboard's text.
+    fn clipboard(&self, text: Option<&str>, resources: &mut Resources, control: &Control) -> Result<Clip> {
         if let Some(clip) = resources.clipboard.clip_for(text) {
-            self.editor.ghost = Some(clip);
-            return Ok(());
+            return Ok(clip);
         }
         let text = text.ok_or_else(|| Error::Invalid("it holds no text".into()))?;
-        self.take_up(&Source::Clipboard(text.into()), resources, control)
+        self.read_clip(&Source::Clipboard(text.into()), resources, control)
     }
 
-    /// Makes a pattern the ghost.
-    fn take_up(&mut self, source: &Source, resources: &mut Resources, control: &Control) -> Result<()> {
+    fn find(&self, clipboard: Option<&str>, resources: &mut Resources, control: &Control) -> Result<Outcome> {
+        let needle = match self.editor.selection() {
+            Some(_) => self.editor.copy(control)?,
+            None => self.clipboard(clipboard, resources, control)?,
+        };
+        let State { plane, rule, .. } = self.state();
+        let found = resources.store.build(control, |builder| {
+            let needle = needle.state.cells_under(builder, rule)?;
+            analysis::find(builder, plane, &needle)
+        })?;
+        Ok(Outcome::Found(found, plane.clone()))
+    }
+
+    fn keep_stamp(
+        &self,
+        to: &Destination,
+        name: &str,
+        resources: &mut Resources,
+        control: &Control,
+    ) -> Result<Outcome> {
+        if let Some(question) = to.question() {
+            return Ok(Outcome::Asks(question));
+        }
+        let Clip { state, .. } = self.editor.copy_subject(control)?;
+        let corner =
+            state.plane.bounds().ok_or_else(|| Error::Invalid("it has no live cells".into()))?.first();
+        let stamp = State {
+            plane: state.plane.moved(&(&Point::default() - &corner)),
+            rule: state.rule.unbounded(),
+            generation: BigUint::ZERO,
+        };
+        to.path.parent().map(std::fs::create_dir_all).transpose()?;
+        formats::save(&to.path, (&stamp, &[Comment { topic: Topic::Name, text: name.into() }]), control)?;
+        resources.notices.push(Notice::information(format!("Kept {name} in the library, under My stamps.")));
+        Ok(Outcome::Done)
+    }
+
+    fn read_clip(&self, source: &Source, resources: &mut Resources, control: &Control) -> Result<Clip> {
         let pattern = resources.read(source, control)?;
         // Text that names no rule is for whichever rule it is pasted under.
         let own = State { rule: self.state().rule.unbounded(), ..pattern.state.clone() };
@@ -230,14 +291,13 @@ impl Document {
         } else {
             pattern.state
         };
-        let clip = Clip::whole(state);
-        self.editor.ghost = Some(clip.ok_or_else(|| Error::Invalid("it has no live cells".into()))?);
-        Ok(())
+        Clip::whole(state).ok_or_else(|| Error::Invalid("it has no live cells".into()))
     }
 
     fn save(&mut self, accepted: &[Loss], resources: &mut Resources, control: &Control) -> Result<Outcome> {
-        let Some(file) = &self.file else { return Ok(Outcome::Asks(Question::Where)) };
-        let Some(losses) = file.losses(self.state(), &self.comments) else {
+        let own_file = self.file.as_ref().filter(|file| !is_gollys(&file.path));
+        let Some(file) = own_file else { return Ok(Outcome::Asks(Question::Where)) };
+        let Some(losses) = file.losses(self.state(), self.editor.comments()) else {
             return Ok(Outcome::Asks(Question::Where));
         };
         if !losses.iter().all(|loss| accepted.contains(loss)) {
@@ -252,7 +312,7 @@ impl Document {
             return Ok(Outcome::Asks(question));
         }
         let file = OwnFile::new(&to.path);
-        let losses = file.losses(self.state(), &self.comments).unwrap_or_default();
+        let losses = file.losses(self.state(), self.editor.comments()).unwrap_or_default();
         let outcome = self.write(file, resources, control)?;
         // Under another rule it is another pattern, and someone who is quitting would never see the warning.
         if losses.contains(&Loss::Part(formats::LOST_RULE)) {
@@ -263,7 +323,7 @@ impl Document {
 
     /// Writes the present in a file, which becomes the document's own.
     fn write(&mut self, mut file: OwnFile, resources: &mut Resources, control: &Control) -> Result<Outcome> {
-        let remarks = formats::save(&file.path, (self.state(), &self.comments), control)?;
+        let remarks = formats::save(&file.path, (self.state(), self.editor.comments()), control)?;
         file.stamp = Stamp::of(&file.path);
         file.generation = Some(self.state().generation.clone());
         let name = file_name(&file.path);
@@ -352,15 +412,16 @@ impl Document {
             is_shortened: history.is_shortened(),
         };
         Snapshot {
-            name: self.name.clone(),
+            name: self.title(),
             path: self.file.as_ref().map(|file| file.path.clone()),
-            comments: Arc::clone(&self.comments),
+            comments: Arc::clone(self.editor.comments()),
             revision: self.revision(),
             unsaved: self.unsaved(),
             is_disposable: self.is_disposable(),
             state: self.state().clone(),
             population: self.state().plane.population(),
             selection: self.editor.selection().cloned(),
+            selected_shape: self.editor.region().and_then(|region| region.shape.clone()),
             selected_population: self.measures.selected_population.clone(),
             ghost: self.editor.ghost.clone(),
             span,

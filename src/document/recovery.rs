@@ -86,7 +86,7 @@ impl Write for ByteCount {
 }
 
 impl Backup {
-    pub(super) fn of(history: &History, name: &str, path: Option<&Path>, comments: Arc<[Comment]>) -> Self {
+    pub(super) fn of(history: &History, name: &str, path: Option<&Path>) -> Self {
         let now = history.now();
         let edits = history.timeline().into_iter().filter(|moment| moment.is_edit);
         let mut states: Vec<State> = edits.map(|moment| moment.state.clone()).collect();
@@ -96,7 +96,7 @@ impl Backup {
         states.push(now.state.clone());
         // JSON cannot hold a path that is not Unicode.
         let path = path.filter(|path| path.to_str().is_some()).map(Path::to_owned);
-        Self { revision: now.revision, name: name.into(), path, comments, states }
+        Self { revision: now.revision, name: name.into(), path, comments: Arc::clone(&now.comments), states }
     }
 
     /// Returns where a reader will put the tree.
@@ -143,7 +143,6 @@ pub(super) struct Restored {
     pub editor: Editor,
     pub name: String,
     pub path: Option<PathBuf>,
-    pub comments: Vec<Comment>,
 }
 
 /// A recovery file that this program owns. Dropping it leaves the file for the next start.
@@ -242,13 +241,13 @@ impl RecoveryFile {
             comments.extend(pattern.comments);
         }
         let [start, edits @ .., present] = &states[..] else { return Err(damaged("it holds no pattern")) };
-        let mut editor = Editor::new(start.clone());
+        let mut editor = Editor::new(start.clone(), comments.into());
         for edit in edits {
             editor.history.edit(edit.clone(), None, UndoGroup::unique());
         }
         if present.generation != editor.state().generation {
             editor.history.travel(present.clone(), UndoGroup::unique());
         }
-        Ok(Restored { editor, name: plain(&header.name), path: header.path, comments })
+        Ok(Restored { editor, name: plain(&header.name), path: header.path })
     }
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::file::{Destination, Loss, Question};
 use super::source::Source;
-use crate::analysis::{Recursion, Verdict, Walk};
+use crate::analysis::{Found, Pursuit, Recursion, Verdict, Walk};
 use crate::editor::{Command, Revision, UndoGroup};
 use crate::export::Export;
 use crate::tree::Plane;
@@ -29,6 +29,14 @@ pub enum Request {
     Cut,
     /// Takes up the system clipboard's text as the ghost, or what was last copied if that is the same.
     Paste(Option<String>),
+    /// Fills the selection with copies of the clipboard, whose text this is.
+    Tile(Option<String>),
+    /// Looks for the selected cells, or else for the clipboard's.
+    Find(Option<String>),
+    /// Finds how fast the front of the selection, or of the whole pattern, moves.
+    Pursue,
+    /// Writes the selected cells to a file, under a name.
+    KeepStamp(Destination, String),
     /// Takes up a pattern as the ghost.
     Stamp(Source),
     /// Saves in the document's own file, if that loses no more than the user has accepted.
@@ -46,7 +54,11 @@ pub enum Request {
 impl Request {
     /// The same request, once the user has agreed that it may replace a file.
     pub fn replacing(mut self) -> Self {
-        if let Self::SaveAs(to) | Self::ExportPicture(to, _) | Self::ExportPopulations(to) = &mut self {
+        if let Self::SaveAs(to)
+        | Self::ExportPicture(to, _)
+        | Self::ExportPopulations(to)
+        | Self::KeepStamp(to, _) = &mut self
+        {
             to.may_replace = true;
         }
         self
@@ -94,6 +106,9 @@ pub enum Outcome {
     /// Nothing was written.
     Asks(Question),
     Identified(Verdict),
+    /// The copies, and the cells that they were found among.
+    Found(Found, Plane),
+    Pursued(Pursuit),
     Explained(Box<Walk>),
     Opened,
     Closed,

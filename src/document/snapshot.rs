@@ -11,7 +11,7 @@ use crate::editor::{Clip, Revision};
 use crate::formats::Comment;
 use crate::geom::Rect;
 use crate::state::State;
-use crate::tree::TreeSize;
+use crate::tree::{Plane, TreeSize};
 
 /// Which panels are open. What they show is gathered only then.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,6 +46,8 @@ pub struct Snapshot {
     pub state: State,
     pub population: BigUint,
     pub selection: Option<Rect>,
+    /// The selected cells, if they are not a whole rectangle.
+    pub selected_shape: Option<Plane>,
     /// `None` until it has been counted.
     pub selected_population: Option<BigUint>,
     pub ghost: Option<Clip>,

@@ -1,20 +1,25 @@
 //! A pattern that is being edited, and what each command does to it.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 use num_traits::One;
 
 use super::clip::{Clip, PasteMode};
 use super::command::{Command, Pen};
 use super::history::{History, Revision, UndoGroup};
+use super::region::Region;
 use super::shapes;
 use crate::control::{Control, Stage};
 use crate::count::brief;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
+use crate::formats::Comment;
 use crate::geom::{Point, Rect};
 use crate::rule::{ENVELOPE, Marks, Rule};
 use crate::state::State;
 use crate::tree::{Builder, Layout, Mix, Plane, Symmetry};
+use crate::velocity::Velocity;
 
 /// A pattern in two layers.
 #[derive(Clone)]
@@ -33,12 +38,24 @@ enum Layers {
     Loose(Box<Lifted>),
 }
 
+/// A paste of cells that were for another rule, kept so that switching to that rule loses none of their states.
+#[derive(Clone)]
+struct ForeignPaste {
+    result: State,
+    under: State,
+    clip: Clip,
+    mode: PasteMode,
+}
+
 #[derive(Clone)]
 pub struct Editor {
     pub history: History,
     /// What is about to be pasted.
     pub ghost: Option<Clip>,
+    /// How the selection moves as time does.
+    carry: Option<Velocity>,
     layers: Option<(Revision, Layers)>,
+    foreign_paste: Option<ForeignPaste>,
 }
 
 /// One command being carried out.
@@ -52,31 +69,53 @@ struct Edit<'a> {
 }
 
 impl Editor {
-    pub fn new(state: State) -> Self {
-        Self { history: History::new(state), ghost: None, layers: None }
+    pub fn new(state: State, comments: Arc<[Comment]>) -> Self {
+        Self {
+            history: History::new(state, comments),
+            ghost: None,
+            carry: None,
+            layers: None,
+            foreign_paste: None,
+        }
     }
 
     pub fn state(&self) -> &State {
         &self.history.now().state
     }
 
-    pub fn selection(&self) -> Option<&Rect> {
+    pub fn comments(&self) -> &Arc<[Comment]> {
+        &self.history.now().comments
+    }
+
+    pub fn region(&self) -> Option<&Region> {
         self.history.now().selection.as_ref()
     }
 
-    fn required_selection(&self) -> Result<&Rect> {
-        self.selection().ok_or_else(|| Error::Invalid("nothing is selected".into()))
+    pub fn selection(&self) -> Option<&Rect> {
+        self.region().map(|region| &region.rect)
+    }
+
+    fn required_selection(&self) -> Result<&Region> {
+        self.region().ok_or_else(|| Error::Invalid("nothing is selected".into()))
     }
 
     /// The selected cells.
     pub fn copy(&self, control: &Control) -> Result<Clip> {
-        let rect = self.required_selection()?;
-        self.state().plane.store().build(control, |builder| Clip::cut_from(builder, self.state(), rect))
+        let region = self.required_selection()?;
+        self.state().plane.store().build(control, |builder| Clip::cut_from(builder, self.state(), region))
     }
 
     /// The selected cells, or else the whole pattern.
     pub fn subject(&self, control: &Control) -> Result<State> {
         if self.selection().is_some() { Ok(self.copy(control)?.state) } else { Ok(self.state().clone()) }
+    }
+
+    /// As [`subject`](Self::subject), with the dead cells that go with them.
+    pub fn copy_subject(&self, control: &Control) -> Result<Clip> {
+        if self.selection().is_some() {
+            return self.copy(control);
+        }
+        Clip::whole(self.state().clone()).ok_or_else(|| Error::Invalid("the pattern is empty".into()))
     }
 
     /// The pattern at any generation on the timeline or after it.
@@ -110,9 +149,20 @@ impl Editor {
         let mut edit = Edit { editor: self, engine, control, group, before };
         match command {
             Command::Draw { from, to, state, pen } => edit.draw(from, to, *state, *pen)?,
-            Command::Select(rect) => self.history.select(rect.clone()),
-            Command::SelectAll => self.history.select(self.state().plane.bounds()),
-            Command::ShrinkSelection => self.history.select(self.copy(control)?.state.plane.bounds()),
+            Command::Select(rect) => self.history.select(rect.clone().map(Region::from)),
+            Command::Lasso(corners) => edit.select_shape(|builder| shapes::enclosed(builder, corners))?,
+            Command::SelectObject(cell) => {
+                let plane = edit.before.plane.clone();
+                edit.select_shape(|builder| shapes::object_at(builder, &plane, cell))?;
+            }
+            Command::Carry(velocity) => self.carry.clone_from(velocity),
+            Command::SelectAll => self.history.select(self.state().plane.bounds().map(Region::from)),
+            Command::ShrinkSelection => edit.shrink_selection()?,
+            Command::Invert => edit.invert()?,
+            Command::Tile => edit.tile()?,
+            Command::AdvanceOutside => edit.advance_outside()?,
+            Command::Describe(comments) => self.history.describe(Arc::clone(comments), group),
+            Command::Restart(generation) => edit.restart(generation)?,
             Command::ClearInside => edit.clear_inside()?,
             Command::ClearOutside => edit.clear_outside()?,
             Command::RandomFill { density, seed } => edit.fill(*density, *seed)?,
@@ -148,14 +198,14 @@ impl Edit<'_> {
     }
 
     /// Makes `plane` the pattern, as an edit that undo can take back.
-    fn commit(&mut self, plane: &Plane, selection: Option<Rect>) -> Result<()> {
+    fn commit(&mut self, plane: &Plane, selection: Option<Region>) -> Result<()> {
         let state = self.build(|builder| self.before.with_plane(builder, plane.clone()))?;
         self.editor.history.edit(state, selection, self.group);
         Ok(())
     }
 
     fn commit_keeping_selection(&mut self, plane: &Plane) -> Result<()> {
-        self.commit(plane, self.editor.selection().cloned())
+        self.commit(plane, self.editor.region().cloned())
     }
 
     fn keep_layers(&mut self, layers: Layers) {
@@ -179,9 +229,69 @@ impl Edit<'_> {
         Ok(())
     }
 
+    fn select_shape(&mut self, shape: impl FnMut(&mut Builder) -> Result<Plane>) -> Result<()> {
+        let shape = self.build(shape)?;
+        self.editor.history.select(Region::shaped(shape));
+        Ok(())
+    }
+
+    fn shrink_selection(&mut self) -> Result<()> {
+        let Clip { state, region } = self.editor.copy(self.control)?;
+        if region.shape.is_some() {
+            return self.select_shape(|builder| state.plane.in_layout(builder, Layout::Bits));
+        }
+        self.editor.history.select(state.plane.bounds().map(Region::from));
+        Ok(())
+    }
+
+    /// Replaces the selected cells by those of `cells` that lie there.
+    fn replace_inside(
+        &mut self,
+        mut cells: impl FnMut(&mut Builder, &Region) -> Result<Plane>,
+    ) -> Result<()> {
+        let region = self.editor.required_selection()?;
+        let plane = self.build(|builder| {
+            let cells = cells(builder, region)?;
+            let inside = region.inside(builder, &cells)?;
+            region.outside(builder, &self.before.plane)?.mixed(builder, Mix::Or, &inside)
+        })?;
+        self.commit_keeping_selection(&plane)
+    }
+
+    fn invert(&mut self) -> Result<()> {
+        let before = self.before.plane.clone();
+        self.replace_inside(|builder, region| region.mask(builder)?.mixed(builder, Mix::Minus, &before))
+    }
+
+    fn tile(&mut self) -> Result<()> {
+        let Some(mut tile) = self.editor.ghost.take() else { return Ok(()) };
+        tile.state.plane = self.build(|builder| tile.state.cells_under(builder, &self.before.rule))?;
+        self.replace_inside(|builder, region| tile.tiled(builder, &region.rect))
+    }
+
+    /// The outside runs as if the selection were empty, and what it sends in there is lost.
+    fn advance_outside(&mut self) -> Result<()> {
+        let Clip { state: inside, region } = self.editor.copy(self.control)?;
+        let outside = self.build(|builder| region.outside(builder, &self.before.plane))?;
+        let next = self.next_generation(&State { plane: outside, ..self.before.clone() })?;
+        let plane = self
+            .build(|builder| region.outside(builder, &next.plane)?.mixed(builder, Mix::Or, &inside.plane))?;
+        self.commit_keeping_selection(&plane)
+    }
+
+    fn restart(&mut self, generation: &BigUint) -> Result<()> {
+        if self.before.rule.law().alternates() && generation.bit(0) != self.before.generation.bit(0) {
+            return Err(Error::Invalid(
+                "under this B0 rule an odd generation must stay odd, and an even one even".into(),
+            ));
+        }
+        self.editor.history.restart(generation.clone(), self.group);
+        Ok(())
+    }
+
     fn clear_inside(&mut self) -> Result<()> {
-        let rect = self.editor.required_selection()?;
-        let plane = self.build(|builder| self.before.plane.cleared(builder, rect))?;
+        let region = self.editor.required_selection()?;
+        let plane = self.build(|builder| region.outside(builder, &self.before.plane))?;
         self.commit_keeping_selection(&plane)
     }
 
@@ -191,32 +301,27 @@ impl Edit<'_> {
     }
 
     fn fill(&mut self, density: f64, seed: u64) -> Result<()> {
-        let rect = self.editor.required_selection()?;
-        let plane = self.build(|builder| {
-            let fill = shapes::random_fill(builder, rect, density, seed)?;
-            self.before.plane.cleared(builder, rect)?.mixed(builder, Mix::Or, &fill)
-        })?;
-        self.commit_keeping_selection(&plane)
+        self.replace_inside(|builder, region| shapes::random_fill(builder, &region.rect, density, seed))
     }
 
     /// Parts the selection from the rest. If it was just put down, what it landed on stays behind.
     fn lift(&self) -> Result<Lifted> {
-        let rect = self.editor.required_selection()?;
+        let region = self.editor.required_selection()?;
         if let Some(Layers::Loose(lifted)) = self.editor.current_layers()
-            && lifted.inside.rect == *rect
+            && lifted.inside.region.is_same(region)
         {
             return Ok(Lifted::clone(lifted));
         }
         self.build(|builder| {
-            let outside = self.before.plane.cleared(builder, rect)?;
-            Ok(Lifted { outside, inside: Clip::cut_from(builder, &self.before, rect)? })
+            let outside = region.outside(builder, &self.before.plane)?;
+            Ok(Lifted { outside, inside: Clip::cut_from(builder, &self.before, region)? })
         })
     }
 
     /// Joins the layers again, with the upper one selected and loose.
     fn put_down(&mut self, lifted: Lifted) -> Result<()> {
         let plane = self.build(|builder| lifted.inside.pasted_on(builder, &lifted.outside, PasteMode::Or))?;
-        self.commit(&plane, Some(lifted.inside.rect.clone()))?;
+        self.commit(&plane, Some(lifted.inside.region.clone()))?;
         self.keep_layers(Layers::Loose(Box::new(lifted)));
         Ok(())
     }
@@ -240,12 +345,13 @@ impl Edit<'_> {
             } else {
                 next
             };
-            self.editor.ghost = Some(ghost.grown_to(state));
+            self.editor.ghost = Some(self.build(|builder| ghost.grown_to(builder, &state))?);
             return Ok(());
         }
         let Lifted { outside, inside } = self.lift()?;
         let next = self.next_generation(&inside.state)?;
-        self.put_down(Lifted { outside, inside: inside.grown_to(next) })
+        let inside = self.build(|builder| inside.grown_to(builder, &next))?;
+        self.put_down(Lifted { outside, inside })
     }
 
     fn transform(&mut self, symmetry: Symmetry) -> Result<()> {
@@ -261,25 +367,42 @@ impl Edit<'_> {
     fn place_ghost(&mut self, centre: &Point, mode: PasteMode) -> Result<()> {
         let Some(ghost) = &self.editor.ghost else { return Ok(()) };
         let mut ghost = ghost.centred_on(centre);
+        let foreign = Some(ghost.clone()).filter(|clip| clip.state.rule.law() != self.before.rule.law());
         ghost.state.plane = self.build(|builder| ghost.state.cells_under(builder, &self.before.rule))?;
         if mode == PasteMode::Or {
             // It stays loose, so that a near miss can be nudged into place.
-            let inside =
-                Clip { state: State { plane: ghost.state.plane, ..self.before.clone() }, rect: ghost.rect };
+            let inside = Clip {
+                state: State { plane: ghost.state.plane, ..self.before.clone() },
+                region: ghost.region,
+            };
             self.put_down(Lifted { outside: self.before.plane.clone(), inside })?;
         } else {
             let plane = self.build(|builder| ghost.pasted_on(builder, &self.before.plane, mode))?;
-            self.commit(&plane, Some(ghost.rect))?;
+            self.commit(&plane, Some(ghost.region))?;
         }
         self.editor.ghost = None;
+        let result = self.editor.state().clone();
+        self.editor.foreign_paste =
+            foreign.map(|clip| ForeignPaste { result, under: self.before.clone(), clip, mode });
         Ok(())
     }
 
     fn set_rule(&mut self, rule: &Rule) -> Result<()> {
-        if *rule != self.before.rule {
-            let state = self.build(|builder| self.before.with_rule(builder, rule))?;
-            self.editor.history.edit(state, self.editor.selection().cloned(), self.group);
+        if *rule == self.before.rule {
+            return Ok(());
         }
+        let is_for_rule =
+            |paste: &&ForeignPaste| paste.result.is_same(&self.before) && paste.clip.state.rule == *rule;
+        let state = self.build(|builder| match self.editor.foreign_paste.as_ref().filter(is_for_rule) {
+            Some(ForeignPaste { under, clip, mode, .. }) => {
+                let under = under.with_rule(builder, rule)?;
+                let plane = clip.pasted_on(builder, &under.plane, *mode)?;
+                under.with_plane(builder, plane)
+            }
+            None => self.before.with_rule(builder, rule),
+        })?;
+        self.editor.history.edit(state, self.editor.region().cloned(), self.group);
+        self.editor.foreign_paste = None;
         Ok(())
     }
 
@@ -306,6 +429,10 @@ impl Edit<'_> {
         if *generation != self.before.generation {
             let state = self.editor.state_at(generation, self.engine, Stage::whole(self.control))?;
             self.editor.history.travel(state, self.group);
+            if let (Some(velocity), Some(region)) = (&self.editor.carry, self.editor.region()) {
+                let carried = region.moved(&velocity.between(&self.before.generation, generation));
+                self.editor.history.select(Some(carried));
+            }
         }
         Ok(())
     }

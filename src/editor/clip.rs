@@ -1,5 +1,6 @@
 //! Pieces of pattern: what is copied, moved or pasted.
 
+use super::region::Region;
 use crate::error::Result;
 use crate::geom::{Point, Rect};
 use crate::state::State;
@@ -23,50 +24,49 @@ impl PasteMode {
     }
 }
 
-/// A rectangle of cells, dead ones included.
+/// A region's cells, dead ones included.
 #[derive(Clone)]
 pub struct Clip {
-    /// Has no cells outside `rect`.
+    /// Has no cells outside the region.
     pub state: State,
-    pub rect: Rect,
+    pub region: Region,
 }
 
 impl Clip {
     /// All of a pattern, unless it is empty.
     pub fn whole(state: State) -> Option<Self> {
-        Some(Self { rect: state.plane.bounds()?, state })
+        Some(Self { region: state.plane.bounds()?.into(), state })
     }
 
-    pub fn cut_from(builder: &mut Builder, state: &State, rect: &Rect) -> Result<Self> {
-        let plane = state.plane.cropped(builder, rect)?;
-        Ok(Self { state: State { plane, ..state.clone() }, rect: rect.clone() })
+    pub fn cut_from(builder: &mut Builder, state: &State, region: &Region) -> Result<Self> {
+        let plane = region.inside(builder, &state.plane)?;
+        Ok(Self { state: State { plane, ..state.clone() }, region: region.clone() })
     }
 
-    fn with(&self, plane: Plane, rect: Rect) -> Self {
-        Self { state: State { plane, ..self.state.clone() }, rect }
+    fn with(&self, plane: Plane, region: Region) -> Self {
+        Self { state: State { plane, ..self.state.clone() }, region }
     }
 
     pub fn moved(&self, by: &Point) -> Self {
-        self.with(self.state.plane.moved(by), self.rect.moved(by))
+        self.with(self.state.plane.moved(by), self.region.moved(by))
     }
 
     pub fn centred_on(&self, cell: &Point) -> Self {
-        self.moved(&(cell - &self.rect.centre()))
+        self.moved(&(cell - &self.region.rect.centre()))
     }
 
     /// Turned or flipped about its middle, so that four turns bring it back to where it was.
     pub fn transformed(&self, builder: &mut Builder, symmetry: Symmetry) -> Result<Self> {
         let plane = self.state.plane.transformed(builder, symmetry)?;
-        let image = self.with(plane, symmetry.apply_to_rect(&self.rect));
-        let slack = &self.rect.size() - &image.rect.size();
-        let corner = &self.rect.first() + &Point::new(slack.x / 2, slack.y / 2);
-        Ok(image.moved(&(&corner - &image.rect.first())))
+        let image = self.with(plane, self.region.transformed(builder, symmetry)?);
+        let slack = &self.region.rect.size() - &image.region.rect.size();
+        let corner = &self.region.rect.first() + &Point::new(slack.x / 2, slack.y / 2);
+        Ok(image.moved(&(&corner - &image.region.rect.first())))
     }
 
-    /// With other cells, and a rectangle grown to hold them.
-    pub fn grown_to(&self, state: State) -> Self {
-        let rect = state.plane.bounds().map_or(self.rect.clone(), |bounds| bounds.union(&self.rect));
-        Self { state, rect }
+    /// With other cells, and a region grown to hold them.
+    pub fn grown_to(&self, builder: &mut Builder, state: &State) -> Result<Self> {
+        Ok(Self { region: self.region.including(builder, &state.plane)?, state: state.clone() })
     }
 
     pub fn pasted_on(&self, builder: &mut Builder, plane: &Plane, mode: PasteMode) -> Result<Plane> {
@@ -74,11 +74,27 @@ impl Clip {
         match mode {
             PasteMode::Or => plane.mixed(builder, Mix::Or, own),
             PasteMode::Xor => plane.mixed(builder, Mix::Xor, own),
-            PasteMode::Copy => plane.cleared(builder, &self.rect)?.mixed(builder, Mix::Or, own),
+            PasteMode::Copy => self.region.outside(builder, plane)?.mixed(builder, Mix::Or, own),
             PasteMode::And => {
                 let both = plane.mixed(builder, Mix::And, own)?;
-                plane.cleared(builder, &self.rect)?.mixed(builder, Mix::Or, &both)
+                self.region.outside(builder, plane)?.mixed(builder, Mix::Or, &both)
             }
         }
+    }
+
+    /// Copies of it side by side, from the corner of `area` until that is covered. Each round doubles them.
+    pub fn tiled(&self, builder: &mut Builder, area: &Rect) -> Result<Plane> {
+        let mut tiles = self.state.plane.moved(&(&area.first() - &self.region.rect.first()));
+        let mut covered = self.region.rect.size();
+        let wanted = area.size();
+        while covered.x < wanted.x {
+            tiles = tiles.mixed(builder, Mix::Or, &tiles.moved(&Point::new(covered.x.clone(), 0)))?;
+            covered.x *= 2;
+        }
+        while covered.y < wanted.y {
+            tiles = tiles.mixed(builder, Mix::Or, &tiles.moved(&Point::new(0, covered.y.clone())))?;
+            covered.y *= 2;
+        }
+        Ok(tiles)
     }
 }

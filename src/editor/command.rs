@@ -1,11 +1,15 @@
 //! Everything that can be done to a pattern.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 
 use super::clip::PasteMode;
+use crate::formats::Comment;
 use crate::geom::{Point, Rect};
 use crate::rule::Rule;
 use crate::tree::Symmetry;
+use crate::velocity::Velocity;
 
 /// What a line does to the lines before it in the same stroke, which is one undo group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,10 +29,20 @@ pub enum Command {
         pen: Pen,
     },
     Select(Option<Rect>),
+    /// Selects what a closed path goes round.
+    Lasso(Vec<Point>),
+    /// Selects the object that has this cell, or nothing if the cell is dead.
+    SelectObject(Point),
+    /// Makes the selection move with the generations, or stop doing so.
+    Carry(Option<Velocity>),
     SelectAll,
     ShrinkSelection,
     ClearInside,
     ClearOutside,
+    Invert,
+    /// Fills the selection with copies of the ghost, and drops that.
+    Tile,
+    AdvanceOutside,
     RandomFill {
         density: f64,
         seed: u64,
@@ -49,6 +63,10 @@ pub enum Command {
     ToggleHistory,
     /// Forgets where cells have lived, in the selection or else everywhere.
     ClearEnvelope,
+    /// Replaces the name, the author and the remarks.
+    Describe(Arc<[Comment]>),
+    /// Gives the present this number, and makes it the start of the timeline.
+    Restart(BigUint),
     GoTo(BigUint),
     Advance(BigUint),
     Back(BigUint),
@@ -63,12 +81,18 @@ impl Command {
         matches!(self, Self::GoTo(_) | Self::Advance(_) | Self::Back(_) | Self::Reset)
     }
 
+    /// Whether it chooses other cells to be the selection.
+    pub fn selects(&self) -> bool {
+        matches!(self, Self::Select(_) | Self::Lasso(_) | Self::SelectObject(_) | Self::SelectAll)
+    }
+
     /// Folds a later command of the same undo group into this one, if this one alone then does both.
     pub fn absorb(&mut self, later: &Self) -> bool {
         match (self, later) {
             (Self::Select(rect), Self::Select(new)) => rect.clone_from(new),
             (Self::GoTo(generation), Self::GoTo(new)) => generation.clone_from(new),
             (Self::MoveSelection(by), Self::MoveSelection(more)) => *by = &*by + more,
+            (Self::Describe(comments), Self::Describe(new)) => comments.clone_from(new),
             _ => return false,
         }
         true

@@ -5,12 +5,15 @@
 //! every earlier moment at or after its own generation, and any generation is reached by running on from
 //! the nearest moment before it that still *stands*.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use num_bigint::BigUint;
 
-use crate::geom::{Rect, log2};
+use super::region::Region;
+use crate::formats::Comment;
+use crate::geom::log2;
 use crate::state::State;
 use crate::tree::Plane;
 
@@ -35,11 +38,14 @@ pub struct Revision(u64);
 #[derive(Clone)]
 pub struct Moment {
     pub state: State,
-    pub selection: Option<Rect>,
+    pub selection: Option<Region>,
+    pub comments: Arc<[Comment]>,
     /// The latest edit that it includes.
     pub revision: Revision,
     /// It is the start or an edit, and cannot be had again by running.
     pub is_edit: bool,
+    /// The timeline begins here, whatever came before.
+    is_start: bool,
     /// Undo and redo stop here.
     is_stop: bool,
     pub(super) group: Option<UndoGroup>,
@@ -61,9 +67,18 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(state: State) -> Self {
+    pub fn new(state: State, comments: Arc<[Comment]>) -> Self {
         let revision = Revision::default();
-        let start = Moment { state, selection: None, revision, is_edit: true, is_stop: true, group: None };
+        let start = Moment {
+            state,
+            selection: None,
+            comments,
+            revision,
+            is_edit: true,
+            is_start: true,
+            is_stop: true,
+            group: None,
+        };
         Self { moments: vec![start], cursor: 0, latest_revision: revision, is_shortened: false }
     }
 
@@ -85,15 +100,41 @@ impl History {
         self.moments.iter().map(|moment| &moment.state.plane)
     }
 
-    pub fn select(&mut self, selection: Option<Rect>) {
+    pub fn select(&mut self, selection: Option<Region>) {
         self.moments[self.cursor].selection = selection;
     }
 
-    /// Adds an edit of the present generation.
-    pub fn edit(&mut self, state: State, selection: Option<Rect>, group: UndoGroup) {
+    /// A copy of the present that counts as a change.
+    fn revised(&mut self, group: UndoGroup) -> Moment {
         self.latest_revision.0 += 1;
         let revision = self.latest_revision;
-        let moment = Moment { state, selection, revision, is_edit: true, is_stop: true, group: Some(group) };
+        Moment {
+            revision,
+            is_edit: false,
+            is_start: false,
+            is_stop: true,
+            group: Some(group),
+            ..self.now().clone()
+        }
+    }
+
+    /// Adds a change to the comments, which leaves the timeline as it is.
+    pub fn describe(&mut self, comments: Arc<[Comment]>, group: UndoGroup) {
+        let moment = Moment { comments, ..self.revised(group) };
+        self.push(moment);
+        self.thin_checkpoints();
+    }
+
+    /// Begins a new timeline at the present cells, which are given another generation.
+    pub fn restart(&mut self, generation: BigUint, group: UndoGroup) {
+        let state = State { generation, ..self.now().state.clone() };
+        let moment = Moment { state, is_edit: true, is_start: true, ..self.revised(group) };
+        self.push(moment);
+    }
+
+    /// Adds an edit of the present generation.
+    pub fn edit(&mut self, state: State, selection: Option<Region>, group: UndoGroup) {
+        let moment = Moment { state, selection, is_edit: true, ..self.revised(group) };
         // Neither undo nor the timeline could reach an earlier edit of the same group and generation.
         let now = self.now();
         if now.is_edit && now.group == Some(group) && now.state.generation == moment.state.generation {
@@ -106,7 +147,14 @@ impl History {
 
     /// Adds a move in time.
     pub fn travel(&mut self, state: State, group: UndoGroup) {
-        self.push(Moment { state, is_edit: false, is_stop: true, group: Some(group), ..self.now().clone() });
+        self.push(Moment {
+            state,
+            is_edit: false,
+            is_start: false,
+            is_stop: true,
+            group: Some(group),
+            ..self.now().clone()
+        });
         self.thin_checkpoints();
     }
 
@@ -153,12 +201,14 @@ impl History {
         let mut earliest_edit = None;
         for i in (0..=from).rev() {
             let is_overruled = earliest_edit.is_some_and(|edit| self.generation(i) >= edit);
-            if is_overruled {
-                continue;
+            if !is_overruled {
+                standing.push(i);
+                if self.moments[i].is_edit {
+                    earliest_edit = Some(self.generation(i));
+                }
             }
-            standing.push(i);
-            if self.moments[i].is_edit {
-                earliest_edit = Some(self.generation(i));
+            if self.moments[i].is_start {
+                break;
             }
         }
         standing.reverse();

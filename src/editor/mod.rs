@@ -4,6 +4,7 @@ mod apply;
 mod clip;
 mod command;
 mod history;
+mod region;
 mod shapes;
 #[cfg(test)]
 mod tests;

@@ -1,5 +1,6 @@
-//! Cells that are made from nothing: lines, and random fills.
+//! Cells that are made from nothing: lines, the inside of a loop, an object, and random fills.
 
+use ahash::AHashSet;
 use fastrand::Rng;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
@@ -13,6 +14,9 @@ const LARGEST_FILL: u32 = 1 << 28;
 const LONGEST_FILL_SIDE: u32 = 1 << 20;
 /// No stroke on any screen comes near this.
 const LONGEST_LINE: i128 = 1 << 20;
+/// Cells belong to one object if they are this near, since they then share a neighbour.
+const OBJECT_REACH: i128 = 2;
+const LARGEST_OBJECT: usize = 100_000;
 /// A cell's chance of being alive has this many binary digits.
 const CHANCE_DIGITS: u32 = 8;
 const CERTAIN: u32 = 1 << CHANCE_DIGITS;
@@ -31,6 +35,74 @@ pub fn line(builder: &mut Builder, from: &Point, to: &Point) -> Result<Plane> {
         cells.set(nearest(dx, step), nearest(dy, step));
     }
     cells.finish(builder, from)
+}
+
+/// The cells inside a closed path, and those on it.
+pub fn enclosed(builder: &mut Builder, corners: &[Point]) -> Result<Plane> {
+    let bounds = corners.iter().map(|corner| Rect::spanning(corner, corner)).reduce(|a, b| a.union(&b));
+    let Some(bounds) = bounds.filter(|bounds| *bounds.longer_side() <= LONGEST_LINE.unsigned_abs().into())
+    else {
+        return Err(Error::Limit("a lasso can be at most 2^20 cells wide".into()));
+    };
+    let within = |corner: &Point| {
+        let Point { x, y } = corner - &bounds.first();
+        [x, y].map(|at| at.to_i64().unwrap_or_default())
+    };
+    // By row: where the path crosses it, and the spans of the path itself.
+    let height = bounds.height.to_usize().unwrap_or_default();
+    let mut crossings = vec![Vec::new(); height];
+    let mut spans = vec![Vec::new(); height];
+    for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        let [mut upper, mut lower] = [from, to].map(within);
+        if upper[1] > lower[1] {
+            std::mem::swap(&mut upper, &mut lower);
+        }
+        for y in upper[1]..lower[1] {
+            crossings[y as usize]
+                .push(upper[0] + (lower[0] - upper[0]) * (y - upper[1]) / (lower[1] - upper[1]));
+        }
+        let other_end = if upper[1] == lower[1] { upper[0] } else { lower[0] };
+        spans[lower[1] as usize].push([lower[0].min(other_end), lower[0].max(other_end)]);
+    }
+    let mut rows = Rows::new(builder, Layout::Bits);
+    for (mut crossings, mut spans) in crossings.into_iter().zip(spans) {
+        crossings.sort_unstable();
+        spans.extend(crossings.as_chunks::<2>().0);
+        spans.sort_unstable();
+        let mut done = 0;
+        for [first, last] in spans {
+            let (start, end) = (first.max(done), (last + 1).max(done));
+            rows.run(0, (start - done) as u128)?;
+            rows.run(1, (end - start) as u128)?;
+            done = end;
+        }
+        rows.next_row(1)?;
+    }
+    rows.finish(bounds.first())
+}
+
+/// The live cells that are joined to `start` through others within reach. Empty if `start` is dead.
+pub fn object_at(builder: &mut Builder, plane: &Plane, start: &Point) -> Result<Plane> {
+    let mut cells = Scatter::default();
+    let mut seen = AHashSet::from([(0, 0)]);
+    let mut open = vec![(0, 0)];
+    let mut count = 0;
+    while let Some((x, y)) = open.pop() {
+        if !plane.is_alive(&(start + &Point::new(x, y))) {
+            continue;
+        }
+        builder.control().check()?;
+        count += 1;
+        if count > LARGEST_OBJECT {
+            return Err(Error::Limit("this object has over 100,000 cells; drag round it instead".into()));
+        }
+        cells.set(x, y);
+        for dy in -OBJECT_REACH..=OBJECT_REACH {
+            let row = (-OBJECT_REACH..=OBJECT_REACH).map(|dx| (x + dx, y + dy));
+            open.extend(row.filter(|cell| seen.insert(*cell)));
+        }
+    }
+    cells.finish(builder, start)
 }
 
 /// 32 cells, each alive with a chance of `chance` in [`CERTAIN`].

@@ -26,7 +26,7 @@ impl Bench {
     }
 
     fn on(state: State) -> Self {
-        Self { editor: Editor::new(state), engine: Engine::new(2).unwrap() }
+        Self { editor: Editor::new(state, [].into()), engine: Engine::new(2).unwrap() }
     }
 
     fn state(&self) -> &State {
@@ -89,8 +89,14 @@ fn random_edit(random: &mut Rng, bench: &mut Bench, offset: &Point, cells: &Cell
     let mapped = |to: &dyn Fn(i64, i64) -> (i64, i64)| {
         &outside | &inside.iter().map(|cell| to(cell.0 - x, cell.1 - y)).collect()
     };
-    bench.apply(Command::Select(Some(Rect::new(at(x, y), w as u64, h as u64))));
-    let (command, expected) = match random.u8(..10) {
+    let area: Cells = (x..x + w).flat_map(|x| (y..y + h).map(move |y| (x, y))).collect();
+    // A lasso round a rectangle must do all that the rectangle does.
+    bench.apply(if random.bool() {
+        Command::Select(Some(Rect::new(at(x, y), w as u64, h as u64)))
+    } else {
+        Command::Lasso(vec![at(x, y), at(x + w - 1, y), at(x + w - 1, y + h - 1), at(x, y + h - 1)])
+    });
+    let (command, expected) = match random.u8(..13) {
         0 => (
             Command::Draw { from: at(x, y), to: at(x + w, y + w), state: 1, pen: Pen::Add },
             cells | &(0..=w).map(|i| (x + i, y + i)).collect(),
@@ -108,6 +114,15 @@ fn random_edit(random: &mut Rng, bench: &mut Bench, offset: &Point, cells: &Cell
             mapped(&|i, j| (x + (w - h) / 2 + h - 1 - j, y + (h - w) / 2 + i)),
         ),
         7 => (Command::AdvancePiece, &outside | &naive::run(&inside, rule, 0, 1)),
+        8 => (Command::Invert, cells ^ &area),
+        9 => (Command::AdvanceOutside, &inside | &(&naive::run(&outside, rule, 0, 1) - &area)),
+        10 => {
+            let plane = naive::plane(bench.state().plane.store(), &naive::picture("O.. ..O"));
+            bench.editor.ghost = Clip::whole(State { plane, ..bench.state().clone() });
+            let is_alive =
+                |cell: &(i64, i64)| matches!(((cell.0 - x) % 3, (cell.1 - y) % 2), (0, 0) | (2, 1));
+            (Command::Tile, &outside | &area.into_iter().filter(is_alive).collect())
+        }
         _ => {
             bench.editor.ghost = Some(bench.editor.copy(&Control::new()).unwrap());
             let mode = random.choice(PasteMode::ALL).unwrap();

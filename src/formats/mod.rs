@@ -4,7 +4,7 @@
 //!
 //! | Layer | Files |
 //! |---|---|
-//! | What the crate calls | `read`, `write` |
+//! | What the crate calls | `read`, `write`, `viewer` |
 //! | Before and after a format's reader | `archive`, `settle` |
 //! | Choosing a format, by content or by file name | `detect`, `extensions` |
 //! | The list of formats | `table` |
@@ -40,6 +40,7 @@ mod table;
 mod tests;
 mod text;
 mod trailer;
+mod viewer;
 mod write;
 
 pub use archive::{each_pattern_in, is_named_as_zip, split_path};
@@ -48,5 +49,6 @@ pub use extensions::{has_pattern_extension, readable_extensions, writable_extens
 pub use macrocell::write_tree;
 pub use read::{Pattern, Reader, opening_comments};
 pub use table::Format;
+pub use viewer::{Label, ViewerScript};
 pub use write::LOST_RULE;
 pub use write::{save, write, write_within};

@@ -18,7 +18,7 @@ pub const CLOSEST_ZOOM: f64 = 6.0;
 const FURTHEST_ZOOM: f64 = -(LIMIT_LOG2 as f64);
 const DEFAULT_ZOOM: f64 = 4.0;
 /// A fitted rectangle takes this share of the canvas, which leaves a margin.
-const FITTED_SHARE: f64 = 0.9;
+pub const FITTED_SHARE: f64 = 0.9;
 /// Lengths in pixels are kept to this many bits after the binary point, to be worked on as integers.
 const SUBPIXEL_BITS: u32 = 8;
 const SUBPIXELS: f64 = (1 << SUBPIXEL_BITS) as f64;

@@ -8,6 +8,8 @@ use super::target::Target;
 
 /// The square picture has this many cells to spare on each side, since a hexagon reaches into other rows.
 const SPARE_CELLS: f64 = 2.0;
+/// In pixels. It is just over a half, so that an edge which runs between two pixels is still drawn.
+const LINE_REACH: f32 = 0.51;
 
 /// The size of the square picture that covers a slanted one. Both have the same middle.
 pub fn upright_size([width, height]: Size, camera: &Camera) -> Size {
@@ -35,7 +37,7 @@ pub fn slant(target: &mut Target, upright: &Target, camera: &Camera, line: Optio
             let ([column, row], to_edge) = nearest_hexagon([(start + x as f32 + 0.5 - first_x) / cell, down]);
             let centre = |first: f32, number: i32| (first + (number as f32 + 0.5) * cell) as usize;
             *pixel = match line {
-                Some(line) if to_edge * cell < 0.5 => line,
+                Some(line) if to_edge * cell < LINE_REACH => line,
                 _ => upright.pixels[centre(first_y, row) * upright.stride + centre(first_x, column)],
             };
         }

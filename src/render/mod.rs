@@ -13,10 +13,12 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod trails;
 
-pub use camera::{CLOSEST_ZOOM, Camera, Size};
+pub use camera::{CLOSEST_ZOOM, Camera, FITTED_SHARE, Size};
 pub use colours::colour_of_state;
-pub use palette::{Palette, Shading, Style};
+pub use palette::{Colour, Colours, Palette, Shading, Style};
 pub use picture::{LARGEST_PICTURE, check_size, picture, square_picture};
-pub use raster::Raster;
+pub use raster::{Raster, Scenery};
 pub use target::Target;
+pub use trails::TRAIL_FRAMES;

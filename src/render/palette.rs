@@ -16,6 +16,23 @@ pub enum Shading {
     AnyAlive,
 }
 
+/// How a two-state pattern is coloured, on either theme.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Colours {
+    /// Blue to white
+    #[default]
+    Ice,
+    /// Red to yellow
+    Ember,
+    /// Greens
+    Moss,
+    /// Greys, for print
+    Ink,
+    /// New cells are warm and old ones cool, and those that die leave a fading trail
+    Trails,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Palette {
     pub background: Colour,
@@ -27,6 +44,8 @@ pub struct Palette {
     /// Beyond a bounded grid, and its edge.
     pub outside: Colour,
     pub edge: Colour,
+    /// If cells are coloured by their age, that of a new one. An old one has the middle of the ramp.
+    pub newborn: Option<Colour>,
 }
 
 impl Palette {
@@ -37,6 +56,7 @@ impl Palette {
         major_line: [39, 46, 62, 255],
         outside: [30, 33, 42, 255],
         edge: [214, 158, 62, 255],
+        newborn: None,
     };
     pub const LIGHT: Self = Self {
         background: [252, 252, 250, 255],
@@ -45,7 +65,25 @@ impl Palette {
         major_line: [212, 215, 220, 255],
         outside: [226, 227, 230, 255],
         edge: [190, 120, 20, 255],
+        newborn: None,
     };
+
+    pub fn new(colours: Colours, is_light: bool) -> Self {
+        let theme = if is_light { Self::LIGHT } else { Self::DARK };
+        let with_ramp = |on_dark: [u32; 3], on_light: [u32; 3]| Self {
+            ramp: if is_light { on_light } else { on_dark }.map(opaque),
+            ..theme
+        };
+        match colours {
+            Colours::Ice => theme,
+            Colours::Ember => with_ramp([0xb03a2e, 0xf08c28, 0xffe08a], [0xe8a060, 0xd0501c, 0x861808]),
+            Colours::Moss => with_ramp([0x2e7d4f, 0x58c878, 0xb4ffa0], [0x8cc08c, 0x3c8c50, 0x0c4c24]),
+            Colours::Ink => with_ramp([0x6c6c6c, 0xb4b4b4, 0xffffff], [0xa0a0a0, 0x585858, 0x000000]),
+            Colours::Trails => {
+                Self { newborn: Some(opaque(if is_light { 0xe0501c } else { 0xffe27a })), ..theme }
+            }
+        }
+    }
 
     /// The colour a fraction of the way up the ramp.
     pub(super) fn live(&self, strength: f32) -> Colour {
@@ -56,6 +94,11 @@ impl Palette {
             blend(middle, dense, strength * 2.0 - 1.0)
         }
     }
+}
+
+/// From 0xRRGGBB.
+fn opaque(rgb: u32) -> Colour {
+    (rgb << 8 | 0xff).to_be_bytes()
 }
 
 /// The colour a fraction of the way from one to another.

@@ -4,7 +4,7 @@ use image::RgbaImage;
 
 use super::camera::{Camera, Size};
 use super::palette::Style;
-use super::raster::Raster;
+use super::raster::{Raster, Scenery};
 use super::target::Target;
 use crate::error::{Error, Result};
 use crate::rule::Rule;
@@ -24,7 +24,7 @@ pub fn check_size(size: Size) -> Result<()> {
 /// With no camera, the whole pattern.
 pub fn picture(state: &State, size: Size, camera: Option<&Camera>, style: &Style) -> RgbaImage {
     let camera = camera.cloned().unwrap_or_else(|| Camera::showing(state.extent(), size));
-    draw(&state.plane, &state.rule, size, &camera, style)
+    Raster::default().picture(Scenery::of(state), size, &camera, style)
 }
 
 /// A tree's root, filling a picture whose side is a power of two.
@@ -33,13 +33,16 @@ pub fn square_picture(plane: &Plane, rule: &Rule, side: usize, style: &Style) ->
     let mut camera = Camera::default();
     camera.zoom_about(zoom, [0.0; 2], [0; 2]);
     camera.centre_on(&plane.rect());
-    draw(plane, &rule.unbounded(), [side; 2], &camera, style)
+    let scenery = Scenery { plane, rule: &rule.unbounded(), earlier: &[], overlays: &[] };
+    Raster::default().picture(scenery, [side; 2], &camera, style)
 }
 
-fn draw(plane: &Plane, rule: &Rule, size: Size, camera: &Camera, style: &Style) -> RgbaImage {
-    let [width, height] = size;
-    let mut image = RgbaImage::new(width as u32, height as u32);
-    let (pixels, _) = image.as_chunks_mut();
-    Raster::default().draw(&mut Target { pixels, stride: width, size }, plane, rule, camera, style);
-    image
+impl Raster {
+    pub fn picture(&mut self, scenery: Scenery, size: Size, camera: &Camera, style: &Style) -> RgbaImage {
+        let [width, height] = size;
+        let mut image = RgbaImage::new(width as u32, height as u32);
+        let (pixels, _) = image.as_chunks_mut();
+        self.draw(&mut Target { pixels, stride: width, size }, scenery, camera, style);
+        image
+    }
 }

@@ -6,9 +6,11 @@ use super::lines::{draw_grid_edge, draw_grid_lines};
 use super::palette::{Colour, Shading, Style, blend};
 use super::target::Target;
 use super::tiles::Tiles;
+use super::trails::{TRAIL_FRAMES, Trails};
 use super::{hexagons, icons, shade};
 use crate::geom::Level;
 use crate::rule::Rule;
+use crate::state::State;
 use crate::tree::{Layout, Plane};
 
 /// Grid lines appear once a cell is 2 to this power pixels wide.
@@ -20,71 +22,109 @@ const MOST_ENLARGED: usize = 200;
 const ENLARGED_STRENGTH: f32 = 0.8;
 /// Icons appear once a cell is 2 to this power pixels wide.
 const ICON_ZOOM: f64 = 2.8;
-const OVERLAY_OPACITY: f32 = 0.62;
+
+/// All that a picture shows.
+#[derive(Clone, Copy)]
+pub struct Scenery<'a> {
+    pub plane: &'a Plane,
+    pub rule: &'a Rule,
+    /// The frames before this one, oldest first, for a palette that leaves trails.
+    pub earlier: &'a [Plane],
+    /// Other cells to draw over it, each in a colour whose alpha says how much it hides.
+    pub overlays: &'a [(Plane, Colour)],
+}
+
+impl<'a> Scenery<'a> {
+    pub fn of(state: &'a State) -> Self {
+        Self { plane: &state.plane, rule: &state.rule, earlier: &[], overlays: &[] }
+    }
+
+    fn has_colours(&self) -> bool {
+        let look = self.rule.look();
+        self.plane.layout() == Layout::Bytes && !(look.colours.is_empty() && look.icons.is_empty())
+    }
+}
 
 /// Draws patterns. It keeps its working memory from one frame to the next.
 #[derive(Default)]
 pub struct Raster {
     tiles: Tiles,
     dot_row: Vec<u32>,
+    trails: Trails,
     /// The picture of square cells from which a slanted one is made.
     upright: Vec<Colour>,
 }
 
 impl Raster {
-    pub fn draw(&mut self, target: &mut Target, plane: &Plane, rule: &Rule, camera: &Camera, style: &Style) {
-        self.draw_with_ghost(target, plane, None, rule, camera, style);
-    }
-
-    /// The ghost's live cells are drawn over the pattern, in a colour that it shows through.
-    pub fn draw_with_ghost(
-        &mut self,
-        target: &mut Target,
-        plane: &Plane,
-        ghost: Option<(&Plane, Colour)>,
-        rule: &Rule,
-        camera: &Camera,
-        style: &Style,
-    ) {
+    pub fn draw(&mut self, target: &mut Target, scenery: Scenery, camera: &Camera, style: &Style) {
         if target.size.contains(&0) {
             return;
         }
         if camera.is_slanted {
-            let size = hexagons::upright_size(target.size, camera);
-            let mut pixels = std::mem::take(&mut self.upright);
-            pixels.resize(size[0] * size[1], Colour::default());
-            let mut upright = Target { pixels: &mut pixels, stride: size[0], size };
-            let plain = Style { grid_lines: false, icons: false, ..*style };
-            self.draw_with_ghost(&mut upright, plane, ghost, rule, &camera.upright(), &plain);
-            let has_lines = style.grid_lines && camera.zoom() >= GRID_ZOOM;
-            hexagons::slant(target, &upright, camera, has_lines.then_some(style.palette.major_line));
-            self.upright = pixels;
-            return;
+            return self.draw_slanted(target, scenery, camera, style);
         }
-        self.draw_cells(target, plane, rule, camera, style);
-        if let Some((ghost, colour)) = ghost {
-            self.overlay(target, ghost, camera, colour);
+        let palette = &style.palette;
+        match palette.newborn.filter(|_| !scenery.has_colours()) {
+            Some(newborn) => self.draw_with_trails(target, scenery, camera, style, newborn),
+            None => {
+                self.trails.clear();
+                self.draw_cells(target, scenery, camera, style);
+            }
+        }
+        if style.grid_lines && camera.zoom() >= GRID_ZOOM && self.tiles.dot_level == 0 {
+            draw_grid_lines(target, &self.tiles, camera, palette);
+        }
+        if let Some(grid) = scenery.rule.grid() {
+            draw_grid_edge(target, grid, camera, palette);
+        }
+        for (plane, colour) in scenery.overlays {
+            self.overlay(target, plane, camera, *colour);
         }
     }
 
-    fn draw_cells(
+    fn draw_slanted(&mut self, target: &mut Target, scenery: Scenery, camera: &Camera, style: &Style) {
+        let size = hexagons::upright_size(target.size, camera);
+        let mut pixels = std::mem::take(&mut self.upright);
+        pixels.resize(size[0] * size[1], Colour::default());
+        let mut upright = Target { pixels: &mut pixels, stride: size[0], size };
+        self.draw(
+            &mut upright,
+            scenery,
+            &camera.upright(),
+            &Style { grid_lines: false, icons: false, ..*style },
+        );
+        let has_lines = style.grid_lines && camera.zoom() >= GRID_ZOOM;
+        hexagons::slant(target, &upright, camera, has_lines.then_some(style.palette.major_line));
+        self.upright = pixels;
+    }
+
+    fn draw_with_trails(
         &mut self,
         target: &mut Target,
-        plane: &Plane,
-        rule: &Rule,
+        scenery: Scenery,
         camera: &Camera,
         style: &Style,
+        newborn: Colour,
     ) {
+        let recent = &scenery.earlier[scenery.earlier.len().saturating_sub(TRAIL_FRAMES)..];
+        let frames = recent.iter().chain([scenery.plane]).cloned().collect();
+        let plain = Style { shading: Shading::AnyAlive, ..*style };
+        for from_end in (1..=self.trails.begin(frames, camera, target.size, style.coarseness)).rev() {
+            let plane = self.trails.frame_from_end(from_end);
+            self.draw_cells(target, Scenery { plane: &plane, ..scenery }, camera, &plain);
+            self.trails.add(target, style.palette.background);
+        }
+        self.trails.paint(target, &style.palette, newborn);
+    }
+
+    fn draw_cells(&mut self, target: &mut Target, scenery: Scenery, camera: &Camera, style: &Style) {
         let palette = &style.palette;
-        let look = rule.look();
-        let has_colours =
-            plane.layout() == Layout::Bytes && !(look.colours.is_empty() && look.icons.is_empty());
-        self.tiles.colours = has_colours.then(|| StateColours::new(look, style));
-        self.tiles.gather(plane, camera, target.size, style.coarseness);
+        let look = scenery.rule.look();
+        self.tiles.colours = scenery.has_colours().then(|| StateColours::new(look, style));
+        self.tiles.gather(scenery.plane, camera, target.size, style.coarseness);
         let dots_are_cells = self.tiles.dot_level == 0;
         // This comes before shading, which overwrites the populations.
-        let may_enlarge = self.tiles.dot_level >= LOWEST_ENLARGED && style.coarseness == 0;
-        let enlarged = if may_enlarge { self.tiles.lit_pixels(MOST_ENLARGED) } else { None };
+        let enlarged = if style.coarseness == 0 { self.lone_pixels() } else { Vec::new() };
 
         let shows_icons =
             style.icons && dots_are_cells && camera.zoom() >= ICON_ZOOM && !look.icons.is_empty();
@@ -112,32 +152,36 @@ impl Raster {
                 self.paint_shaded_dots(target, palette.background);
             }
         }
+        for [x, y] in enlarged {
+            let own = target.row(y as usize)[x as usize];
+            target.fill(
+                x - 1..x + 2,
+                y - 1..y + 2,
+                if scenery.has_colours() { own } else { palette.live(ENLARGED_STRENGTH) },
+            );
+        }
+    }
 
-        for [x, y] in enlarged.unwrap_or_default() {
-            let colour = if has_colours {
-                target.row(y as usize)[x as usize]
-            } else {
-                palette.live(ENLARGED_STRENGTH)
-            };
-            target.fill(x - 1..x + 2, y - 1..y + 2, colour);
-        }
-        if style.grid_lines && camera.zoom() >= GRID_ZOOM && dots_are_cells {
-            draw_grid_lines(target, &self.tiles, camera, palette);
-        }
-        if let Some(grid) = rule.grid() {
-            draw_grid_edge(target, grid, camera, palette);
-        }
+    /// The lit pixels, if they are few and far enough away to be worth enlarging.
+    fn lone_pixels(&self) -> Vec<[i64; 2]> {
+        let is_far = self.tiles.dot_level >= LOWEST_ENLARGED;
+        if is_far { self.tiles.lit_pixels(MOST_ENLARGED).unwrap_or_default() } else { Vec::new() }
     }
 
     fn overlay(&mut self, target: &mut Target, plane: &Plane, camera: &Camera, colour: Colour) {
         self.tiles.gather(plane, camera, target.size, 0);
+        let [red, green, blue, alpha] = colour;
+        let (colour, opacity) = ([red, green, blue, u8::MAX], f32::from(alpha) / 255.0);
         for (y, &dot_y) in self.tiles.down.dot_of_pixel.iter().enumerate() {
             let Some(populations) = self.tiles.row_of_dots(dot_y, &mut self.dot_row) else { continue };
             for (pixel, &dot_x) in target.row(y).iter_mut().zip(&self.tiles.across.dot_of_pixel) {
                 if populations[dot_x as usize] != 0 {
-                    *pixel = blend(*pixel, colour, OVERLAY_OPACITY);
+                    *pixel = blend(*pixel, colour, opacity);
                 }
             }
+        }
+        for [x, y] in self.lone_pixels() {
+            target.fill(x - 1..x + 2, y - 1..y + 2, colour);
         }
     }
 

@@ -16,7 +16,12 @@ fn draw(plane: &Plane, camera: &Camera, shading: Shading) -> Vec<[u8; 4]> {
     let mut pixels = vec![[0; 4]; SIZE[0] * SIZE[1]];
     let style = Style { shading, grid_lines: false, ..Style::default() };
     let mut target = Target { pixels: &mut pixels, stride: SIZE[0], size: SIZE };
-    Raster::default().draw(&mut target, plane, &Rule::default(), camera, &style);
+    Raster::default().draw(
+        &mut target,
+        Scenery { plane, rule: &Rule::default(), earlier: &[], overlays: &[] },
+        camera,
+        &style,
+    );
     pixels
 }
 

@@ -5,13 +5,13 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use num_traits::One;
 
-use crate::editor::UndoGroup;
+use crate::editor::{Command, UndoGroup};
 use crate::engine::{DOUBLING_SECONDS, Pace};
 use crate::geom::{LIMIT_LOG2, pow2};
 
 /// Steps a second, from full speed down to slow motion.
 const RATES: [u32; 7] = [60, 30, 15, 8, 4, 2, 1];
-const USUAL_SLOWNESS: usize = 1;
+const USUAL_RATE: u32 = 30;
 
 #[derive(Clone, Debug)]
 struct Hyperspeed {
@@ -27,8 +27,11 @@ pub struct Drive {
     /// While it plays, the group that makes all the steps of this run one step for undo.
     run: Option<UndoGroup>,
     step: BigUint,
-    /// Which of the rates is in use.
-    slowness: usize,
+    /// The most steps in a second.
+    rate: u32,
+    /// The generations at which playing pauses, and at which it starts again. Hyperspeed passes both.
+    pub stop_at: Option<BigUint>,
+    pub restart_at: Option<BigUint>,
     hyperspeed: Option<Hyperspeed>,
     /// The run waits, as during a stroke.
     pub is_held: bool,
@@ -41,7 +44,9 @@ impl Default for Drive {
         Self {
             run: None,
             step: BigUint::one(),
-            slowness: USUAL_SLOWNESS,
+            rate: USUAL_RATE,
+            stop_at: None,
+            restart_at: None,
             hyperspeed: None,
             is_held: false,
             speed_log2: None,
@@ -64,7 +69,11 @@ impl Drive {
 
     /// The most steps in a second.
     pub fn rate(&self) -> u32 {
-        RATES[self.slowness]
+        self.rate
+    }
+
+    pub fn set_rate(&mut self, steps_a_second: u64) {
+        self.rate = steps_a_second.clamp(1, RATES[0].into()) as u32;
     }
 
     /// The run that steps should be taken for now.
@@ -117,18 +126,18 @@ impl Drive {
     }
 
     pub fn faster(&mut self) {
-        if self.slowness > 0 && self.step.is_one() {
-            self.slowness -= 1;
+        if let Some(rate) = RATES.into_iter().rfind(|rate| *rate > self.rate).filter(|_| self.step.is_one()) {
+            self.rate = rate;
         } else {
             let next_power_of_two = self.step.bits() as u32;
-            self.slowness = 0;
+            self.rate = RATES[0];
             self.set_step(pow2(next_power_of_two.min(LIMIT_LOG2)));
         }
     }
 
     pub fn slower(&mut self) {
         if self.step.is_one() {
-            self.slowness = (self.slowness + 1).min(RATES.len() - 1);
+            self.rate = RATES.into_iter().find(|rate| *rate < self.rate).unwrap_or(self.rate);
             self.hyperspeed = None;
         } else {
             let previous_power_of_two = (&self.step - 1u8).bits() as u32 - 1;
@@ -136,15 +145,26 @@ impl Drive {
         }
     }
 
-    /// How far the next step goes from `generation`. `None`, and a stop, if the goal has been reached.
-    pub(super) fn next_step(&mut self, generation: &BigUint) -> Option<BigUint> {
-        match self.hyperspeed.as_ref().and_then(|hyperspeed| hyperspeed.goal.as_ref()) {
-            Some(goal) if goal <= generation => {
+    /// The next move from `generation`. `None`, and a stop, if the goal has been reached.
+    pub(super) fn next_move(&mut self, generation: &BigUint) -> Option<Command> {
+        let limits = match &self.hyperspeed {
+            Some(Hyperspeed { goal: Some(goal), .. }) if goal <= generation => {
                 self.stop();
-                None
+                return None;
             }
-            Some(goal) => Some((goal - generation).min(self.step.clone())),
-            None => Some(self.step.clone()),
+            Some(Hyperspeed { goal, .. }) => [goal, &None],
+            None if self.restart_at.as_ref() == Some(generation) => return Some(Command::Reset),
+            None => [&self.stop_at, &self.restart_at],
+        };
+        let to_limits =
+            limits.into_iter().flatten().filter(|limit| *limit > generation).map(|limit| limit - generation);
+        Some(Command::Advance(to_limits.fold(self.step.clone(), Ord::min)))
+    }
+
+    /// A step has ended at this generation.
+    pub(super) fn arrive(&mut self, generation: &BigUint) {
+        if !self.is_hyperspeed() && self.stop_at.as_ref() == Some(generation) {
+            self.pause();
         }
     }
 

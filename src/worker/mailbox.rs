@@ -29,7 +29,10 @@ pub enum Stakes {
 impl Stakes {
     pub(super) fn of(message: &Message) -> Self {
         match message {
-            Message::Open { .. } | Message::Request(Request::Identify | Request::Explain(..)) => Self::None,
+            Message::Open { .. } => Self::None,
+            Message::Request(
+                Request::Identify | Request::Explain(..) | Request::Find(_) | Request::Pursue,
+            ) => Self::None,
             Message::Request(Request::Do(command, _)) if command.is_travel() => Self::None,
             Message::Request(Request::ExportPicture(..) | Request::ExportPopulations(_)) => Self::Export,
             _ => Self::Work,

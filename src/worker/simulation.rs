@@ -23,7 +23,7 @@ enum Job {
     Letter(Letter),
     Step {
         document: DocumentId,
-        count: BigUint,
+        command: Command,
         run: UndoGroup,
     },
     /// Work for a panel, if there is any, and a fresh snapshot.
@@ -79,6 +79,8 @@ fn label(message: &Message) -> &'static str {
         Message::Request(Request::Do(..) | Request::Copy | Request::Cut) => "Editing",
         Message::Request(Request::Save { .. } | Request::SaveAs(_)) => "Saving",
         Message::Request(Request::ExportPicture(..) | Request::ExportPopulations(_)) => "Exporting",
+        Message::Request(Request::Find(_)) => "Searching",
+        Message::Request(Request::Pursue) => "Measuring its speed",
         Message::Request(Request::Identify) => "Identifying",
         _ => "Working",
     }
@@ -169,8 +171,8 @@ impl Simulation {
         if due.zip(now).is_some_and(|(due, now)| now < due) {
             return Next::Wait(due);
         }
-        match drive.next_step(&document.state().generation) {
-            Some(count) => Next::Job(Job::Step { document: id, count, run }),
+        match drive.next_move(&document.state().generation) {
+            Some(command) => Next::Job(Job::Step { document: id, command, run }),
             None => Next::Job(Job::Chore(id)),
         }
     }
@@ -210,9 +212,10 @@ impl Simulation {
                 }
                 reply = Some(Reply::to(letter, outcome));
             }
-            Job::Step { count, run, .. } => {
-                let step = Message::Request(Request::Do(Command::Advance(count.clone()), run));
+            Job::Step { command, run, .. } => {
+                let step = Message::Request(Request::Do(command.clone(), run));
                 let outcome = self.guarded(|workspace| workspace.handle(*id, &step, control));
+                let count = if let Command::Advance(count) = command { count } else { BigUint::ZERO };
                 self.note_step(*id, run, &count, *began, outcome);
             }
             Job::Chore(_) => {
@@ -240,10 +243,12 @@ impl Simulation {
         let drive = mailbox.drive(id);
         let notice = match outcome {
             Ok(_) => {
-                let mut speedometer =
-                    self.running.take().map(|running| running.speedometer).unwrap_or_default();
+                // Starting again is no step, and the speed is measured afresh after it.
+                let running = self.running.take().filter(|_| *count != BigUint::ZERO);
+                let mut speedometer = running.map(|running| running.speedometer).unwrap_or_default();
                 if let Some(document) = self.workspace.document(id) {
                     speedometer.record(began, &document.state().generation - count);
+                    drive.arrive(&document.state().generation);
                 }
                 drive.record(count, began.elapsed().as_secs_f64());
                 drive.speed_log2 = speedometer.speed_log2().filter(|_| drive.is_playing());

@@ -1,26 +1,33 @@
 //! The boxes that take one typed value, and check it as it is typed. Each holds what has been typed.
 
-use num_bigint::BigUint;
 use num_traits::{CheckedSub, Zero};
 
 use super::form::{Dialog, Form, Reading};
 use crate::app::files::{Purpose, is_shelf, typed_path};
 use crate::app::intent::Intent;
 use crate::app::scene::Scene;
-use crate::count::{brief, brief_size, parse_count, parse_size};
+use crate::app::view::Tracking;
+use crate::count::{brief, brief_signed, brief_size, parse_count, parse_signed, parse_size};
 use crate::document::{Destination, Snapshot};
 use crate::editor::Command;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, plain};
 use crate::formats;
-use crate::geom::check_limit;
+use crate::geom::{Point, check_limit};
+use crate::velocity::Velocity;
 
 const WIDTH: f32 = 380.0;
 
 pub struct GoTo(pub String);
 
-fn read_generation(text: &str, snapshot: &Snapshot) -> Result<Reading<BigUint>> {
+fn read_generation(text: &str, snapshot: &Snapshot) -> Result<Reading<Command>> {
     let now = &snapshot.state.generation;
     let text = text.trim();
+    if let Some(number) = text.strip_prefix('=') {
+        let number = parse_count(number)?;
+        let description =
+            format!("The present becomes generation {}, and the start of the timeline.", brief(&number));
+        return Ok(Reading { value: Command::Restart(number), description });
+    }
     let generation = match text.strip_prefix(['-', '−']) {
         Some(count) => now.checked_sub(&parse_count(count)?),
         None if text.starts_with('+') => Some(now + parse_count(text)?),
@@ -34,16 +41,85 @@ fn read_generation(text: &str, snapshot: &Snapshot) -> Result<Reading<BigUint>> 
     };
     check_limit(&value, "the generation")?;
     Ok(Reading {
-        description: format!("Generation {}. You can type 1e12, 2^64, +100 or -1.", brief(&value)),
-        value,
+        description: format!(
+            "Generation {}. You can type 1e12, 2^64, +100 or -1, or =0 to make the present the start.",
+            brief(&value)
+        ),
+        value: Command::GoTo(value),
     })
 }
 
 impl Dialog for GoTo {
     fn show(&mut self, form: &mut Form, scene: &Scene) {
         form.title("Go to generation", WIDTH);
-        let generation = form.field(&mut self.0, |text| read_generation(text, scene.snapshot));
-        form.submit("Go", generation.map(|generation| Command::GoTo(generation).into()));
+        let command = form.field(&mut self.0, |text| read_generation(text, scene.snapshot));
+        form.submit("Go", command.map(Intent::from));
+    }
+}
+
+pub struct GoToCell(pub String);
+
+fn read_cell(text: &str) -> Result<Reading<Point>> {
+    let text = text.trim().trim_matches(['(', ')']).trim();
+    // A comma may also group digits, so a plainer separator comes first.
+    let separator =
+        [";", ", ", ",", " "].into_iter().find(|separator| text.contains(separator)).unwrap_or(",");
+    let [x, y] = text.split(separator).filter(|part| !part.is_empty()).collect::<Vec<_>>()[..] else {
+        return Err(Error::Invalid(
+            "type x and y with a comma and a space between them, as in -120, 1e6".into(),
+        ));
+    };
+    let value = Point::new(parse_signed(x)?, parse_signed(y)?);
+    let description =
+        format!("Column {}, row {}. Rows count downward.", brief_signed(&value.x), brief_signed(&value.y));
+    Ok(Reading { value, description })
+}
+
+impl Dialog for GoToCell {
+    fn show(&mut self, form: &mut Form, _: &Scene) {
+        form.title("Go to x, y", WIDTH);
+        let cell = form.field(&mut self.0, read_cell);
+        form.submit("Go", cell.map(Intent::CentreOn));
+    }
+}
+
+pub struct FollowAt(String);
+
+impl FollowAt {
+    pub fn new(tracking: &Tracking) -> Self {
+        Self(if let Tracking::Follow(velocity) = tracking { velocity.to_string() } else { "c/4 SE".into() })
+    }
+}
+
+impl Dialog for FollowAt {
+    fn show(&mut self, form: &mut Form, _: &Scene) {
+        form.title("Follow at a velocity", WIDTH);
+        let velocity = form.field(&mut self.0, |text| {
+            let value: Velocity = text.parse()?;
+            let Velocity { shift, period } = &value;
+            let description = format!("{} right and {} down in {period} generations.", shift.x, shift.y);
+            Ok(Reading { value, description })
+        });
+        form.submit("Follow", velocity.map(Intent::Follow));
+    }
+}
+
+#[derive(Default)]
+pub struct NameStamp(String);
+
+impl Dialog for NameStamp {
+    fn show(&mut self, form: &mut Form, _: &Scene) {
+        /// In bytes. Most systems allow a file's name 255.
+        const LONGEST_NAME: usize = 200;
+        form.title("Keep as a stamp", WIDTH);
+        let name = form.field(&mut self.0, |text| {
+            if text.len() > LONGEST_NAME {
+                return Err(Error::Invalid("that name is too long".into()));
+            }
+            let value = Some(plain(text.trim())).filter(|name| !name.is_empty());
+            Ok(Reading { value, description: "Its name in the library, under My stamps.".into() })
+        });
+        form.submit("Keep", name.flatten().map(Intent::KeepStamp));
     }
 }
 

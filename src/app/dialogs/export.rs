@@ -1,7 +1,6 @@
 //! The box that sets up a picture or an animation.
 
-use egui::{DragValue, Grid, TextEdit, Ui};
-use num_bigint::BigUint;
+use egui::{Button, DragValue, Grid, TextEdit, Ui};
 use num_traits::Zero;
 
 use super::form::{Dialog, Form};
@@ -9,23 +8,44 @@ use crate::app::files::Purpose;
 use crate::app::intent::Intent;
 use crate::app::scene::Scene;
 use crate::app::settings::Settings;
-use crate::app::view::View;
+use crate::app::tab::Tab;
+use crate::app::view::{Tracking, View};
 use crate::count::parse_count;
-use crate::export::{Export, MOST_FRAMES};
-use crate::render::{Camera, LARGEST_PICTURE, Shading, Size, Style};
+use crate::export::{Export, Length, MOST_FRAMES, MOST_FRAMES_A_SECOND};
+use crate::geom::Rect;
+use crate::render::{CLOSEST_ZOOM, Camera, FITTED_SHARE, LARGEST_PICTURE, Shading, Size, Style};
+use crate::tree::Plane;
 
 const USUAL_FRAMES: usize = 30;
-const FRAMES_A_SECOND: u32 = 20;
+const USUAL_FRAMES_A_SECOND: u32 = 20;
+/// A picture of the selection is first given cells at most 2 to this power pixels wide.
+const SELECTION_ZOOM: f64 = 4.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Still,
+    Animation,
+    Loop,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Area {
+    View,
+    Whole,
+    Selection,
+}
 
 pub struct ExportPicture {
-    /// The canvas, as it was when the box opened.
-    camera: Camera,
-    canvas: Size,
-    is_animated: bool,
-    is_whole: bool,
+    /// These three are as they were when the box opened.
+    view: View,
+    selection: Option<Rect>,
+    earlier: Vec<Plane>,
+    kind: Kind,
+    area: Area,
     shading: Shading,
     size: Size,
     frames: usize,
+    frames_a_second: u32,
     step: String,
 }
 
@@ -35,74 +55,135 @@ fn row(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
     ui.end_row();
 }
 
-fn choice_row<T: PartialEq>(ui: &mut Ui, label: &str, value: &mut T, options: [(T, &str); 2]) {
+fn choice_row<T: Copy + PartialEq>(ui: &mut Ui, label: &str, value: &mut T, options: &[(T, &str)]) {
     row(ui, label, |ui| {
-        for (option, name) in options {
-            ui.radio_value(value, option, name);
+        for &(option, name) in options {
+            if ui.add(Button::new(name).selected(*value == option)).clicked() {
+                *value = option;
+            }
         }
     });
 }
 
 impl ExportPicture {
-    pub fn new(view: &View, step: &BigUint, settings: &Settings) -> Self {
-        Self {
-            camera: view.camera.clone(),
-            canvas: view.size(),
-            is_animated: false,
-            is_whole: false,
+    pub fn new(tab: &Tab, settings: &Settings) -> Self {
+        let selection = tab.snapshot.selection.clone();
+        let mut dialog = Self {
+            view: tab.view.clone(),
+            area: if selection.is_some() { Area::Selection } else { Area::View },
+            selection,
+            earlier: tab.earlier.clone(),
+            kind: Kind::Still,
             shading: settings.shading,
-            size: view.size().map(|side| side.min(LARGEST_PICTURE)),
+            size: Size::default(),
             frames: USUAL_FRAMES,
-            step: step.to_string(),
-        }
+            frames_a_second: USUAL_FRAMES_A_SECOND,
+            step: tab.document.drive().step().to_string(),
+        };
+        dialog.size = dialog.usual_size();
+        dialog
+    }
+
+    fn chosen_selection(&self) -> Option<&Rect> {
+        self.selection.as_ref().filter(|_| self.area == Area::Selection)
+    }
+
+    /// The canvas's size, or one that has the selection's shape.
+    fn usual_size(&self) -> Size {
+        let canvas = self.view.size().map(|side| side.min(LARGEST_PICTURE));
+        let Some(selection) = self.chosen_selection().filter(|_| !self.view.camera.is_slanted) else {
+            return canvas;
+        };
+        let [first, end] =
+            self.view.fitting_in(selection, canvas, SELECTION_ZOOM).pixels_of(selection, canvas);
+        [0, 1].map(|axis| (((end[axis] - first[axis]) / FITTED_SHARE) as usize + 2).min(canvas[axis]))
     }
 
     fn rows(&mut self, ui: &mut Ui) {
-        choice_row(ui, "Kind", &mut self.is_animated, [(false, "PNG"), (true, "Animated GIF")]);
-        choice_row(ui, "Area", &mut self.is_whole, [(false, "This view"), (true, "Whole pattern")]);
+        let kinds = [(Kind::Still, "PNG"), (Kind::Animation, "GIF"), (Kind::Loop, "GIF of one period")];
+        choice_row(ui, "Kind", &mut self.kind, &kinds);
+        let mut areas = vec![(Area::View, "This view"), (Area::Whole, "Whole pattern")];
+        areas.extend(self.selection.as_ref().map(|_| (Area::Selection, "The selection")));
+        let area = self.area;
+        choice_row(ui, "Area", &mut self.area, &areas);
+        if (self.area == Area::Selection) != (area == Area::Selection) {
+            self.size = self.usual_size();
+        }
         choice_row(
             ui,
             "Shading",
             &mut self.shading,
-            [(Shading::Density, "Density"), (Shading::AnyAlive, "Any alive")],
+            &[(Shading::Density, "Density"), (Shading::AnyAlive, "Any alive")],
         );
         row(ui, "Pixels", |ui| {
             for side in &mut self.size {
                 ui.add(DragValue::new(side).range(1..=LARGEST_PICTURE));
             }
         });
-        if self.is_animated {
-            row(ui, "Frames", |ui| {
-                ui.add(DragValue::new(&mut self.frames).range(2..=MOST_FRAMES));
-            });
-            row(ui, "Step", |ui| {
-                ui.add(TextEdit::singleline(&mut self.step).desired_width(120.0));
-            });
-        }
+        // These rows are always there, so that the buttons above keep still.
+        let is_animated = self.kind != Kind::Still;
+        row(ui, "Frames", |ui| {
+            ui.add_enabled(
+                self.kind == Kind::Animation,
+                DragValue::new(&mut self.frames).range(2..=MOST_FRAMES),
+            );
+            let rate =
+                DragValue::new(&mut self.frames_a_second).range(1..=MOST_FRAMES_A_SECOND).suffix(" a second");
+            ui.add_enabled(is_animated, rate);
+        });
+        row(ui, "Step", |ui| {
+            ui.add_enabled(is_animated, TextEdit::singleline(&mut self.step).desired_width(120.0));
+        });
     }
 
     /// Shows the same cells as the canvas does, at the picture's size.
     fn scaled_camera(&self) -> Camera {
-        let [across, down] = [0, 1].map(|axis| self.size[axis] as f64 / self.canvas[axis] as f64);
-        let middle = self.canvas.map(|side| (side / 2) as f64);
-        let mut camera = self.camera.clone();
-        camera.zoom_about(camera.zoom() + across.min(down).log2(), middle, self.canvas);
+        let canvas = self.view.size();
+        let [across, down] = [0, 1].map(|axis| self.size[axis] as f64 / canvas[axis] as f64);
+        let middle = canvas.map(|side| (side / 2) as f64);
+        let mut camera = self.view.camera.clone();
+        camera.zoom_about(camera.zoom() + across.min(down).log2(), middle, canvas);
         camera
+    }
+
+    /// The camera, and the cells that are drawn.
+    fn framing(&self) -> (Option<Camera>, Option<Rect>) {
+        if let Some(selection) = self.chosen_selection() {
+            return (Some(self.view.fitting_in(selection, self.size, CLOSEST_ZOOM)), Some(selection.clone()));
+        }
+        if self.area == Area::Whole {
+            return (None, None);
+        }
+        let camera = self.scaled_camera();
+        let in_view = (self.kind == Kind::Loop).then(|| camera.view(self.size));
+        (Some(camera), in_view)
     }
 }
 
 impl Dialog for ExportPicture {
     fn show(&mut self, form: &mut Form, scene: &Scene) {
-        form.title("Export a picture", 380.0);
+        form.title("Export a picture", 420.0);
         Grid::new("export").num_columns(2).spacing([14.0, 8.0]).show(form.ui, |ui| self.rows(ui));
+        let (camera, area) = self.framing();
         let step = parse_count(&self.step).ok().filter(|step| !step.is_zero());
         let export = step.map(|step| Export {
             size: self.size,
             style: Style { shading: self.shading, ..scene.settings.style() },
-            camera: (!self.is_whole).then(|| self.scaled_camera()),
-            frames: if self.is_animated { self.frames } else { 1 },
+            camera,
+            area,
+            follow: if let Tracking::Follow(velocity) = &self.view.tracking {
+                Some(velocity.clone())
+            } else {
+                None
+            },
+            length: match self.kind {
+                Kind::Still => Length::Frames(1),
+                Kind::Animation => Length::Frames(self.frames),
+                Kind::Loop => Length::Loop,
+            },
             step,
-            frames_a_second: FRAMES_A_SECOND,
+            frames_a_second: self.frames_a_second,
+            earlier: self.earlier.clone(),
         });
         form.submit("Export…", export.map(|export| Intent::ChooseFile(Purpose::Picture(Box::new(export)))));
     }

@@ -1,6 +1,6 @@
 //! The boxes that are only to be read.
 
-use egui::{Grid, Label, RichText, ScrollArea, TextStyle, Ui};
+use egui::{Grid, RichText, ScrollArea, Ui};
 
 use super::form::{Dialog, Form};
 use crate::app::action::WindowAction;
@@ -9,15 +9,10 @@ use crate::app::menus::{Group, MENUS};
 use crate::app::scene::Scene;
 use crate::app::settings::Settings;
 use crate::app::{keys, look};
-use crate::count::brief_signed;
-use crate::error::plain;
 
 const HELP_COLUMN_WIDTH: f32 = 330.0;
 const MOST_HELP_COLUMNS: usize = 3;
 const ARROWS: [&str; 4] = ["Left", "Right", "Up", "Down"];
-/// A longer comment is cut short on the screen, where laying it out would take a noticeable time.
-const LONGEST_COMMENT_SHOWN: usize = 2000;
-const COMMENTS_HEIGHT: f32 = 360.0;
 
 /// A line of the help sheet.
 struct Row {
@@ -54,7 +49,10 @@ fn mouse_section(settings: &Settings) -> Section {
         ("Left", "Draw, or erase from a live cell"),
         ("…then Shift", "Make the stroke straight"),
         ("Shift+drag", "Select"),
-        ("Drag a selection", "Move it"),
+        ("Shift+click", "Extend the selection"),
+        ("Ctrl+drag", "Move the selection"),
+        ("Select tool: click", "Select an object"),
+        ("…or drag it", "Move or resize the selection"),
         ("Middle, right", "Pan"),
         ("Wheel", if settings.wheel_pans { "Pan" } else { "Zoom about the pointer" }),
         ("Sideways scroll", "Pan"),
@@ -118,48 +116,11 @@ impl Dialog for MorePatterns {
         ui.hyperlink("https://golly.sourceforge.io");
         ui.add_space(8.0);
         ui.label(
-            "LifeWiki has thousands of patterns. Unpack its collection and add the folder to the library, or copy \
+            "LifeWiki has thousands of patterns. Add the zip of its collection to the library as it is, or copy \
              the RLE from any of its pages and choose File, Open the clipboard.",
         );
         ui.hyperlink("https://conwaylife.com/wiki");
         ui.hyperlink("https://conwaylife.com/patterns/all.zip");
-        form.close_button();
-    }
-}
-
-pub struct Info;
-
-impl Dialog for Info {
-    fn show(&mut self, form: &mut Form, scene: &Scene) {
-        let snapshot = scene.snapshot;
-        form.title(&snapshot.name, 640.0);
-        if let Some(path) = &snapshot.path {
-            form.ui.weak(plain(&path.to_string_lossy()));
-        }
-        form.ui.horizontal_wrapped(|ui| {
-            look::figure(ui, &snapshot.population);
-            ui.label(format!("cells under {}", snapshot.state.rule));
-            if let Some(bounds) = snapshot.state.plane.bounds() {
-                ui.label("in");
-                look::figure(ui, &bounds.width);
-                ui.label("by");
-                look::figure(ui, &bounds.height);
-                ui.label(format!("from ({}, {})", brief_signed(&bounds.x), brief_signed(&bounds.y)));
-            }
-        });
-        form.ui.separator();
-        let line_height = form.ui.text_style_height(&TextStyle::Monospace);
-        let height = (form.room() - 60.0).min(COMMENTS_HEIGHT);
-        let area = ScrollArea::both().max_height(height).min_scrolled_height(height);
-        area.show_rows(form.ui, line_height, snapshot.comments.len(), |ui, rows| {
-            for comment in &snapshot.comments[rows] {
-                let text: String = comment.text.chars().take(LONGEST_COMMENT_SHOWN).collect();
-                ui.add(Label::new(RichText::new(text).monospace()).extend().selectable(true));
-            }
-        });
-        if snapshot.comments.is_empty() {
-            form.ui.weak("It has no comments.");
-        }
         form.close_button();
     }
 }

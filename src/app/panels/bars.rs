@@ -1,8 +1,8 @@
 //! The menus and the toolbar.
 
 use egui::{
-    Area, Button, Color32, Context, Frame, Id, Margin, MenuBar, Popup, Rect, RichText, Sense, TopBottomPanel,
-    Ui, vec2,
+    Align, Area, Button, Color32, Context, Frame, Id, Layout, Margin, MenuBar, Popup, Rect, Response,
+    RichText, Sense, TopBottomPanel, Ui, vec2,
 };
 use num_traits::One;
 
@@ -16,6 +16,9 @@ use crate::count::brief_step;
 const MENU_WIDTH: f32 = 230.0;
 /// The space between groups of buttons.
 const GAP: f32 = 12.0;
+const NARROW_GAP: f32 = 5.0;
+/// In a narrower window most buttons show only their icons, so that the toolbar keeps to one row.
+const WIDTH_FOR_LABELS: f32 = 1120.0;
 const PALE_AMBER: Color32 = Color32::from_rgb(255, 226, 130);
 const TEXT_ON_AMBER: Color32 = Color32::from_rgb(36, 24, 0);
 
@@ -23,20 +26,47 @@ pub fn show(context: &Context, scene: &Scene) -> Vec<Intent> {
     let mut intents = Vec::new();
     let frame =
         Frame::side_top_panel(&context.style()).inner_margin(Margin { left: 8, right: 8, top: 3, bottom: 7 });
-    TopBottomPanel::top("bars").frame(frame).show(context, |ui| {
+    look::show_fitted(context, TopBottomPanel::top("bars").frame(frame), |ui| {
         if Popup::is_any_open(context) {
             shield(context, ui.max_rect().top() + ui.spacing().interact_size.y);
         }
         MenuBar::new().ui(ui, |ui| {
             ui.spacing_mut().button_padding = vec2(7.0, 2.0);
-            for menu in MENUS {
-                ui.menu_button(menu.title, |ui| menu_contents(ui, menu.groups, scene, &mut intents));
-            }
+            let titles: Vec<Response> = MENUS
+                .iter()
+                .map(|menu| {
+                    ui.menu_button(menu.title, |ui| menu_contents(ui, menu.groups, scene, &mut intents))
+                        .response
+                })
+                .collect();
+            follow_pointer(context, &titles);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                explore_buttons(ui, scene, &mut intents)
+            });
         });
         ui.spacing_mut().interact_size.y = 28.0;
         ui.horizontal_wrapped(|ui| toolbar(ui, scene, &mut intents));
     });
     intents
+}
+
+/// While one menu is open, pointing at another's title opens that one.
+fn follow_pointer(context: &Context, titles: &[Response]) {
+    let is_open = |title: &Response| Popup::is_id_open(context, Popup::default_response_id(title));
+    if titles.iter().any(is_open)
+        && let Some(next) = titles.iter().find(|title| title.hovered() && !is_open(title))
+    {
+        Popup::open_id(context, Popup::default_response_id(next));
+        context.request_repaint();
+    }
+}
+
+/// From right to left.
+fn explore_buttons(ui: &mut Ui, scene: &Scene, intents: &mut Vec<Intent>) {
+    intents.extend(scene.button(ui, W::Inspector, "⊞ Inspector"));
+    intents.extend(scene.button(ui, W::Plots, "📈 Plots"));
+    intents.extend(scene.button(ui, W::Info, "ℹ Info"));
+    intents.extend(scene.button(ui, T::Identify, "🔍 Identify"));
 }
 
 /// Covers the window from `top` down, under any menu and over all else. A click that closes the menu lands
@@ -51,6 +81,8 @@ fn shield(context: &Context, top: f32) {
 
 fn menu_contents(ui: &mut Ui, groups: &[Group], scene: &Scene, intents: &mut Vec<Intent>) {
     ui.set_min_width(MENU_WIDTH);
+    // The longest menu must fit in a window 600 points tall.
+    ui.spacing_mut().item_spacing.y = 1.0;
     for (i, group) in groups.iter().enumerate() {
         let follows_submenu = i > 0 && groups[i - 1].submenu.is_some();
         if i > 0 && !(follows_submenu && group.submenu.is_some()) {
@@ -79,19 +111,26 @@ fn toolbar(ui: &mut Ui, scene: &Scene, intents: &mut Vec<Intent>) {
     // Wide enough for each of its texts, so that the buttons after it keep still.
     let wide = |text: String, width: f32| Button::new(text).min_size(vec2(width, 0.0));
     ui.spacing_mut().item_spacing.x = 3.0;
+    let is_wide = ui.ctx().content_rect().width() >= WIDTH_FOR_LABELS;
+    let gap = if is_wide { GAP } else { NARROW_GAP };
+    let labelled = |icon: &str, label: &str| if is_wide { format!("{icon} {label}") } else { icon.into() };
 
-    intents.extend(scene.button(ui, W::Open, "🗁 Open"));
-    intents.extend(scene.button(ui, W::Library, "📚 Library"));
-    intents.extend(scene.button(ui, W::Soup, "🎲 Soup"));
-    ui.add_space(GAP);
+    intents.extend(scene.button(ui, W::Open, labelled("🗁", "Open")));
+    intents.extend(scene.button(ui, W::Library, labelled("📚", "Library")));
+    intents.extend(scene.button(ui, W::Soup, labelled("🎲", "Soup")));
+    ui.add_space(gap);
 
     let play = if drive.is_playing() { "⏸ Pause" } else { "▶ Play" };
     intents.extend(scene.button(ui, T::Reset, "⏮"));
-    intents.extend(scene.button(ui, T::BackOne, "−1"));
+    if is_wide {
+        intents.extend(scene.button(ui, T::BackOne, "−1"));
+    }
     intents.extend(scene.styled_button(ui, T::Play, wide(play.into(), 76.0)));
     intents.extend(scene.button(ui, T::Generation, "+1"));
-    intents.extend(scene.button(ui, T::Step, "⏭"));
-    ui.add_space(GAP);
+    if is_wide {
+        intents.extend(scene.button(ui, T::Step, "⏭"));
+    }
+    ui.add_space(gap);
 
     let speed = if drive.step().is_one() {
         format!("{} gen/s", drive.rate())
@@ -101,7 +140,7 @@ fn toolbar(ui: &mut Ui, scene: &Scene, intents: &mut Vec<Intent>) {
     intents.extend(scene.button(ui, T::Slower, "➖"));
     intents.extend(scene.styled_button(ui, W::SetStep, wide(speed, 104.0)));
     intents.extend(scene.button(ui, T::Faster, "➕"));
-    ui.add_space(GAP);
+    ui.add_space(gap);
 
     let (fill, text) = if drive.is_hyperspeed() {
         (PALE_AMBER, "⚡ Hold this step")
@@ -110,14 +149,17 @@ fn toolbar(ui: &mut Ui, scene: &Scene, intents: &mut Vec<Intent>) {
     };
     let hyperspeed = Button::new(RichText::new(text).size(15.0).color(TEXT_ON_AMBER)).fill(fill);
     intents.extend(scene.styled_button(ui, T::Hyperspeed, hyperspeed.min_size(vec2(138.0, 0.0))));
-    ui.add_space(GAP);
+    ui.add_space(gap);
 
-    for (tool, text) in [(Tool::Draw, "✏ Draw"), (Tool::Select, "◻ Select"), (Tool::Pan, "✋ Pan")] {
-        intents.extend(scene.button(ui, Action::Window(W::Use(tool)), text));
+    for (tool, icon, label) in [
+        (Tool::Draw, "✏", "Draw"),
+        (Tool::Select, "☐", "Select"),
+        (Tool::Lasso, "➰", "Lasso"),
+        (Tool::Pan, "✋", "Pan"),
+    ] {
+        intents.extend(scene.button(ui, Action::Window(W::Use(tool)), labelled(icon, label)));
     }
-    ui.add_space(GAP);
+    ui.add_space(gap);
 
-    intents.extend(scene.button(ui, T::Fit, "⛶ Fit"));
-    intents.extend(scene.button(ui, W::Plots, "📈"));
-    intents.extend(scene.button(ui, W::Inspector, "🔍"));
+    intents.extend(scene.button(ui, T::Fit, labelled("⛶", "Fit")));
 }

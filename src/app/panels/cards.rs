@@ -1,35 +1,36 @@
-//! What floats over the canvas: notices, progress, the paste controls, a verdict and the greeting.
+//! The strips under the canvas: notices, progress, the paste controls, a verdict and the greeting.
 
 use std::time::{Duration, Instant};
 
 use egui::{
-    Align, Align2, Area, Button, Context, FontId, Id, Label, LayerId, ProgressBar, Rect, RichText, Ui, vec2,
+    Align, Button, Context, Frame, Id, Label, Layout, Margin, ProgressBar, RichText, TopBottomPanel, Ui,
 };
 
 use super::tab_strip::Title;
-use crate::analysis::Verdict;
 use crate::app::action::{TabAction, WindowAction};
 use crate::app::intent::{Card, Intent};
 use crate::app::look;
 use crate::app::notices::ShownNotice;
+use crate::app::remarks::{Finding, Remarks};
 use crate::app::scene::Scene;
+use crate::app::view::Tracking;
 use crate::count::brief;
 use crate::document::Severity;
-use crate::editor::{Clip, Command, PasteMode};
+use crate::editor::{Command, PasteMode};
+use crate::rule::Rule;
 use crate::tree::Symmetry;
 use crate::worker::Activity;
 
 /// A job that ends sooner shows no progress.
 const PATIENCE: Duration = Duration::from_millis(400);
-/// The space between the canvas's edge and a card, and between cards.
-const MARGIN: f32 = 10.0;
-const GAP: f32 = 6.0;
-const WIDTHS: std::ops::RangeInclusive<f32> = 200.0..=860.0;
+/// The height of a card with one line, and the room that its cross takes.
+const LINE_HEIGHT: f32 = 31.0;
+const CROSS_WIDTH: f32 = 22.0;
 
 /// All that there may be a card for, besides what the scene has.
 pub struct Cards<'a> {
     pub notices: &'a [ShownNotice],
-    pub verdict: Option<&'a Verdict>,
+    pub remarks: &'a Remarks,
     pub activity: Option<&'a Activity>,
     /// The tab that the activity is for, if that is not the front one.
     pub other_tab: Option<&'a Title>,
@@ -37,103 +38,112 @@ pub struct Cards<'a> {
     pub offers_last_tabs: bool,
 }
 
-/// Cards that are stacked from the top or from the bottom of the canvas.
+/// Cards that are stacked upward.
 struct Stack<'a> {
     context: &'a Context,
-    canvas: Rect,
-    from: Align,
-    height: f32,
+    intents: Vec<Intent>,
 }
 
 impl Stack<'_> {
-    fn add(&mut self, id: impl std::hash::Hash, contents: impl FnOnce(&mut Ui)) {
-        let offset = vec2(0.0, self.height + MARGIN);
-        let place = if self.from == Align::Min {
-            self.canvas.center_top() + offset
-        } else {
-            self.canvas.center_bottom() - offset
-        };
-        let area = Area::new(Id::new(id)).pivot(Align2([Align::Center, self.from])).fixed_pos(place);
-        let shown = area.fade_in(false).movable(false).show(self.context, |ui| {
-            ui.set_max_width((self.canvas.width() - 4.0 * MARGIN).clamp(*WIDTHS.start(), *WIDTHS.end()));
-            look::card(ui).show(ui, |ui| ui.horizontal(contents));
+    /// `dismissal` is what the card's cross does.
+    fn add<I>(
+        &mut self,
+        id: impl std::hash::Hash,
+        dismissal: Option<Intent>,
+        contents: impl FnOnce(&mut Ui) -> I,
+    ) where
+        I: IntoIterator<Item = Intent>,
+    {
+        let frame = Frame::new().fill(self.context.style().visuals.window_fill).inner_margin(Margin {
+            left: 10,
+            right: 8,
+            top: 4,
+            bottom: 3,
         });
-        self.height += shown.response.rect.height() + GAP;
+        let panel = TopBottomPanel::bottom(Id::new(("card", id))).frame(frame).default_height(LINE_HEIGHT);
+        look::show_fitted(self.context, panel, |ui| {
+            ui.horizontal_top(|ui| {
+                ui.vertical(|ui| {
+                    ui.set_max_width(ui.available_width() - CROSS_WIDTH);
+                    self.intents.extend(ui.horizontal_wrapped(contents).inner);
+                });
+                ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+                    let mut is_clicked =
+                        || ui.add(Button::new("×").frame(false)).on_hover_text("Dismiss").clicked();
+                    self.intents.extend(dismissal.filter(|_| is_clicked()));
+                });
+            });
+        });
     }
 }
 
-/// Text that wraps so as to leave `spare` points for the buttons after it.
-fn wrapped(ui: &mut Ui, text: &str, spare: f32) {
-    ui.scope(|ui| {
-        ui.set_max_width(ui.available_width() - spare);
-        ui.add(Label::new(text).wrap());
-    });
-}
-
-fn dismiss_button(ui: &mut Ui, card: Card) -> Option<Intent> {
-    ui.add(Button::new("×").frame(false)).on_hover_text("Dismiss").clicked().then_some(Intent::Dismiss(card))
+fn text(ui: &mut Ui, text: impl Into<RichText>) {
+    ui.add(Label::new(text.into()).wrap());
 }
 
 impl Cards<'_> {
-    pub fn show(&self, context: &Context, scene: &Scene, canvas: Rect) -> Vec<Intent> {
-        let mut intents = Vec::new();
-        let mut top = Stack { context, canvas, from: Align::Min, height: 0.0 };
-        for notice in self.notices {
-            context.request_repaint_after(notice.until.saturating_duration_since(Instant::now()));
-            top.add(&notice.text, |ui| intents.extend(show_notice(ui, notice)));
-        }
-        if let Some(verdict) = self.verdict {
-            top.add(verdict.to_string(), |ui| {
-                wrapped(ui, &verdict.to_string(), 100.0);
-                if verdict.behaviour.speed().is_some() {
-                    intents.extend(scene.button(ui, TabAction::Follow, "Follow"));
-                }
-                intents.extend(dismiss_button(ui, Card::Verdict));
-            });
+    /// Those that last longest are lowest, so that their buttons keep still.
+    pub fn show(&self, context: &Context, scene: &Scene) -> Vec<Intent> {
+        let mut stack = Stack { context, intents: Vec::new() };
+        let dismiss = |card| Some(Intent::Dismiss(card));
+        if self.shows_hint {
+            stack.add("welcome", dismiss(Card::Welcome), |ui| show_hint(ui, scene));
         }
         if self.offers_last_tabs {
-            top.add("last tabs", |ui| {
-                let count = scene.last_tab_count;
-                ui.label(if count == 1 {
-                    "1 tab was open last time.".into()
-                } else {
-                    format!("{count} tabs were open last time.")
-                });
-                intents.extend(scene.button(ui, WindowAction::ReopenTabs, RichText::new("Reopen").strong()));
-                intents.extend(dismiss_button(ui, Card::LastTabs));
+            stack.add("last tabs", dismiss(Card::LastTabs), |ui| offer_last_tabs(ui, scene));
+        }
+        if let Tracking::Follow(velocity) = &scene.tracking {
+            stack.add("follow", Some(TabAction::Follow.into()), |ui| {
+                text(ui, format!("Following at {velocity}"));
+                scene.button(ui, WindowAction::FollowAt, "Change…")
             });
         }
-
-        let mut bottom = Stack { context, canvas, from: Align::Max, height: 0.0 };
+        if let Some(generation) = scene
+            .drive
+            .restart_at
+            .as_ref()
+            .filter(|_| scene.drive.is_playing() && !scene.drive.is_hyperspeed())
+        {
+            stack.add("loop", None, |ui| {
+                text(
+                    ui,
+                    format!(
+                        "It starts again at generation {}, as LOOP in its comments asks.",
+                        brief(generation)
+                    ),
+                );
+                None
+            });
+        }
+        if let Some(verdict) = &self.remarks.verdict {
+            stack.add("verdict", dismiss(Card::Verdict), |ui| {
+                text(ui, verdict.to_string());
+                verdict.behaviour.speed().and_then(|_| scene.button(ui, TabAction::Follow, "Follow"))
+            });
+        }
+        if let Some(finding) = &self.remarks.finding {
+            stack.add("found", dismiss(Card::Found), |ui| show_finding(ui, finding));
+        }
+        if let Some(rule) = &self.remarks.offered_rule {
+            stack.add("rule", dismiss(Card::RuleOffer), |ui| offer_rule(ui, rule, scene));
+        }
+        if scene.snapshot.ghost.is_some() {
+            stack.add("paste", None, |ui| show_paste_controls(ui, scene));
+        }
         if let Some(activity) = self.activity
             && activity.began.elapsed() > PATIENCE
             && !activity.control.is_cancelled()
         {
-            bottom.add("progress", |ui| intents.extend(self.show_progress(ui, activity, scene)));
+            stack.add("progress", None, |ui| self.show_progress(ui, activity, scene));
         }
-        if let Some(ghost) = &scene.snapshot.ghost {
-            bottom.add("paste", |ui| show_paste_controls(ui, scene, &mut intents));
-            if ghost.state.rule.law() != scene.snapshot.state.rule.law() {
-                bottom.add("rule", |ui| intents.extend(offer_rule(ui, ghost, scene)));
-            }
-        } else {
-            describe_selection(context, scene, canvas);
-        }
-        if self.shows_hint {
-            bottom.add("welcome", |ui| {
-                let keys = &scene.settings.keys;
-                let play = keys.hint(TabAction::Play).unwrap_or("▶".into());
-                let hyperspeed = keys.hint(TabAction::Hyperspeed).unwrap_or("⚡".into());
-                ui.label(format!("{play} plays, {hyperspeed} is Hyperspeed, and the mouse draws. Or"));
-                intents.extend(scene.button(
-                    ui,
-                    WindowAction::Billion,
-                    RichText::new("grow a billion cells").strong(),
-                ));
-                intents.extend(dismiss_button(ui, Card::Welcome));
+        for (i, notice) in self.notices.iter().enumerate() {
+            context.request_repaint_after(notice.until.saturating_duration_since(Instant::now()));
+            stack.add(i, dismiss(Card::Notice(notice.text.clone())), |ui| {
+                show_notice(ui, notice);
+                None
             });
         }
-        intents
+        stack.intents
     }
 
     fn show_progress(&self, ui: &mut Ui, activity: &Activity, scene: &Scene) -> Option<Intent> {
@@ -141,7 +151,7 @@ impl Cards<'_> {
         ui.label(format!("{}{place}…  {} s", activity.label, activity.began.elapsed().as_secs()));
         ui.add(
             ProgressBar::new(activity.control.progress())
-                .desired_width(200.0)
+                .desired_width(140.0)
                 .desired_height(8.0)
                 .fill(look::BLUE),
         );
@@ -149,27 +159,52 @@ impl Cards<'_> {
     }
 }
 
-fn show_notice(ui: &mut Ui, notice: &ShownNotice) -> Option<Intent> {
+fn show_hint(ui: &mut Ui, scene: &Scene) -> Option<Intent> {
+    let keys = &scene.settings.keys;
+    let play = keys.hint(TabAction::Play).unwrap_or("▶".into());
+    let hyperspeed = keys.hint(TabAction::Hyperspeed).unwrap_or("⚡".into());
+    text(ui, format!("{play} plays, {hyperspeed} is Hyperspeed, and the mouse draws. Or"));
+    scene.button(ui, WindowAction::Billion, RichText::new("grow a billion cells").strong())
+}
+
+fn offer_last_tabs(ui: &mut Ui, scene: &Scene) -> Option<Intent> {
+    match scene.last_tab_count {
+        1 => text(ui, "1 tab was open last time."),
+        count => text(ui, format!("{count} tabs were open last time.")),
+    }
+    scene.button(ui, WindowAction::ReopenTabs, RichText::new("Reopen").strong())
+}
+
+fn show_notice(ui: &mut Ui, notice: &ShownNotice) {
     match notice.severity {
         Severity::Information => ui.colored_label(look::GREEN, "✔"),
         Severity::Warning => ui.colored_label(look::AMBER, "⚠"),
         Severity::Error => ui.colored_label(look::RED, "⚠"),
     };
-    wrapped(ui, &notice.text, 24.0);
-    dismiss_button(ui, Card::Notice(notice.text.clone()))
+    text(ui, &notice.text);
 }
 
-fn offer_rule(ui: &mut Ui, ghost: &Clip, scene: &Scene) -> Option<Intent> {
-    let rule = &ghost.state.rule;
-    wrapped(
+fn show_finding(ui: &mut Ui, finding: &Finding) -> Option<Intent> {
+    let Some(bounds) = &finding.bounds else {
+        text(ui, "Found no copy. A copy is in the same phase, with no other cell touching it.");
+        return None;
+    };
+    let count = &finding.found.count;
+    ui.colored_label(look::PINK, "⏹");
+    text(ui, format!("Found {} {}.", brief(count), if *count == 1u8.into() { "copy" } else { "copies" }));
+    ui.button("Show all").clicked().then(|| Intent::FitTo(bounds.clone()))
+}
+
+fn offer_rule(ui: &mut Ui, rule: &Rule, scene: &Scene) -> Option<Intent> {
+    text(
         ui,
-        &format!("This pattern is for {rule}, and the rule here is {}.", scene.snapshot.state.rule),
-        130.0,
+        format!("The pasted pattern is for {rule}, and the rule here is {}.", scene.snapshot.state.rule),
     );
     ui.button("Switch the rule").clicked().then(|| Command::SetRule(rule.clone()).into())
 }
 
-fn show_paste_controls(ui: &mut Ui, scene: &Scene, intents: &mut Vec<Intent>) {
+fn show_paste_controls(ui: &mut Ui, scene: &Scene) -> Vec<Intent> {
+    let mut intents = Vec::new();
     ui.label("Click to place");
     ui.separator();
     for mode in PasteMode::ALL {
@@ -196,18 +231,5 @@ fn show_paste_controls(ui: &mut Ui, scene: &Scene, intents: &mut Vec<Intent>) {
     intents.extend(scene.button(ui, TabAction::Transform(Symmetry::FlipY), "⬍"));
     intents.extend(scene.button(ui, TabAction::AdvancePiece, "+1"));
     intents.extend(scene.button(ui, WindowAction::Stop, "Cancel"));
-}
-
-/// Only painted, and not a card, so that it never takes a click from the canvas.
-fn describe_selection(context: &Context, scene: &Scene, canvas: Rect) {
-    let Some(rect) = &scene.snapshot.selection else { return };
-    let mut text = format!("Selection: {} by {}", brief(&rect.width), brief(&rect.height));
-    if let Some(count) = &scene.snapshot.selected_population {
-        text += &format!(", {} alive", brief(count));
-    }
-    let painter = context.layer_painter(LayerId::background());
-    let galley = painter.layout_no_wrap(text, FontId::proportional(12.5), look::ink(context, look::GREEN));
-    let place = Align2::LEFT_BOTTOM.anchor_size(canvas.left_bottom() + vec2(14.0, -12.0), galley.size());
-    painter.rect_filled(place.expand2(vec2(8.0, 5.0)), 6, context.style().visuals.window_fill);
-    painter.galley(place.min, galley, look::GREEN);
+    intents
 }

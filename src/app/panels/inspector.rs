@@ -1,6 +1,6 @@
 //! The inspector's panel: facts about nodes, a walk through the recursion, and the memo's latest entries.
 
-use egui::{Button, Context, Label, Painter, Pos2, RichText, ScrollArea, SidePanel, Stroke, StrokeKind, Ui};
+use egui::{Button, Label, Painter, Pos2, RichText, ScrollArea, Stroke, StrokeKind, Ui};
 
 use super::node_pictures::NodePictures;
 use super::quadtree;
@@ -18,7 +18,6 @@ use crate::kernel::{ByteLeaf, Leaf};
 use crate::render::Style;
 use crate::tree::{Layout, Plane, UNIT};
 
-const WIDTH: f32 = 300.0;
 /// How far the overlay's lowest level can be moved from the one that suits the zoom.
 const COARSER: std::ops::RangeInclusive<i32> = -2..=5;
 const GALLERY_SIDE: f32 = 76.0;
@@ -128,33 +127,26 @@ impl Inspector {
         self.subject.hovered = hovered;
     }
 
-    pub fn show(
-        &mut self,
-        context: &Context,
-        scene: &Scene,
-        document: DocumentId,
-        view: &View,
-    ) -> Option<Intent> {
+    pub fn begin_frame(&mut self, scene: &Scene, document: DocumentId) {
         self.pictures.begin_frame(
             Style { coarseness: 0, grid_lines: false, ..scene.settings.style() },
             &scene.snapshot.state.rule,
         );
-        let document = Some(document).filter(|_| scene.choices.shows_inspector);
+        let document = Some(document).filter(|_| scene.choices.shows_inspector());
         if self.subject.document != document {
             self.subject = Subject { document, ..Subject::default() };
         }
-        document?;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, view: &View) -> Option<Intent> {
         let mut next = None;
-        SidePanel::right("inspector").exact_width(WIDTH).resizable(false).show(context, |ui| {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                ui.add_space(6.0);
-                ui.horizontal(|ui| self.level_controls(ui, scene, view));
-                self.tree_facts(ui, scene);
-                ui.separator();
-                let from_walk = self.walk_through(ui);
-                ui.separator();
-                next = self.gallery(ui, scene).or(from_walk);
-            });
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.horizontal(|ui| self.level_controls(ui, scene, view));
+            self.tree_facts(ui, scene);
+            ui.separator();
+            let from_walk = self.walk_through(ui);
+            ui.separator();
+            next = self.gallery(ui, scene).or(from_walk);
         });
         next.map(|node| self.explain(node, scene))
     }

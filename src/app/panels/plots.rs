@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::f64::consts::LOG10_2;
 
-use egui::{Context, TopBottomPanel, Ui};
+use egui::{Context, Label, RichText, TopBottomPanel, Ui};
 use egui_plot::{GridInput, GridMark, Line, Plot, PlotUi, Points, VLine};
 use num_bigint::BigUint;
 
@@ -25,6 +25,8 @@ const LARGEST_PLAIN_AXIS: f64 = 12.0;
 /// Up to 2 to this power, a tooltip gives every digit.
 const LARGEST_EXACT_TIP: f64 = 400.0;
 const MOST_MARKS: u8 = 12;
+/// In a narrower panel the engine's four plots stand in two rows.
+const WIDTH_FOR_ONE_ROW: f32 = 440.0;
 
 /// A plot that always shows all of its data.
 fn fixed_plot(id: &str) -> Plot<'_> {
@@ -40,23 +42,25 @@ fn fixed_plot(id: &str) -> Plot<'_> {
         .show_y(false)
         // A wide range of spacings makes every line faint.
         .grid_spacing(1.0..=4000.0)
-        .x_grid_spacer(marks(5.0))
-        .y_grid_spacer(marks(3.5))
         .y_axis_min_width(40.0)
 }
 
-/// At most `count` or so marks, at multiples of 1, 2 or 5 times a power of ten.
-fn marks(count: f64) -> impl Fn(GridInput) -> Vec<GridMark> {
+/// At most `count` or so marks, at multiples of 1, 2 or 5 times a power of ten. None is below zero, and each has
+/// a label of its own.
+fn marks(count: f64, label: impl Fn(f64) -> String) -> impl Fn(GridInput) -> Vec<GridMark> {
     move |GridInput { bounds: (low, high), .. }| {
         let least_step = (high - low) / (count + 1.0);
         let unit = 10f64.powf(least_step.log10().floor());
         let round_steps = [1.0, 2.0, 5.0].map(|times| times * unit);
         let step = round_steps.into_iter().find(|step| *step >= least_step).unwrap_or(10.0 * unit);
-        let first = (low / step).ceil();
-        let values =
-            (0..MOST_MARKS).map(|i| (first + f64::from(i)) * step).take_while(|value| *value <= high);
+        let first = (low / step).ceil().max(0.0);
+        let mut values: Vec<f64> = (0..MOST_MARKS)
+            .map(|i| (first + f64::from(i)) * step)
+            .take_while(|value| *value <= high)
+            .collect();
+        values.dedup_by_key(|value| label(*value));
         // egui_plot labels a mark only if its step looks wide, so the step is given as the whole axis.
-        values.map(|value| GridMark { value, step_size: high - low }).collect()
+        values.into_iter().map(|value| GridMark { value, step_size: high - low }).collect()
     }
 }
 
@@ -97,6 +101,7 @@ impl Axis {
 
     fn label(self, place: f64) -> String {
         match self {
+            Self::Linear(0.0) => tick(place.floor(), 0.0),
             Self::Linear(power) => tick(place, power),
             Self::Logarithmic if place < PLAIN_TICK_DIGITS => tick(10f64.powf(place).round(), 0.0),
             Self::Logarithmic if (place - place.round()).abs() < 1e-6 => format!("1e{place:.0}"),
@@ -108,6 +113,7 @@ impl Axis {
 #[derive(Default)]
 pub struct Plots {
     is_linear: bool,
+    shows_engine: bool,
 }
 
 impl Plots {
@@ -119,24 +125,34 @@ impl Plots {
             scene.choices.shows_plots,
             |ui| {
                 ui.add_space(4.0);
-                ui.columns_const(|[left, right]| {
-                    left.horizontal(|ui| intents.extend(self.population_controls(ui, scene)));
-                    intents.extend(self.population_plot(left, scene));
-                    cost_plots(right, &scene.snapshot.plots.costs);
-                });
+                ui.horizontal(|ui| intents.extend(self.controls(ui, scene)));
+                let plots = &scene.snapshot.plots;
+                if self.shows_engine && !plots.costs.is_empty() {
+                    cost_plots(ui, &plots.costs);
+                } else if !self.shows_engine && plots.populations.samples().len() > 1 {
+                    intents.extend(self.population_plot(ui, scene));
+                } else {
+                    ui.centered_and_justified(|ui| ui.weak("Run the pattern to see its plot."));
+                }
             },
         );
         intents
     }
 
-    fn population_controls(&mut self, ui: &mut Ui, scene: &Scene) -> Option<Intent> {
-        ui.strong("Population");
+    fn controls(&mut self, ui: &mut Ui, scene: &Scene) -> Option<Intent> {
+        ui.selectable_value(&mut self.shows_engine, false, "Population");
+        ui.selectable_value(&mut self.shows_engine, true, "Engine");
+        if self.shows_engine {
+            return None;
+        }
+        ui.separator();
         ui.selectable_value(&mut self.is_linear, false, "Log-log");
         ui.selectable_value(&mut self.is_linear, true, "Linear");
         let exports = ui.button("CSV…").on_hover_text("Export the samples").clicked();
         if let Some(exponent) = scene.snapshot.plots.populations.growth_exponent() {
-            let tip = "The slope of the log-log plot: 1 for a gun, 2 for a breeder";
-            ui.label(format!("Growth exponent {exponent:.2}")).on_hover_text(tip);
+            let tip =
+                "The growth exponent, which is the slope of the log-log plot: 1 for a gun, 2 for a breeder";
+            ui.add(Label::new(exponent_text(exponent)).truncate()).on_hover_text(tip);
         }
         exports.then_some(Intent::ChooseFile(Purpose::Populations))
     }
@@ -155,6 +171,8 @@ impl Plots {
         let placed: Vec<_> = placed.filter(|(place, _)| place.iter().all(|at| at.is_finite())).collect();
         let present = x.place(log2(&scene.snapshot.state.generation));
         let plot = fixed_plot("population")
+            .x_grid_spacer(marks(5.0, |place| x.label(place)))
+            .y_grid_spacer(marks(3.5, |place| y.label(place)))
             .x_axis_formatter(|mark, _| x.label(mark.value))
             .y_axis_formatter(|mark, _| y.label(mark.value))
             .show(ui, |plot| draw_populations(plot, &placed, present));
@@ -169,6 +187,12 @@ impl Plots {
             .clicked()
             .then(|| Command::GoTo(generation.clone()).into())
     }
+}
+
+fn exponent_text(exponent: f64) -> String {
+    // Adding zero turns -0 into 0.
+    let rounded = (exponent * 100.0).round() / 100.0 + 0.0;
+    format!("Exponent {rounded:.2}")
 }
 
 /// Returns the sample nearest to the pointer, if that is over the plot.
@@ -192,12 +216,19 @@ fn draw_populations<'a>(
 fn cost_plots(ui: &mut Ui, costs: &VecDeque<StepCost>) {
     const TITLE_HEIGHT: f32 = 26.0;
     const MIB: f64 = (1 << 20) as f64;
-    let height = (ui.available_height() / 2.0 - TITLE_HEIGHT).max(10.0);
-    ui.columns_const(|[left, right]| {
-        cost_plot(left, "Step time, ms", height, costs, |cost| Some(cost.seconds * 1e3));
-        cost_plot(left, "Memo hits, %", height, costs, |cost| Some(cost.hit_rate? * 100.0));
-        cost_plot(right, "Nodes, thousands", height, costs, |cost| Some(cost.squares as f64 / 1e3));
-        cost_plot(right, "Memory, MiB", height, costs, |cost| Some(cost.bytes as f64 / MIB));
+    type Measure = fn(&StepCost) -> Option<f64>;
+    let plots: [(&str, Measure); 4] = [
+        ("Step, ms", |cost| Some(cost.seconds * 1e3)),
+        ("Memo hits, %", |cost| Some(cost.hit_rate? * 100.0)),
+        ("Nodes, 1000s", |cost| Some(cost.squares as f64 / 1e3)),
+        ("Memory, MiB", |cost| Some(cost.bytes as f64 / MIB)),
+    ];
+    let rows = if ui.available_width() < WIDTH_FOR_ONE_ROW { 2 } else { 1 };
+    let height = (ui.available_height() / rows as f32 - TITLE_HEIGHT).max(10.0);
+    ui.columns(plots.len() / rows, |columns| {
+        for (i, (title, measure)) in plots.into_iter().enumerate() {
+            cost_plot(&mut columns[i / rows], title, height, costs, measure);
+        }
     });
 }
 
@@ -212,13 +243,13 @@ fn cost_plot(
         costs.iter().filter_map(|cost| Some([cost.number as f64, measure(cost)?])).collect();
     let latest = costs.back().and_then(measure).map(|value| format!(":  {value:.1}")).unwrap_or_default();
     let tip = "For each step. Red lines are collections. Steps that bypass the memo have no hit rate.";
-    ui.small(format!("{title}{latest}")).on_hover_text(tip);
+    ui.add(Label::new(RichText::new(format!("{title}{latest}")).small()).truncate()).on_hover_text(tip);
     fixed_plot(title)
         .height(height)
         .show_axes([false, true])
         .show_grid([false, true])
         .include_y(0.0)
-        .y_grid_spacer(marks(2.0))
+        .y_grid_spacer(marks(2.0, |value| tick(value, 0.0)))
         .y_axis_formatter(|mark, _| tick(mark.value, 0.0))
         .show(ui, |plot| {
             for cost in costs.iter().filter(|cost| cost.collected) {
@@ -233,7 +264,21 @@ fn cost_plot(
 
 #[cfg(test)]
 mod tests {
-    use super::tick;
+    use super::*;
+
+    #[test]
+    fn no_tick_is_negative_or_repeated_and_no_exponent_is_minus_zero() {
+        for (axis, bounds) in [
+            (Axis::Logarithmic, (-0.5, 0.5)),
+            (Axis::Linear(0.0), (-0.5, 1.5)),
+            (Axis::Logarithmic, (0.69, 0.71)),
+        ] {
+            let marks = marks(5.0, |place| axis.label(place))(GridInput { bounds, base_step_size: 1.0 });
+            let labels: Vec<f64> = marks.iter().map(|mark| axis.label(mark.value).parse().unwrap()).collect();
+            assert!(labels[0] >= 0.0 && labels.is_sorted_by(|a, b| a < b), "{labels:?}");
+        }
+        assert_eq!([-0.001, -0.5].map(exponent_text), ["Exponent 0.00", "Exponent -0.50"]);
+    }
 
     #[test]
     fn a_tick_keeps_its_power_of_ten() {

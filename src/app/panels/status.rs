@@ -7,7 +7,7 @@ use crate::app::intent::Intent;
 use crate::app::look;
 use crate::app::scene::Scene;
 use crate::app::view::View;
-use crate::count::{brief, brief_signed, brief_size, brief_step};
+use crate::count::{brief, brief_signed, brief_size, brief_step, raised};
 use crate::geom::exp2;
 use crate::state::State;
 
@@ -19,11 +19,11 @@ const LEAST_GAP: f32 = 10.0;
 const LONGEST_RULE_SHOWN: usize = 26;
 const MEMORY_WIDTH: f32 = 110.0;
 
-/// As cells to pixels: `1:16` close up, and `2^40:1` from far out.
+/// As cells to pixels: `1:16` close up, and about `2⁴⁰:1` from far out.
 fn scale(zoom: f64) -> String {
     let log2 = zoom.abs();
     let ratio = match log2.exp2() {
-        _ if log2 > LARGEST_PLAIN_ZOOM => format!("2^{log2:.1}"),
+        _ if log2 > LARGEST_PLAIN_ZOOM => format!("2{}", raised(log2.round() as u64)),
         ratio if ratio >= 10.0 => format!("{ratio:.0}"),
         ratio => format!("{ratio:.1}"),
     };

@@ -11,7 +11,7 @@ use crate::naive;
 fn a_stroke_and_a_dragged_selection_are_each_one_undo() {
     let mut rig = Rig::with_files(&[("a.rle", "o!")]);
     rig.drag(&[rig.point_of(0, 2), rig.point_of(2, 2), rig.point_of(4, 2)]);
-    rig.keys("Ctrl+A");
+    rig.keys("Ctrl+A F4");
     rig.drag(&[rig.point_of(1, 1), rig.point_of(2, 1), rig.point_of(4, -1)]);
     rig.finish_jobs();
     let drawn = naive::picture("O . OOOOO");

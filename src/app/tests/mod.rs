@@ -1,10 +1,14 @@
 //! The whole interface, with no display. The worker has no thread here: a job runs only when a test says so,
 //! which is how a test makes one finish late.
 
+mod building;
 mod editing;
+mod finish;
 mod keys;
+mod library;
 mod lost_work;
 mod model;
 mod rig;
 mod states;
 mod tabs;
+mod watching;

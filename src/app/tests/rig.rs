@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, vec2};
+use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Shape, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
@@ -17,7 +18,7 @@ use crate::geom::{Point, Rect};
 use crate::naive::{self, Cells};
 use crate::options::Options;
 use crate::worker::Simulation;
-use crate::{Control, Universe};
+use crate::{BigUint, Control, Universe};
 
 /// Enough frames for a box to open and take the focus.
 const FRAMES_TO_SETTLE: usize = 4;
@@ -54,6 +55,7 @@ impl Rig {
         let environment = Environment {
             settings_file: Some(home.path().join("settings.json")),
             recovery_folder: Some(home.path().join("recovery")),
+            stamps_folder: Some(home.path().join("stamps")),
             golly_patterns: None,
             options: Options {
                 memory: 64 << 20,
@@ -120,6 +122,78 @@ impl Rig {
             &Control::new(),
         )
         .unwrap()
+    }
+
+    /// In points, at so many pixels to a point.
+    pub fn resize(&mut self, width: f32, height: f32, scale: f32) {
+        self.harness.set_pixels_per_point(scale);
+        self.harness.set_size(vec2(width, height));
+        self.settle();
+    }
+
+    /// Each text that the last frame painted, where each of its lines is, and what it was clipped to.
+    pub fn painted_texts(&self) -> Vec<(String, egui::Rect, egui::Rect)> {
+        fn gather(shape: &Shape, clip: egui::Rect, texts: &mut Vec<(String, egui::Rect, egui::Rect)>) {
+            match shape {
+                Shape::Vec(shapes) => {
+                    for shape in shapes {
+                        gather(shape, clip, texts);
+                    }
+                }
+                Shape::Text(text) => {
+                    for row in &text.galley.rows {
+                        let place = row.visuals.mesh_bounds.translate(text.pos.to_vec2() + row.pos.to_vec2());
+                        texts.push((text.galley.text().into(), place, clip));
+                    }
+                }
+                _ => {}
+            }
+        }
+        let mut texts = Vec::new();
+        for clipped in &self.harness.output().shapes {
+            gather(&clipped.shape, clipped.clip_rect, &mut texts);
+        }
+        texts
+    }
+
+    pub fn paints(&self, text: &str) -> bool {
+        self.painted_texts().iter().any(|(painted, ..)| painted == text)
+    }
+
+    /// Draws frames until a text shows that a background thread is to bring.
+    pub fn wait_for(&mut self, text: &str) {
+        let began = Instant::now();
+        while !self.shows(text) {
+            assert!(began.elapsed() < Duration::from_secs(60), "{text} never showed");
+            std::thread::sleep(Duration::from_millis(5));
+            self.frame();
+        }
+    }
+
+    /// Lets a run take some steps, or go on until it pauses.
+    pub fn run_steps(&mut self, count: usize) {
+        for _ in 0..count {
+            let generation = self.generation();
+            while self.generation() == generation && self.front().document.drive().is_playing() {
+                self.simulation.work_once();
+                self.frame();
+            }
+        }
+    }
+
+    pub fn generation(&self) -> BigUint {
+        self.front().snapshot.state.generation.clone()
+    }
+
+    /// Opens the box of a key, submits a text in it, and waits for what that does.
+    pub fn answer(&mut self, key: &str, text: &str) {
+        self.press(key);
+        self.submit(text);
+        self.finish_jobs();
+    }
+
+    pub fn hold(&mut self, modifiers: Modifiers) {
+        self.harness.input_mut().modifiers = modifiers;
     }
 
     pub fn frame(&mut self) {
@@ -215,8 +289,8 @@ impl Rig {
     }
 
     pub fn button(&mut self, pos: Pos2, pressed: bool) {
-        let event =
-            Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+        let modifiers = self.harness.input().modifiers;
+        let event = Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers };
         self.send([Event::PointerMoved(pos), event]);
     }
 

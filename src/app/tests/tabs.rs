@@ -60,7 +60,7 @@ fn a_tab_keeps_its_own_view_speed_selection_and_history_and_pauses_when_hidden()
 fn the_clipboard_is_shared_and_undo_is_not() {
     let mut rig = three_files();
     rig.keys("Ctrl+A Ctrl+X Ctrl+Tab Ctrl+V");
-    assert!(rig.shows("This pattern is for B3/S23, and the rule here is B36/S23."));
+    assert!(rig.shows("The pasted pattern is for B3/S23, and the rule here is B36/S23."));
     rig.click_cell(1, -9);
     rig.finish_jobs();
     assert_eq!(rig.cells(), &naive::picture("OOO") | &naive::moved(&naive::picture(naive::GLIDER), 0, -10));

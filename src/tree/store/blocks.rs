@@ -3,6 +3,7 @@
 //! A thread takes a whole block and fills its free slots alone, so threads meet only once in hundreds
 //! of nodes.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 
@@ -54,8 +55,8 @@ pub(super) struct Blocks {
     released: Queue,
     /// Blocks from here on have never been used.
     top: AtomicUsize,
-    /// How many blocks take memory.
-    resident: AtomicUsize,
+    /// How many blocks take memory. It is shared so that it can be read during a job.
+    pub resident: Arc<AtomicUsize>,
     /// How many slots are filled, or in a thread's hands.
     claimed: AtomicUsize,
     pub most_resident: usize,
@@ -75,7 +76,7 @@ fn slots_in_block(kind: SquareKind) -> usize {
 impl Blocks {
     /// Block 0 is never handed out. It stays zero, for the empty square.
     pub fn new() -> Self {
-        Self { top: 1.into(), resident: 1.into(), ..Self::default() }
+        Self { top: 1.into(), resident: Arc::new(1.into()), ..Self::default() }
     }
 
     pub fn top(&self) -> usize {
@@ -158,7 +159,7 @@ impl Blocks {
     /// `region` must be the arena that these blocks are of.
     pub unsafe fn release_spare(&mut self, region: &Region) {
         let spare = std::mem::take(&mut self.spare);
-        *self.resident.get_mut() -= spare.rest().len();
+        self.resident.fetch_sub(spare.rest().len(), Relaxed);
         let mut blocks = [self.released.rest(), spare.rest()].concat();
         blocks.sort_unstable();
         for run in blocks.chunk_by(|a, b| a + 1 == *b) {

@@ -1,7 +1,8 @@
 //! The part of a store that only the holder of its lock touches, and the upkeep that keeps it under the cap.
 
-use std::sync::atomic::AtomicU64;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use rayon::ThreadPool;
 
@@ -56,7 +57,21 @@ pub struct Usage {
     pub collections: u64,
 }
 
+/// Tells how much memory a store takes, with no lock.
+#[derive(Clone)]
+pub(super) struct Gauge {
+    blocks: Arc<AtomicUsize>,
+    other_bytes: Arc<AtomicUsize>,
+}
+
+impl Gauge {
+    pub fn bytes(&self) -> usize {
+        self.blocks.load(Relaxed) * BLOCK_COST + self.other_bytes.load(Relaxed)
+    }
+}
+
 pub(super) struct Heap {
+    pub gauge: Gauge,
     pub index: Index,
     pub blocks: Blocks,
     /// One for each thread that has written.
@@ -78,9 +93,11 @@ pub(super) struct Heap {
 impl Heap {
     pub fn new(arena_bytes: usize) -> Option<Self> {
         let slots = (arena_bytes / 8 / SLOT_BYTES).clamp(*FIRST_SLOTS.start(), *FIRST_SLOTS.end());
+        let blocks = Blocks::new();
         let mut heap = Self {
+            gauge: Gauge { blocks: Arc::clone(&blocks.resident), other_bytes: Arc::default() },
             index: Index::new(slots)?,
-            blocks: Blocks::new(),
+            blocks,
             allocators: vec![Allocator::default()],
             unfinished: Vec::new(),
             epoch: unique_number(),
@@ -110,6 +127,7 @@ impl Heap {
 
     /// Gives the blocks what the index and the reserved memory leave.
     fn share_out_the_cap(&mut self) {
+        self.gauge.other_bytes.store(self.index.bytes() + self.reserved, Relaxed);
         let for_blocks = self.limit.saturating_sub(self.index.bytes() + self.reserved);
         self.blocks.most_resident = for_blocks / BLOCK_COST;
         let load = if self.cramped { CRAMPED_LOAD } else { USUAL_LOAD };

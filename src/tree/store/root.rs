@@ -7,7 +7,7 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 
 use super::arena::Arena;
-use super::heap::Heap;
+use super::heap::{Gauge, Heap};
 use super::id::{Id, Key, MOST_UNITS, UNIT};
 use super::marks::BLOCK_BYTES;
 use super::memory::Region;
@@ -21,6 +21,7 @@ const SMALL_PAGES: usize = 2 << 20;
 pub struct Store {
     pub(super) region: Region,
     pub(super) heap: Mutex<Heap>,
+    gauge: Gauge,
     pins: Mutex<Vec<Weak<Pin>>>,
 }
 
@@ -55,7 +56,17 @@ impl Store {
             return Err(Error::OutOfMemory);
         }
         let heap = Heap::new(region.len()).ok_or(Error::OutOfMemory)?;
-        Ok(Arc::new(Self { region, heap: Mutex::new(heap), pins: Mutex::default() }))
+        Ok(Arc::new(Self {
+            region,
+            gauge: heap.gauge.clone(),
+            heap: Mutex::new(heap),
+            pins: Mutex::default(),
+        }))
+    }
+
+    /// The memory that it takes just now, even in the middle of a job.
+    pub fn bytes(&self) -> usize {
+        self.gauge.bytes()
     }
 
     pub fn empty_root(self: &Arc<Self>) -> Root {

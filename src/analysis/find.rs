@@ -1,0 +1,231 @@
+//! Finding every copy of a small pattern, the *needle*, however it is turned or flipped.
+//!
+//! A copy has the needle's cells, and nothing else touching them. Whether a cell is part of one depends only on
+//! the 3×3 squares around its own, if those are as large as the needle. So each distinct such group is searched once.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ahash::AHashMap;
+use num_bigint::BigUint;
+
+use crate::error::{Error, Result};
+use crate::geom::Level;
+use crate::tree::{Arena, Builder, Id, LEAF_LEVEL, LEAF_SIDE, Layout, Plane, Square, with_stack};
+
+const LONGEST_NEEDLE: u32 = 1000;
+const MOST_NEEDLE_CELLS: u32 = 1 << 16;
+
+type Cell = [i32; 2];
+/// By rows, with the square that is being searched in the middle.
+type Group<'s> = [Id<'s>; 9];
+
+pub struct Found {
+    /// The cells of all the copies.
+    pub cells: Plane,
+    pub count: BigUint,
+}
+
+/// The needle in one orientation, counted from its first live cell.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Image {
+    /// Each cell with the state that it must have: the live ones first, since those rule most places out.
+    checks: Vec<(Cell, u8)>,
+    live: usize,
+}
+
+/// Calls `visit` with each cell of a square that is not in state 0.
+fn each_cell<'s>(
+    arena: Arena<'s>,
+    layout: Layout,
+    id: Id<'s>,
+    level: Level,
+    [left, top]: Cell,
+    visit: &mut impl FnMut(Cell, u8),
+) {
+    if id.is_empty() {
+        return;
+    }
+    if level > layout.leaf_level() {
+        let half = 1 << (level - 1);
+        for (quadrant, child) in (0..).zip(arena.children(id)) {
+            each_cell(
+                arena,
+                layout,
+                child,
+                level - 1,
+                [left + quadrant % 2 * half, top + quadrant / 2 * half],
+                visit,
+            );
+        }
+        return;
+    }
+    for y in 0..1 << level {
+        let mut candidates = if layout == Layout::Bits { arena.leaf(id)[y] } else { u8::MAX.into() };
+        while candidates != 0 {
+            let x = candidates.trailing_zeros() as usize;
+            candidates &= candidates - 1;
+            match layout.state(arena, id, x, y) {
+                0 => {}
+                state => visit([left + x as i32, top + y as i32], state),
+            }
+        }
+    }
+}
+
+fn images_of(needle: &Plane) -> BTreeSet<Image> {
+    let mut cells = Vec::new();
+    needle.read(|arena, root| {
+        each_cell(arena, root.layout, root.id, root.level, [0, 0], &mut |cell, state| {
+            cells.push((cell, state))
+        })
+    });
+    let image = |orientation: u8| {
+        let turned = |[x, y]: Cell| {
+            let [x, y] = if orientation & 4 == 0 { [x, y] } else { [y, x] };
+            [if orientation & 1 == 0 { x } else { -x }, if orientation & 2 == 0 { y } else { -y }]
+        };
+        let [first_x, first_y] = cells.iter().map(|(cell, _)| turned(*cell)).min().unwrap_or_default();
+        let from_first =
+            |&(cell, state): &(Cell, u8)| ([turned(cell)[0] - first_x, turned(cell)[1] - first_y], state);
+        let live: BTreeMap<Cell, u8> = cells.iter().map(from_first).collect();
+        let touching = live.keys().flat_map(|&[x, y]| (0..9).map(move |i| [x + i % 3 - 1, y + i / 3 - 1]));
+        let dead: BTreeSet<Cell> = touching.filter(|cell| !live.contains_key(cell)).collect();
+        Image {
+            live: live.len(),
+            checks: live.into_iter().chain(dead.into_iter().map(|cell| (cell, 0))).collect(),
+        }
+    };
+    (0..8).map(image).collect()
+}
+
+struct Search<'s> {
+    layout: Layout,
+    images: BTreeSet<Image>,
+    /// No cell of an image is further than this from its first.
+    reach: i32,
+    /// The level at which groups are searched cell by cell.
+    base: Level,
+    known: AHashMap<Group<'s>, (Id<'s>, BigUint)>,
+}
+
+impl<'s> Search<'s> {
+    /// The cells of copies that lie in the middle square, and how many copies have their first cell there.
+    fn search(
+        &mut self,
+        builder: &mut Builder<'s>,
+        group: Group<'s>,
+        level: Level,
+    ) -> Result<(Id<'s>, BigUint)> {
+        if group[4].is_empty() {
+            return Ok(Default::default());
+        }
+        if let Some(known) = self.known.get(&group) {
+            return Ok(known.clone());
+        }
+        let arena = builder.arena();
+        let found = if level == self.base {
+            builder.control().check()?;
+            let (cells, count) = self.search_cells(arena, &group);
+            (square_of(builder, &cells, level)?, count.into())
+        } else {
+            let quarters = group.map(|id| arena.children(id));
+            let among_children = |x: usize, y: usize| quarters[y / 2 * 3 + x / 2][y % 2 * 2 + x % 2];
+            let mut children = [Id::EMPTY; 4];
+            let mut count = BigUint::ZERO;
+            for (quadrant, child) in children.iter_mut().enumerate() {
+                let around = std::array::from_fn(|i| {
+                    among_children(1 + quadrant % 2 + i % 3, 1 + quadrant / 2 + i / 3)
+                });
+                let (id, own_count) = self.search(builder, around, level - 1)?;
+                *child = id;
+                count += own_count;
+            }
+            (builder.node(children)?, count)
+        };
+        self.known.insert(group, found.clone());
+        Ok(found)
+    }
+
+    /// Cells are counted from the corner of the middle square.
+    #[inline]
+    fn state_at(&self, arena: Arena<'s>, group: &Group<'s>, [x, y]: Cell) -> u8 {
+        let mut id = group[(((y >> self.base) + 1) * 3 + (x >> self.base) + 1) as usize];
+        let leaf_level = self.layout.leaf_level();
+        for level in (leaf_level..self.base).rev() {
+            id = arena.children(id)[((y >> level & 1) * 2 + (x >> level & 1)) as usize];
+        }
+        let within = (1 << leaf_level) - 1;
+        self.layout.state(arena, id, (x & within) as usize, (y & within) as usize)
+    }
+
+    fn search_cells(&self, arena: Arena<'s>, group: &Group<'s>) -> (Vec<Cell>, u64) {
+        let side = 1 << self.base;
+        let is_within =
+            |[x, y]: Cell, margin: i32| [x, y].iter().all(|at| (-margin..side + margin).contains(at));
+        let mut cells = Vec::new();
+        let mut count = 0;
+        let mut try_at = |[x, y]: Cell, _| {
+            if !is_within([x, y], self.reach) {
+                return;
+            }
+            for Image { checks, live } in &self.images {
+                let placed = checks.iter().map(|&([dx, dy], state)| ([x + dx, y + dy], state));
+                if placed.clone().all(|(cell, state)| self.state_at(arena, group, cell) == state) {
+                    count += u64::from(is_within([x, y], 0));
+                    cells.extend(placed.take(*live).map(|(cell, _)| cell).filter(|cell| is_within(*cell, 0)));
+                }
+            }
+        };
+        for (i, &id) in (0..).zip(group) {
+            each_cell(
+                arena,
+                self.layout,
+                id,
+                self.base,
+                [(i % 3 - 1) * side, (i / 3 - 1) * side],
+                &mut try_at,
+            );
+        }
+        (cells, count)
+    }
+}
+
+/// The square of bits that has these cells. Only the low digits of their places are looked at.
+fn square_of<'s>(builder: &mut Builder<'s>, cells: &[Cell], level: Level) -> Result<Id<'s>> {
+    if cells.is_empty() {
+        return Ok(Id::EMPTY);
+    }
+    if level == LEAF_LEVEL {
+        let mut leaf = [0; LEAF_SIDE];
+        for &[x, y] in cells {
+            leaf[y as usize % LEAF_SIDE] |= 1 << (x as usize % LEAF_SIDE);
+        }
+        return builder.leaf(&leaf);
+    }
+    let mut children = [Id::EMPTY; 4];
+    for (quadrant, child) in (0..).zip(&mut children) {
+        let is_own = |[x, y]: &Cell| (y >> (level - 1) & 1) * 2 + (x >> (level - 1) & 1) == quadrant;
+        *child = square_of(builder, &cells.iter().copied().filter(is_own).collect::<Vec<_>>(), level - 1)?;
+    }
+    builder.node(children)
+}
+
+pub fn find(builder: &mut Builder, pattern: &Plane, needle: &Plane) -> Result<Found> {
+    let bounds =
+        needle.bounds().ok_or_else(|| Error::Invalid("there are no live cells to look for".into()))?;
+    let side = u32::try_from(bounds.longer_side()).ok().filter(|side| *side <= LONGEST_NEEDLE);
+    let Some(side) = side.filter(|_| needle.population() <= MOST_NEEDLE_CELLS.into()) else {
+        return Err(Error::Limit(
+            "what is looked for can be at most 1,000 cells wide and have 65,536 live cells".into(),
+        ));
+    };
+    let images = images_of(&needle.cut_around(builder, &bounds)?);
+    // A copy that touches the middle square, and the dead cells round it, must stay within the group.
+    let base = (2 * side).next_power_of_two().ilog2().max(LEAF_LEVEL);
+    let root = pattern.square_in(builder)?.padded(builder, base)?;
+    let mut search = Search { layout: root.layout, images, reach: side as i32, base, known: AHashMap::new() };
+    let mut group = [Id::EMPTY; 9];
+    group[4] = root.id;
+    let (id, count) = with_stack(root.level, || search.search(builder, group, root.level))?;
+    Ok(Found { cells: Square { id, layout: Layout::Bits, ..root }.into_plane(builder)?, count })
+}

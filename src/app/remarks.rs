@@ -1,0 +1,60 @@
+//! What a tab shows about its pattern for as long as that holds: a verdict, copies found, an offer and labels.
+
+use crate::analysis::{Found, Verdict};
+use crate::document::Snapshot;
+use crate::formats::Label;
+use crate::geom::{Point, Rect};
+use crate::rule::Rule;
+use crate::tree::Plane;
+
+pub struct Finding {
+    pub found: Found,
+    pub bounds: Option<Rect>,
+    /// The pattern that was searched.
+    among: Plane,
+}
+
+impl Finding {
+    pub fn new(found: Found, among: Plane) -> Self {
+        Self { bounds: found.cells.bounds(), found, among }
+    }
+}
+
+#[derive(Default)]
+pub struct Remarks {
+    pub verdict: Option<Verdict>,
+    pub finding: Option<Finding>,
+    /// The rule of what is being pasted, or has just been, if that is not the pattern's.
+    pub offered_rule: Option<Rule>,
+    pub labels: Vec<Label>,
+    /// The cell that the labels' places count from.
+    pub label_origin: Point,
+}
+
+impl Remarks {
+    /// Drops what no longer holds.
+    pub fn update(&mut self, old: &Snapshot, new: &Snapshot) {
+        let is_edited = old.revision != new.revision;
+        if is_edited {
+            self.verdict = None;
+        }
+        self.drop_stale_finding(new);
+        let is_dropped = old.ghost.is_some() && !is_edited;
+        match &new.ghost {
+            Some(ghost) => self.offered_rule = Some(ghost.state.rule.clone()),
+            None if is_dropped || old.state.rule != new.state.rule => self.offered_rule = None,
+            None => {}
+        }
+        self.offered_rule.take_if(|rule| rule.law() == new.state.rule.law());
+    }
+
+    pub fn drop_stale_finding(&mut self, snapshot: &Snapshot) {
+        self.finding.take_if(|finding| !finding.among.is_same_tree(&snapshot.state.plane));
+    }
+
+    pub fn dismiss(&mut self) {
+        self.verdict = None;
+        self.finding = None;
+        self.offered_rule = None;
+    }
+}

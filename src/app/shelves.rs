@@ -1,0 +1,143 @@
+//! The rows of the library: shelves and their folders as a tree, or else the answers to a search.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::catalogue::Listing;
+
+#[derive(Clone)]
+pub struct Shelf {
+    pub title: String,
+    pub listings: Arc<[Listing]>,
+    pub is_bundled: bool,
+    /// The folder or zip that the user added, if that is what it is.
+    pub added: Option<PathBuf>,
+}
+
+impl PartialEq for Shelf {
+    fn eq(&self, other: &Self) -> bool {
+        self.title == other.title && Arc::ptr_eq(&self.listings, &other.listings)
+    }
+}
+
+/// A shelf, or a folder on one.
+pub struct Folder {
+    /// Tells it from every other.
+    pub key: String,
+    pub name: String,
+    pub count: usize,
+    pub is_open: bool,
+}
+
+pub enum Content {
+    Folder(Folder),
+    /// Its place on the shelf.
+    Pattern(usize),
+}
+
+pub struct Row {
+    pub shelf: usize,
+    pub depth: usize,
+    pub content: Content,
+}
+
+/// Working the rows out takes too long for every frame, so that is done only when something has changed.
+#[derive(Default)]
+pub struct Shelves {
+    shelves: Vec<Shelf>,
+    search: String,
+    /// By key, whether each folder that the user has opened or closed is open.
+    chosen: BTreeMap<String, bool>,
+    rows: Vec<Row>,
+}
+
+impl Shelves {
+    pub fn rows(&self) -> &[Row] {
+        &self.rows
+    }
+
+    pub fn shelf(&self, row: &Row) -> &Shelf {
+        &self.shelves[row.shelf]
+    }
+
+    /// Tells a row from the others, even after they have been worked out again.
+    pub fn key_of<'a>(&'a self, row: &'a Row) -> (&'a str, &'a str) {
+        let shelf = self.shelf(row);
+        match &row.content {
+            Content::Folder(folder) => (&shelf.title, &folder.key),
+            Content::Pattern(index) => (&shelf.title, &shelf.listings[*index].key),
+        }
+    }
+
+    pub fn update(&mut self, shelves: Vec<Shelf>, search: &str) {
+        let search = search.trim().to_lowercase();
+        if self.shelves != shelves || self.search != search {
+            self.shelves = shelves;
+            self.search = search;
+            self.work_out();
+        }
+    }
+
+    pub fn set_open(&mut self, key: String, is_open: bool) {
+        self.chosen.insert(key, is_open);
+        self.work_out();
+    }
+
+    fn work_out(&mut self) {
+        if !self.search.is_empty() {
+            self.rows = self.answers();
+            return;
+        }
+        let mut rows = Vec::new();
+        for (index, shelf) in self.shelves.iter().enumerate() {
+            let key = format!("{} {:?}", shelf.title, shelf.added);
+            self.add_folder(&mut rows, index, 0, key, 0..shelf.listings.len());
+        }
+        self.rows = rows;
+    }
+
+    /// Adds the row of the folder that holds these of a shelf's listings, and its contents if it is open.
+    fn add_folder(&self, rows: &mut Vec<Row>, shelf: usize, depth: usize, key: String, range: Range<usize>) {
+        let Shelf { title, listings, is_bundled, .. } = &self.shelves[shelf];
+        let within = &listings[range.clone()];
+        let name = if depth == 0 { title } else { &within[0].folders[depth - 1] };
+        let is_open = self.chosen.get(&key).copied().unwrap_or(*is_bundled);
+        let folder = Folder { key: key.clone(), name: name.clone(), count: within.len(), is_open };
+        rows.push(Row { shelf, depth, content: Content::Folder(folder) });
+        if !is_open {
+            return;
+        }
+        let own_count = within.partition_point(|listing| listing.folders.len() == depth);
+        let mut start = range.start + own_count;
+        for inner in within[own_count..].chunk_by(|a, b| a.folders[depth] == b.folders[depth]) {
+            let inner_key = format!("{key}/{}", inner[0].folders[depth]);
+            self.add_folder(rows, shelf, depth + 1, inner_key, start..start + inner.len());
+            start += inner.len();
+        }
+        rows.extend(range.take(own_count).map(|index| Row {
+            shelf,
+            depth,
+            content: Content::Pattern(index),
+        }));
+    }
+
+    fn answers(&self) -> Vec<Row> {
+        let mut listed = HashSet::new();
+        let mut answers = Vec::new();
+        for (shelf, Shelf { listings, is_bundled, .. }) in self.shelves.iter().enumerate() {
+            for (index, listing) in listings.iter().enumerate() {
+                if let Some(rank) = listing.rank(&self.search).filter(|_| listed.insert(&listing.key)) {
+                    // The bundled patterns are few and well chosen, so they lead among equals.
+                    answers.push((rank, !is_bundled, shelf, index));
+                }
+            }
+        }
+        answers.sort();
+        answers
+            .into_iter()
+            .map(|(.., shelf, index)| Row { shelf, depth: 0, content: Content::Pattern(index) })
+            .collect()
+    }
+}

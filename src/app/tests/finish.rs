@@ -1,0 +1,127 @@
+//! The layout, and messages that must neither hide the pattern nor outstay it.
+
+use super::rig::{GLIDER, Rig};
+use crate::app::files::{Purpose, Suggestion};
+use crate::control::Control;
+use crate::count::brief_size;
+use crate::editor::random_fill;
+use crate::geom::{Point, Rect};
+
+/// The worker hears of an open panel only when it has nothing else to do.
+fn open_plots(rig: &mut Rig) {
+    rig.keys("F7");
+    rig.simulation.work_once();
+}
+
+fn assert_tidy(rig: &Rig, case: &str) {
+    let window = rig.app().context.content_rect();
+    let mut texts = rig.painted_texts();
+    texts.retain(|(_, place, clip)| place.is_positive() && place.intersects(*clip));
+    for (i, (text, place, clip)) in texts.iter().enumerate() {
+        let across = clip.intersect(window).x_range().expand(1.0);
+        assert!(across.contains(place.left()) && across.contains(place.right()), "{case}: {text} is clipped");
+        let has_glyphs = rig
+            .app()
+            .context
+            .fonts_mut(|fonts| fonts.has_glyphs(&egui::FontId::default(), &text.replace('\n', "")));
+        assert!(has_glyphs, "{case}: {text} has a character that the fonts lack");
+        for (other, other_place, other_clip) in &texts[..i] {
+            let common = place.intersect(*clip).intersect(other_place.intersect(*other_clip));
+            assert!(!common.shrink(0.5).is_positive(), "{case}: {text} overprints {other}");
+        }
+    }
+}
+
+#[test]
+fn with_every_panel_open_nothing_is_clipped_or_overprinted() {
+    for (width, height, scale) in
+        [(800.0, 600.0, 1.0), (1120.0, 700.0, 1.0), (1280.0, 800.0, 1.0), (800.0, 600.0, 2.0)]
+    {
+        let mut rig = Rig::with_files(&[("a.rle", GLIDER), ("b.rle", GLIDER)]);
+        rig.resize(width, height, scale);
+        open_plots(&mut rig);
+        rig.keys("Space Space");
+        rig.answer("G", "1e17");
+        rig.keys("F3 I F8 F6");
+        for label in ["Engine", "About", "Population"] {
+            let case = format!("{width} by {height}, before {label}");
+            assert_tidy(&rig, &case);
+            assert!(rig.front().view.rect.width() >= 500.0, "{case}");
+            assert_eq!(rig.place_of("⛶").top(), rig.place_of("🗁").top(), "{case}");
+            rig.click(label);
+        }
+    }
+}
+
+#[test]
+fn a_card_takes_its_room_from_the_canvas_and_the_cells_keep_still() {
+    let mut rig = Rig::with_files(&[("a.rle", GLIDER)]);
+    let place = rig.point_of(0, 0);
+    rig.click("Identify");
+    rig.finish_jobs();
+    assert!(rig.place_of("c/4 diagonal").top() >= rig.front().view.rect.bottom());
+    assert_eq!(rig.point_of(0, 0), place);
+    rig.keys("Ctrl+A");
+    assert!(!rig.shows("c/4 diagonal"));
+    assert_eq!(rig.point_of(0, 0), place);
+}
+
+#[test]
+fn a_notice_goes_with_what_it_describes() {
+    let mut rig = Rig::with_files(&[("a.rle", GLIDER), ("b.rle", GLIDER)]);
+    for keys in ["Ctrl+A X", "Ctrl+Tab", "Ctrl+N"] {
+        rig.keys("Ctrl+S");
+        assert!(rig.shows("Saved"), "{keys}");
+        rig.keys(keys);
+        assert!(!rig.shows("Saved"), "{keys}");
+    }
+}
+
+#[test]
+fn empty_plots_have_no_axes_and_the_engines_show_only_when_asked_for() {
+    let mut rig = Rig::with_files(&[("a.rle", GLIDER)]);
+    open_plots(&mut rig);
+    assert!(rig.shows("Run the pattern to see its plot"));
+    rig.keys("Space Space");
+    assert!(!rig.shows("Run the pattern") && !rig.shows("Memo hits"));
+    rig.click("Engine");
+    assert!(rig.shows("Memo hits"));
+}
+
+#[test]
+fn an_open_menu_follows_the_pointer_along_the_bar() {
+    let mut rig = Rig::with_files(&[]);
+    rig.resize(800.0, 600.0, 1.0);
+    rig.click("File");
+    for (title, last_item) in [("Selection", "Nudge"), ("View", "The wheel pans"), ("Help", "Change keys")] {
+        rig.hover(rig.place_of(title).center());
+        rig.settle();
+        assert!(rig.place_of(last_item).bottom() < 600.0 && !rig.shows("Quit"), "{title}");
+    }
+}
+
+#[test]
+fn the_memory_figure_moves_without_word_from_the_worker() {
+    let mut rig = Rig::with_files(&[("a.rle", GLIDER)]);
+    let store = rig.front().snapshot.state.plane.store().clone();
+    let before = brief_size(store.bytes());
+    let area = Rect::new(Point::default(), 6000u16, 6000u16);
+    let _soup = store.build(&Control::new(), |builder| random_fill(builder, &area, 0.5, 1)).unwrap();
+    rig.frame();
+    assert!(rig.paints(&brief_size(store.bytes())) && !rig.paints(&before));
+}
+
+#[test]
+fn saving_never_starts_in_gollys_folder() {
+    let rig = Rig::with_files(&[("a.rle", GLIDER)]);
+    let mut snapshot = rig.front().snapshot.clone();
+    snapshot.path = Some("/usr/share/golly/gun.rle".into());
+    assert_eq!(Suggestion::new(&Purpose::Save, &snapshot, &rig.app().settings).folder, rig.path(""));
+}
+
+#[test]
+fn the_status_line_raises_its_powers() {
+    let mut rig = Rig::with_files(&[("a.rle", GLIDER)]);
+    rig.answer("G", "1e16");
+    assert!(rig.paints("1.00 × 10¹⁶"));
+}
