@@ -51,6 +51,9 @@ pub struct Listing {
     pub source: Source,
 }
 
+/// A heading, and the bundled patterns under it.
+type Group = (&'static str, Arc<[Listing]>);
+
 fn first_text(comments: &[Comment], topic: Topic) -> Option<String> {
     comments.iter().find(|comment| comment.topic == topic).map(|comment| comment.text.clone())
 }
@@ -89,8 +92,8 @@ impl Listing {
     }
 
     /// The bundled patterns, by group.
-    pub fn bundled() -> &'static [(&'static str, Arc<[Self]>)] {
-        static GROUPS: LazyLock<Vec<(&str, Arc<[Listing]>)>> = LazyLock::new(|| {
+    pub fn bundled() -> &'static [Group] {
+        static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
             let groups = BUNDLED.chunk_by(|a, b| a.group == b.group);
             groups.map(|group| (group[0].group, group.iter().map(Listing::of_bundled).collect())).collect()
         });

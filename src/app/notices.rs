@@ -40,7 +40,7 @@ impl Notices {
         self.0.clear();
     }
 
-    /// The user has gone on to another pattern.
+    /// The user has gone on to another pattern, or another rule.
     pub fn drop_seen(&mut self) {
         self.0.retain(|notice| !notice.has_been_seen);
     }

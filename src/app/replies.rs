@@ -16,8 +16,10 @@ impl App {
         let News { mut snapshots, replies, notices } = self.worker.take_news();
         let leaves_trails = self.settings.colours == Colours::Trails;
         let front = self.tabs.front();
-        if snapshots.get(&front.id()).is_some_and(|new| new.revision != front.snapshot.revision) {
-            self.notices.drop_seen_information();
+        match snapshots.get(&front.id()) {
+            Some(new) if new.state.rule != front.snapshot.state.rule => self.notices.drop_seen(),
+            Some(new) if new.revision != front.snapshot.revision => self.notices.drop_seen_information(),
+            _ => {}
         }
         for id in snapshots.keys().copied().collect::<Vec<_>>() {
             if let Some(tab) = self.tabs.get_mut(id)

@@ -36,7 +36,7 @@ enum Command {
     /// Say whether a pattern dies, repeats, travels, settles or grows
     Identify(identify::Identify),
     /// Draw a pattern as a PNG, or its run as an animated GIF
-    Render(render::Render),
+    Render(Box<render::Render>),
 }
 
 /// The commands and their flags, from which the man pages and the completions are made.

@@ -310,7 +310,13 @@ impl Model {
     pub fn soup(&self, random: &mut Rng, places: impl Iterator<Item = Cell>) -> States {
         let state =
             |random: &mut Rng| if random.u8(..4) == 0 { random.usize(1..self.states) as u8 } else { 1 };
-        places.filter_map(|cell| random.bool().then(|| (cell, state(random)))).collect()
+        let mut cells = States::new();
+        for cell in places {
+            if random.bool() {
+                cells.insert(cell, state(random));
+            }
+        }
+        cells
     }
 
     /// One generation on from `generation`. Only the grid is taken from `rule`, as text.

@@ -30,7 +30,6 @@ enum Job {
     Chore(DocumentId),
 }
 
-#[expect(clippy::large_enum_variant, reason = "one exists at a time, and is taken apart at once")]
 enum Next {
     Job(Job),
     /// Until the mailbox changes, or at most until this time.

@@ -12,11 +12,14 @@ use crate::rule::{NAMED, NAMED_WITH_STATES, Rule, RulePlaces};
 
 const WIDTH: f32 = 470.0;
 
+/// A rule and its description, or why there is none.
+type LookedUp = Result<(Rule, String), String>;
+
 pub struct SetRule {
     text: String,
     places: RulePlaces,
-    /// The last text that was looked up, and its rule and description, since a look-up may read a file.
-    found: Option<(String, Result<(Rule, String), String>)>,
+    /// The last text that was looked up, and what was found, since a look-up may read a file.
+    found: Option<(String, LookedUp)>,
 }
 
 impl SetRule {

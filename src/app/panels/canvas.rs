@@ -55,6 +55,9 @@ pub fn show(
         }
 
         let painter = &ui.painter_at(view.rect);
+        if scene.choices.shows_inspector() {
+            inspector.draw_overlay(painter, scene, view, pointer.position);
+        }
         draw_labels(painter, remarks, view);
         for (tip, direction) in escape_marks(view) {
             let base = tip - direction * MARK_LENGTH;
@@ -66,9 +69,6 @@ pub fn show(
         draw_lasso(painter, pointer.path(), view);
         if let Some(ghost) = &scene.snapshot.ghost {
             outline(painter, view.outline(&pointer.placed(ghost, view).region.rect), look::AMBER, GHOST_TINT);
-        }
-        if scene.choices.shows_inspector() {
-            inspector.draw_overlay(painter, scene, view, pointer.position);
         }
     });
     intents

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use egui::{
-    Align, Button, Context, Frame, Id, Label, Layout, Margin, ProgressBar, RichText, TopBottomPanel, Ui,
+    Align, Button, Context, Frame, Id, Label, Layout, Margin, ProgressBar, RichText, TopBottomPanel, Ui, vec2,
 };
 
 use super::tab_strip::Title;
@@ -69,7 +69,7 @@ impl Stack<'_> {
                 });
                 ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
                     let mut is_clicked =
-                        || ui.add(Button::new("×").frame(false)).on_hover_text("Dismiss").clicked();
+                        || ui.add(Button::new("×").frame(false).min_size(vec2(0.0, ui.spacing().interact_size.y))).on_hover_text("Dismiss").clicked();
                     self.intents.extend(dismissal.filter(|_| is_clicked()));
                 });
             });

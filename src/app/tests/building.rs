@@ -166,5 +166,5 @@ fn the_offer_of_a_pasted_rule_outlasts_the_paste_and_loses_no_state() {
     rig.click("Switch the rule");
     rig.finish_jobs();
     assert_eq!(rig.states(), naive::states::picture("ACDE"));
-    assert!(!rig.shows("Switch the rule"));
+    assert!(!rig.shows("Switch the rule") && !rig.shows("left out"));
 }
