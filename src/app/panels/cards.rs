@@ -68,8 +68,13 @@ impl Stack<'_> {
                     self.intents.extend(ui.horizontal_wrapped(contents).inner);
                 });
                 ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-                    let mut is_clicked =
-                        || ui.add(Button::new("×").frame(false).min_size(vec2(0.0, ui.spacing().interact_size.y))).on_hover_text("Dismiss").clicked();
+                    let mut is_clicked = || {
+                        ui.add(
+                            Button::new("×").frame(false).min_size(vec2(0.0, ui.spacing().interact_size.y)),
+                        )
+                        .on_hover_text("Dismiss")
+                        .clicked()
+                    };
                     self.intents.extend(dismissal.filter(|_| is_clicked()));
                 });
             });
