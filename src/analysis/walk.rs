@@ -140,7 +140,7 @@ impl MemoEntry {
         let Some(scale) = Scale::of(state.rule.law()).filter(|_| engine.last_ran(&state.rule)) else {
             return Vec::new();
         };
-        state.plane.store().lock(&Control::new()).build_once(|builder| {
+        let entries = state.plane.store().build(&Control::new(), |builder| {
             let entry = |Computed { node, level, step }| {
                 let node = builder.find(node)?;
                 let result = builder.writer().memo(node, step.advance(level, scale)).known()?;
@@ -151,7 +151,8 @@ impl MemoEntry {
                     found: true,
                 })
             };
-            engine.recent().into_iter().filter_map(entry).collect()
-        })
+            Ok(engine.recent().into_iter().filter_map(entry).collect())
+        });
+        entries.unwrap_or_default()
     }
 }

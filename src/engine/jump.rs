@@ -1,6 +1,7 @@
 //! Jumps through the memo: a power of two at a time, within the memory cap.
 
 use num_bigint::BigUint;
+use rayon::ThreadPool;
 
 use super::compiled::Compiled;
 use super::evolve::{Attempt, Halt, Workers};
@@ -107,7 +108,7 @@ impl<'a> Jumper<'a> {
                 workers = threads.pool().map_or(Workers::ALONE, Workers::Pool);
                 continue;
             }
-            if halt == Halt::Full(Full::Index) && self.store.grow_index(workers.pool())? {
+            if halt == Halt::Full(Full::Index) && self.store.grow_index() {
                 continue;
             }
             let computed = Some(threads.counts().computed);
@@ -116,7 +117,7 @@ impl<'a> Jumper<'a> {
             if is_stuck && workers.pool().is_none() {
                 return Err(Error::OutOfMemory);
             }
-            let free_bytes = self.make_room()?;
+            let free_bytes = self.make_room(workers.pool())?;
             if is_stuck || free_bytes < threads.count() * LEAST_BYTES_PER_THREAD {
                 workers = Workers::ALONE;
             }
@@ -130,6 +131,7 @@ impl<'a> Jumper<'a> {
         workers: Workers<'a>,
         stage: Stage,
     ) -> Result<Result<Plane, Halt>> {
+        self.store.do_chores(workers.pool())?;
         let usage = self.store.usage();
         let counts_uses = usage.collections > 0 || usage.bytes > usage.limit / 2;
         let attempt = Attempt {
@@ -150,10 +152,10 @@ impl<'a> Jumper<'a> {
     }
 
     /// Collects, keeping the best results if that frees enough, and returns about how many bytes are free.
-    fn make_room(&mut self) -> Result<usize> {
-        self.store.collect(KEPT_SHARE)?;
+    fn make_room(&mut self, pool: Option<&ThreadPool>) -> Result<usize> {
+        self.store.collect(KEPT_SHARE, pool)?;
         if self.store.headroom() < ENOUGH_FREE {
-            self.store.collect(0.0)?;
+            self.store.collect(0.0, pool)?;
         }
         let headroom = self.store.headroom();
         if headroom < LEAST_FREE {

@@ -80,19 +80,19 @@ impl Engine {
     }
 
     /// Locks a state's store, and makes the kernel and the memo those of its rule.
-    fn prepare<'a>(&mut self, state: &'a State, control: &'a Control) -> StoreLock<'a> {
+    fn prepare<'a>(&mut self, state: &'a State, control: &'a Control) -> Result<StoreLock<'a>> {
         if self.compiled.law != *state.rule.law() {
             self.compiled = Compiled::new(self.isa, state.rule.law());
             self.threads.forget_recent();
         }
         let mut store = state.plane.store().lock(control);
-        store.keep_results_of(self.compiled.results);
-        store
+        store.keep_results_of(self.compiled.results)?;
+        Ok(store)
     }
 
     /// Begins a series of steps, which holds the store's lock until it is finished or dropped.
     pub fn start<'a>(&'a mut self, state: &'a State, control: &'a Control) -> Result<Run<'a>> {
-        let store = self.prepare(state, control);
+        let store = self.prepare(state, control)?;
         let jumper = Jumper { store, compiled: &self.compiled, threads: &self.threads };
         Run::new(jumper, &mut self.experience, state)
     }
@@ -106,7 +106,7 @@ impl Engine {
     /// Whether the memo has the result of the root of `state`'s tree.
     pub fn has_result(&mut self, state: &State, step: Step, control: &Control) -> Result<bool> {
         let Some(scale) = Scale::of(state.rule.law()) else { return Ok(false) };
-        self.prepare(state, control).build(|builder| {
+        self.prepare(state, control)?.build(|builder| {
             let root = state.plane.square_in(builder)?;
             Ok(builder.writer().memo(root.id, step.advance(root.level, scale)).is_known())
         })
@@ -114,7 +114,7 @@ impl Engine {
 
     /// The result of the root of `state`'s tree, just as the recursion gives and remembers it.
     pub fn result(&mut self, state: &State, step: Step, control: &Control) -> Result<Plane> {
-        let store = self.prepare(state, control);
+        let store = self.prepare(state, control)?;
         let mut jumper = Jumper { store, compiled: &self.compiled, threads: &self.threads };
         jumper.result(&state.plane, step, Stage::silent(control))
     }

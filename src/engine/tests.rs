@@ -34,7 +34,7 @@ fn check_run(random: &mut Rng, engine: &mut Engine, mut cells: Cells, rule: &Rul
             engine.experience.chooser.forced = random.choice(paths).unwrap();
         }
         if random.u8(..8) == 0 {
-            state.plane.store().lock(&Control::new()).collect(random.f32()).unwrap();
+            state.plane.store().lock(&Control::new()).collect(random.f32(), None).unwrap();
         }
         if random.u8(..6) == 0 {
             let control = Control::new();

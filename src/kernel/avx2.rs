@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use super::backend::Backend;
 use super::block::Block;
-use super::counting::CountingRule;
 use super::diagram::{ByteTable, Diagram};
 use super::entry_points::{EntryPoints, compile_entry_points};
 use super::lanes::Lanes;
 use super::leaf::Leaf;
-use super::sweep;
+use super::native::{self, Target};
+use super::sweep::{self, Sweep};
 
 /// A diagram's time grows with its gates, and past this many [`look_up`] is quicker.
 const MOST_GATES: usize = 24;
@@ -40,8 +40,10 @@ struct Avx2;
 impl Backend for Avx2 {
     type Vector = Vector;
 
+    const TARGET: Option<Target> = native::AVX2;
+
     #[inline(always)]
-    fn advance_counting<R: CountingRule>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf {
+    fn sweep<R: Sweep>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf {
         sweep::advance::<Vector, R, 16, 12>(rules, block, generations)
     }
 

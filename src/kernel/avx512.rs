@@ -5,12 +5,11 @@ use std::ops::Range;
 
 use super::backend::Backend;
 use super::block::Block;
-use super::counting::CountingRule;
 use super::diagram::{ByteTable, Diagram};
 use super::entry_points::{EntryPoints, compile_entry_points};
 use super::lanes::{Lanes, Row, Sum, load_transposed_row_by_row};
 use super::leaf::Leaf;
-use super::sweep;
+use super::sweep::{self, Sweep};
 
 /// A diagram's time grows with its gates, and past this many [`look_up`] is quicker.
 const MOST_GATES: usize = 10;
@@ -53,7 +52,7 @@ impl<const VBMI: bool> Backend for Avx512<VBMI> {
     type Vector = Vector;
 
     #[inline(always)]
-    fn advance_counting<R: CountingRule>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf {
+    fn sweep<R: Sweep>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf {
         sweep::advance::<Vector, R, 8, 6>(rules, block, generations)
     }
 

@@ -7,15 +7,19 @@ use super::counting::CountingRule;
 use super::diagram::Diagram;
 use super::lanes::Lanes;
 use super::leaf::Leaf;
-use super::sweep;
+use super::native::{Native, Target};
+use super::sweep::{self, Sweep};
 
 /// What an instruction set supplies.
 pub trait Backend {
     type Vector: Lanes;
 
+    /// What rules are compiled for, if they are.
+    const TARGET: Option<Target> = None;
+
     /// Calls [`sweep::advance`] with the numbers of vectors that hold 64 and 48 rows. Stable Rust
     /// cannot work those out from a generic `Vector`.
-    fn advance_counting<R: CountingRule>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf;
+    fn sweep<R: Sweep>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf;
 
     /// Computes at least these rows of the next generation.
     #[inline(always)]
@@ -36,12 +40,24 @@ pub trait Logic {
 impl<R: CountingRule> Logic for R {
     #[inline(always)]
     fn advance<B: Backend>(rules: [&Self; 2], block: &mut Block, generations: usize) -> Leaf {
-        B::advance_counting(rules, block, generations)
+        B::sweep(rules, block, generations)
     }
 
     #[inline(always)]
     fn advance_once<V: Lanes>(&self, around: &[&Leaf; 9]) -> Option<Leaf> {
         Some(sweep::advance_once::<V, R>(self, around))
+    }
+}
+
+impl Logic for Native {
+    #[inline(always)]
+    fn advance<B: Backend>(rules: [&Self; 2], block: &mut Block, generations: usize) -> Leaf {
+        B::sweep(rules, block, generations)
+    }
+
+    #[inline(always)]
+    fn advance_once<V: Lanes>(&self, _: &[&Leaf; 9]) -> Option<Leaf> {
+        None
     }
 }
 

@@ -5,6 +5,7 @@ use super::diagram::Diagram;
 use super::entry_points::EntryPoints;
 use super::isa::Isa;
 use super::leaf::{Change, Leaf};
+use super::native::Native;
 use crate::rule::{Phases, Table};
 
 /// The cheapest logic that computes a rule. A pair steps from an even and from an odd generation.
@@ -32,23 +33,34 @@ pub struct Kernel {
     /// These come from an [`Isa`], so the processor has their instructions.
     entry_points: &'static EntryPoints,
     circuit: Circuit,
+    /// Where there is this, it is quicker than the circuit.
+    compiled: Option<Box<[Native; 2]>>,
 }
 
 impl Kernel {
     pub fn new(isa: Isa, phases: &Phases) -> Self {
-        Self { entry_points: isa.entry_points(), circuit: Circuit::new(phases) }
+        let entry_points = isa.entry_points();
+        let circuit = Circuit::new(phases);
+        let target = entry_points.target.as_ref().filter(|_| !matches!(circuit, Circuit::Life));
+        let compiled = target.and_then(|target| {
+            let even = Native::new(target, &phases.0[0])?;
+            let odd = if phases.alternate() { Native::new(target, &phases.0[1])? } else { even.clone() };
+            Some(Box::new([even, odd]))
+        });
+        Self { entry_points, circuit, compiled }
     }
 
     /// Writes the centre of 2×2 leaves, which are in reading order, 16 generations on from an even one.
     #[inline]
     pub fn quad(&self, leaves: &[&Leaf; 4], out: &mut Leaf) {
-        let EntryPoints { life, counting, diagram } = self.entry_points;
+        let EntryPoints { life, counting, diagram, native, .. } = self.entry_points;
         // SAFETY: the entry points come from an `Isa`, so the processor has their instructions.
         unsafe {
-            match &self.circuit {
-                Circuit::Life => (life.quad)(&[Life, Life], leaves, out),
-                Circuit::Counting(phases) => (counting.quad)(phases, leaves, out),
-                Circuit::Diagram(phases) => (diagram.quad)(phases, leaves, out),
+            match (&self.circuit, &self.compiled) {
+                (Circuit::Life, _) => (life.quad)(&[Life, Life], leaves, out),
+                (_, Some(phases)) => (native.quad)(phases, leaves, out),
+                (Circuit::Counting(phases), _) => (counting.quad)(phases, leaves, out),
+                (Circuit::Diagram(phases), _) => (diagram.quad)(phases, leaves, out),
             }
         }
     }
@@ -57,13 +69,17 @@ impl Kernel {
     /// differs from what it held. `odd` is the parity of the generation that the nine are at.
     #[inline]
     pub fn tile(&self, around: &[&Leaf; 9], generations: usize, odd: bool, leaf: &mut Leaf) -> Change {
-        let EntryPoints { life, counting, diagram } = self.entry_points;
+        let EntryPoints { life, counting, diagram, native, .. } = self.entry_points;
         // SAFETY: the entry points come from an `Isa`, so the processor has their instructions.
         unsafe {
-            match &self.circuit {
-                Circuit::Life => (life.tile)(&[Life, Life], around, generations, odd, leaf),
-                Circuit::Counting(phases) => (counting.tile)(phases, around, generations, odd, leaf),
-                Circuit::Diagram(phases) => (diagram.tile)(phases, around, generations, odd, leaf),
+            match (&self.circuit, &self.compiled) {
+                (Circuit::Life, _) => (life.tile)(&[Life, Life], around, generations, odd, leaf),
+                // A counting rule takes a single generation with no block, which saves more than compiling does.
+                (circuit, Some(phases)) if generations > 1 || matches!(circuit, Circuit::Diagram(_)) => {
+                    (native.tile)(phases, around, generations, odd, leaf)
+                }
+                (Circuit::Counting(phases), _) => (counting.tile)(phases, around, generations, odd, leaf),
+                (Circuit::Diagram(phases), _) => (diagram.tile)(phases, around, generations, odd, leaf),
             }
         }
     }

@@ -3,12 +3,15 @@
 use super::counting::{CountTable, Life};
 use super::diagram::Diagram;
 use super::leaf::{Change, Leaf};
+use super::native::{Native, Target};
 
 /// Each kind of rule has functions of its own, so that Life does not pay for the others' stack.
 pub struct EntryPoints {
     pub life: Functions<Life>,
     pub counting: Functions<CountTable>,
     pub diagram: Functions<Diagram>,
+    pub native: Functions<Native>,
+    pub target: Option<Target>,
 }
 
 /// # Safety
@@ -54,6 +57,8 @@ macro_rules! compile_entry_points {
             life: Functions { quad, tile },
             counting: Functions { quad, tile },
             diagram: Functions { quad, tile },
+            native: Functions { quad, tile },
+            target: <$backend as backend::Backend>::TARGET,
         }
     }};
 }

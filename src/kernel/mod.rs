@@ -7,7 +7,8 @@
 //! | `leaf`, `block` | The 32×32 cells that come out, and the 64×64 that go in |
 //! | `lanes` | The vector operations that everything is written in |
 //! | `counting`, `diagram` | The logic of a rule that only counts neighbours, and of any other |
-//! | `sweep` | Taking a counting rule over all the rows |
+//! | `sweep` | Taking a rule over all the rows |
+//! | `native` | A rule, minimised and compiled to machine code |
 //! | `backend` | What an instruction set supplies, and the kernel proper, written once for all of them |
 //! | `entry_points` | The kernel proper, compiled for one instruction set |
 //! | `portable`, `avx2`, `avx512` | The instruction sets |
@@ -35,6 +36,7 @@ mod entry_points;
 mod isa;
 mod lanes;
 mod leaf;
+mod native;
 mod portable;
 mod sweep;
 #[cfg(test)]

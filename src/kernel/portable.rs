@@ -6,11 +6,11 @@ use wide::u64x2;
 
 use super::backend::Backend;
 use super::block::Block;
-use super::counting::CountingRule;
 use super::entry_points::{EntryPoints, compile_entry_points};
 use super::lanes::Lanes;
 use super::leaf::Leaf;
-use super::sweep;
+use super::native::{self, Target};
+use super::sweep::{self, Sweep};
 
 pub const ENTRY_POINTS: &EntryPoints = &compile_entry_points!(Portable);
 
@@ -19,8 +19,10 @@ struct Portable;
 impl Backend for Portable {
     type Vector = u64x2;
 
+    const TARGET: Option<Target> = native::PORTABLE;
+
     #[inline(always)]
-    fn advance_counting<R: CountingRule>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf {
+    fn sweep<R: Sweep>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf {
         sweep::advance::<u64x2, R, 32, 24>(rules, block, generations)
     }
 }

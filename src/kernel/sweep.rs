@@ -1,4 +1,4 @@
-//! Taking a counting rule over all the rows, so that the sum of each is worked out only once.
+//! Taking a rule over all the rows, so that the sum of each is worked out only once.
 
 use std::ops::Range;
 
@@ -12,12 +12,33 @@ use super::leaf::Leaf;
 const LATE_MARGIN: usize = 8;
 const LATE_ROWS: Range<usize> = MARGIN - LATE_MARGIN..MARGIN + 32 + LATE_MARGIN;
 
+/// A rule that can take vectors of rows through some generations.
+pub trait Sweep {
+    /// `rules` take turns. Each lane has a run of consecutive rows. With 4 lanes and 3 vectors, they would be:
+    ///
+    /// ```text
+    /// above vector 0   11   2   5   8    vector 2, with its lanes moved
+    /// vector 0          0   3   6   9
+    /// vector 1          1   4   7  10
+    /// vector 2          2   5   8  11
+    /// below vector 2    3   6   9   0    vector 0, with its lanes moved
+    /// ```
+    ///
+    /// So the rows above and below a vector are simply the vectors before and after it, and lanes
+    /// move only at the two ends. The top and bottom rows meet, which spoils only the margin.
+    fn advance_vectors<V: Lanes, const COUNT: usize>(
+        rules: [&Self; 2],
+        vectors: [V; COUNT],
+        generations: Range<usize>,
+    ) -> [V; COUNT];
+}
+
 /// The centre of a block, up to 16 generations on. `rules` take turns, starting with the first.
 ///
 /// The early generations are run on all 64 rows, which take `EARLY_VECTORS` vectors, and the last
 /// eight on the middle 48, which take `LATE_VECTORS`.
 #[inline(always)]
-pub fn advance<V: Lanes, R: CountingRule, const EARLY_VECTORS: usize, const LATE_VECTORS: usize>(
+pub fn advance<V: Lanes, R: Sweep, const EARLY_VECTORS: usize, const LATE_VECTORS: usize>(
     rules: [&R; 2],
     block: &Block,
     generations: usize,
@@ -36,46 +57,44 @@ pub fn advance<V: Lanes, R: CountingRule, const EARLY_VECTORS: usize, const LATE
 }
 
 /// Runs some generations on as many rows as `COUNT` vectors hold.
-///
-/// Each lane has a run of consecutive rows. With 4 lanes and 3 vectors, the rows would be:
-///
-/// ```text
-/// above vector 0   11   2   5   8    vector 2, with its lanes moved
-/// vector 0          0   3   6   9
-/// vector 1          1   4   7  10
-/// vector 2          2   5   8  11
-/// below vector 2    3   6   9   0    vector 0, with its lanes moved
-/// ```
-///
-/// So the rows above and below a vector are simply the vectors before and after it, and lanes
-/// move only at the two ends. The top and bottom rows meet, which spoils only the margin.
 #[inline(always)]
-fn advance_rows<V: Lanes, R: CountingRule, const COUNT: usize>(
+fn advance_rows<V: Lanes, R: Sweep, const COUNT: usize>(
     rules: [&R; 2],
     from: &[u64],
     to: &mut [u64],
     generations: Range<usize>,
 ) {
-    let mut vectors = V::load_transposed::<COUNT>(from);
-    for generation in generations {
-        let rule = rules[generation % 2];
-        let first = Row::new(vectors[0]);
-        let last = Row::new(vectors[COUNT - 1]);
-        let above_first = last.sum.previous_lane(last.sum);
-        let below_last = first.sum.next_lane(first.sum);
-
-        let mut above = above_first;
-        let mut row = first;
-        for i in 0..COUNT - 2 {
-            let below = Row::new(vectors[i + 1]);
-            vectors[i] = rule.next(above, &row, below.sum);
-            above = row.sum;
-            row = below;
-        }
-        vectors[COUNT - 2] = rule.next(above, &row, last.sum);
-        vectors[COUNT - 1] = rule.next(row.sum, &last, below_last);
-    }
+    let vectors = R::advance_vectors(rules, V::load_transposed::<COUNT>(from), generations);
     V::store_transposed(&vectors, to);
+}
+
+impl<R: CountingRule> Sweep for R {
+    #[inline(always)]
+    fn advance_vectors<V: Lanes, const COUNT: usize>(
+        rules: [&Self; 2],
+        mut vectors: [V; COUNT],
+        generations: Range<usize>,
+    ) -> [V; COUNT] {
+        for generation in generations {
+            let rule = rules[generation % 2];
+            let first = Row::new(vectors[0]);
+            let last = Row::new(vectors[COUNT - 1]);
+            let above_first = last.sum.previous_lane(last.sum);
+            let below_last = first.sum.next_lane(first.sum);
+
+            let mut above = above_first;
+            let mut row = first;
+            for i in 0..COUNT - 2 {
+                let below = Row::new(vectors[i + 1]);
+                vectors[i] = rule.next(above, &row, below.sum);
+                above = row.sum;
+                row = below;
+            }
+            vectors[COUNT - 2] = rule.next(above, &row, last.sum);
+            vectors[COUNT - 1] = rule.next(row.sum, &last, below_last);
+        }
+        vectors
+    }
 }
 
 /// The middle one of 3×3 leaves, one generation on.

@@ -149,35 +149,40 @@ fn a_bookmark_is_void_in_another_store_and_after_a_collection() {
     let [store, other] = [(); 2].map(|()| Store::new(1 << 20).unwrap());
     let bookmark = store.lock(&control).build_once(|builder| {
         let leaf = builder.leaf(&[1; LEAF_SIDE]).unwrap();
-        builder.bookmark(leaf)
+        Ok(builder.bookmark(leaf))
     });
+    let bookmark = bookmark.unwrap();
     let is_found_in = |store: &std::sync::Arc<Store>| {
-        store.lock(&control).build_once(|builder| builder.find(bookmark).is_some())
+        store.lock(&control).build_once(|builder| Ok(builder.find(bookmark).is_some())).unwrap()
     };
     assert!(is_found_in(&store) && !is_found_in(&other));
-    store.lock(&control).collect(1.0).unwrap();
+    store.lock(&control).collect(1.0, None).unwrap();
     assert!(!is_found_in(&store));
 }
 
 #[test]
 #[should_panic(expected = "a leaf was taken for a node")]
 fn a_leaf_cannot_be_read_as_a_node() {
-    Store::new(1 << 20).unwrap().lock(&Control::new()).build_once(|builder| {
+    let built = Store::new(1 << 20).unwrap().build(&Control::new(), |builder| {
         let leaf = builder.leaf(&[u32::MAX; LEAF_SIDE]).unwrap();
         builder.arena().children(leaf);
+        Ok(())
     });
+    built.unwrap();
 }
 
 #[test]
 fn only_the_threads_of_a_pool_get_its_writers() {
     let [own, other] = [(); 2].map(|()| rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap());
-    Store::new(1 << 20).unwrap().lock(&Control::new()).build_once(|builder| {
+    let built = Store::new(1 << 20).unwrap().build(&Control::new(), |builder| {
         let writers = builder.writers(&own);
         let number = || writers.for_this_thread().map(|(number, _)| number);
         assert_eq!(own.broadcast(|_| number()), [Some(0), Some(1)]);
         assert_eq!(other.broadcast(|_| number()), [None, None]);
         assert_eq!(number(), None);
+        Ok(())
     });
+    built.unwrap();
 }
 
 #[test]

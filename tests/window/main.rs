@@ -98,9 +98,9 @@ fn hyperspeed_passes_a_billion_and_time_travels_back() {
 #[ignore = "needs Xvfb"]
 fn a_followed_glider_stays_in_the_centre() {
     let desktop = started(GLIDER);
-    let before = desktop.middle_of_cells();
     desktop.keys("F6");
     desktop.keys("shift+t Escape");
+    let before = desktop.middle_of_cells();
     desktop.enter("g", "1e18");
     assert_eq!(desktop.middle_of_cells(), before);
     assert_eq!(*desktop.saved().generation(), 10u64.pow(18).into());

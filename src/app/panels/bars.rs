@@ -18,7 +18,7 @@ const MENU_WIDTH: f32 = 230.0;
 const GAP: f32 = 12.0;
 const NARROW_GAP: f32 = 5.0;
 /// In a narrower window most buttons show only their icons, so that the toolbar keeps to one row.
-const WIDTH_FOR_LABELS: f32 = 1120.0;
+const WIDTH_FOR_LABELS: f32 = 1200.0;
 const PALE_AMBER: Color32 = Color32::from_rgb(255, 226, 130);
 const TEXT_ON_AMBER: Color32 = Color32::from_rgb(36, 24, 0);
 

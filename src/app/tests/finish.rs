@@ -35,7 +35,7 @@ fn assert_tidy(rig: &Rig, case: &str) {
 #[test]
 fn with_every_panel_open_nothing_is_clipped_or_overprinted() {
     for (width, height, scale) in
-        [(800.0, 600.0, 1.0), (1120.0, 700.0, 1.0), (1280.0, 800.0, 1.0), (800.0, 600.0, 2.0)]
+        [(800.0, 600.0, 1.0), (1200.0, 700.0, 1.0), (1280.0, 800.0, 1.0), (800.0, 600.0, 2.0)]
     {
         let mut rig = Rig::with_files(&[("a.rle", GLIDER), ("b.rle", GLIDER)]);
         rig.resize(width, height, scale);

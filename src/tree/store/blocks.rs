@@ -7,6 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 
+use parking_lot::Mutex;
+
 use super::id::{Key, SquareKind};
 use super::marks::{BLOCK_BYTES, BLOCK_UNITS, Marks, UNITS_IN_WORD, WORDS_IN_BLOCK};
 use super::memory::Region;
@@ -73,6 +75,11 @@ fn slots_in_block(kind: SquareKind) -> usize {
     BLOCK_UNITS / kind.units()
 }
 
+/// A bit for each unit of a word at which a slot starts: every one for nodes, fewer for leaves.
+fn slot_starts(kind: SquareKind) -> u64 {
+    u64::MAX / ((1 << kind.units()) - 1)
+}
+
 impl Blocks {
     /// Block 0 is never handed out. It stays zero, for the empty square.
     pub fn new() -> Self {
@@ -89,6 +96,11 @@ impl Blocks {
 
     pub fn claimed(&self) -> usize {
         self.claimed.load(Relaxed)
+    }
+
+    /// The squares that were there before any [`Cursor`] had a block.
+    pub fn survivors(&self) -> Marks {
+        self.survivors.widened(self.top())
     }
 
     /// How many more of a kind would fit.
@@ -179,6 +191,8 @@ pub(super) struct Cursor {
     word: AtomicU32,
     /// A bit for each free slot in that word.
     free: AtomicU64,
+    /// The blocks that it has had. All but the last are full.
+    taken: Mutex<Vec<u32>>,
 }
 
 impl Cursor {
@@ -198,17 +212,33 @@ impl Cursor {
         self.free.store(free & (free - 1), Relaxed);
     }
 
+    /// Adds every square that it has placed.
+    pub fn add_to(&self, squares: &mut Marks, kind: SquareKind) {
+        let current = self.word.load(Relaxed) as usize;
+        for &block in self.taken.lock().iter() {
+            let first = block as usize * WORDS_IN_BLOCK;
+            for word in first..first + WORDS_IN_BLOCK {
+                let free = if word == current { self.free.load(Relaxed) } else { 0 };
+                squares.insert_word(word, slot_starts(kind) & !free, kind);
+                if word == current {
+                    break;
+                }
+            }
+        }
+    }
+
     #[cold]
     fn refill(&self, blocks: &Blocks, region: &Region, kind: SquareKind) -> Result<(), Full> {
-        // A bit for each unit at which a slot starts: every one for nodes, fewer for leaves.
-        let slot_starts = u64::MAX / ((1 << kind.units()) - 1);
         while self.free.load(Relaxed) == 0 {
             let last = self.word.load(Relaxed) as usize;
-            let needs_block = last == 0 || (last + 1).is_multiple_of(WORDS_IN_BLOCK);
-            let word =
-                if needs_block { blocks.take(kind, region)? as usize * WORDS_IN_BLOCK } else { last + 1 };
+            let mut word = last + 1;
+            if last == 0 || word.is_multiple_of(WORDS_IN_BLOCK) {
+                let block = blocks.take(kind, region)?;
+                self.taken.lock().push(block);
+                word = block as usize * WORDS_IN_BLOCK;
+            }
             self.word.store(word as u32, Relaxed);
-            self.free.store(slot_starts & !blocks.survivors.word(word), Relaxed);
+            self.free.store(slot_starts(kind) & !blocks.survivors.word(word), Relaxed);
         }
         Ok(())
     }

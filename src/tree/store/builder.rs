@@ -103,9 +103,11 @@ impl<'s> Builder<'s> {
     pub fn write<T>(&mut self, mut add: impl FnMut(Writer<'_, 's>) -> Result<T, Full>) -> Result<T> {
         loop {
             self.control.check()?;
+            // SAFETY: the heap and the region are of one store.
+            unsafe { self.heap.do_chores(&self.store.region, None, self.control) }?;
             match add(self.writer()) {
                 Ok(value) => return Ok(value),
-                Err(Full::Index) if self.heap.grow_index(None, self.control)? => {}
+                Err(Full::Index) if self.heap.grow_index() => {}
                 Err(_) => return Err(Error::OutOfMemory),
             }
         }
@@ -113,10 +115,11 @@ impl<'s> Builder<'s> {
 
     #[inline]
     fn tables(&self) -> Tables<'_, 's> {
+        assert!(!self.heap.has_chores(), "a job went on after it was cancelled");
         Tables {
             arena: self.arena,
             region: &self.store.region,
-            slots: self.heap.index.slots(),
+            buckets: self.heap.index.buckets(),
             blocks: &self.heap.blocks,
         }
     }

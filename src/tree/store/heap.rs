@@ -8,29 +8,28 @@ use rayon::ThreadPool;
 
 use super::arena::Arena;
 use super::blocks::Blocks;
+use super::chores::{Chores, Forget};
 use super::collect::Marker;
-use super::id::{Id, Key, SquareKind};
-use super::index::{Index, SLOT_BYTES};
+use super::id::{Key, SquareKind};
+use super::index::{BUCKET_BYTES, BUCKET_ENTRIES, Index};
 use super::marks::{BLOCK_BYTES, BLOCK_UNITS, Marks};
 use super::memory::Region;
 use super::writer::Allocator;
 use crate::control::Control;
 use crate::error::{Error, Result};
 
-/// A block's cost against the cap: itself, and its share of the collector's three bitmaps and lists.
-const BLOCK_COST: usize = BLOCK_BYTES + 128;
+/// A block's cost against the cap: itself, and its share of the collector's eight bitmaps and its lists.
+const BLOCK_COST: usize = BLOCK_BYTES + 288;
 
-/// The first index takes an eighth of a small cap, within these numbers of slots.
-const FIRST_SLOTS: std::ops::RangeInclusive<usize> = 1 << 10..=1 << 13;
+/// The first index takes a sixteenth of a small cap, within these numbers of buckets.
+const FIRST_BUCKETS: std::ops::RangeInclusive<usize> = 1 << 6..=1 << 10;
 /// Shrinking leaves at least this many.
-const FEWEST_SLOTS_KEPT: usize = 1 << 12;
-/// Each growth visits every entry, so a table with fewer slots, where memory is no object, grows fourfold.
-const SMALL_INDEX: usize = 1 << 20;
+const FEWEST_BUCKETS_KEPT: usize = 1 << 8;
+/// Each growth visits every square, so a table with fewer buckets, where memory is no object, grows fourfold.
+const SMALL_INDEX: usize = 1 << 16;
 /// How full the index may get, in percent: for speed, and once the cap has stopped it growing.
-const USUAL_LOAD: usize = 55;
-const CRAMPED_LOAD: usize = 80;
-/// The load at which the index and the arena are planned to fill up together.
-const PLANNED_LOAD: usize = 60;
+const USUAL_LOAD: usize = 75;
+const CRAMPED_LOAD: usize = 90;
 
 /// A number that nothing else in the process has.
 fn unique_number() -> u64 {
@@ -88,15 +87,16 @@ pub(super) struct Heap {
     cramped: bool,
     results: Option<WhoseResults>,
     collections: u64,
+    chores: Chores,
 }
 
 impl Heap {
     pub fn new(arena_bytes: usize) -> Option<Self> {
-        let slots = (arena_bytes / 8 / SLOT_BYTES).clamp(*FIRST_SLOTS.start(), *FIRST_SLOTS.end());
+        let buckets = (arena_bytes / 16 / BUCKET_BYTES).clamp(*FIRST_BUCKETS.start(), *FIRST_BUCKETS.end());
         let blocks = Blocks::new();
         let mut heap = Self {
             gauge: Gauge { blocks: Arc::clone(&blocks.resident), other_bytes: Arc::default() },
-            index: Index::new(slots)?,
+            index: Index::new(buckets)?,
             blocks,
             allocators: vec![Allocator::default()],
             unfinished: Vec::new(),
@@ -107,6 +107,7 @@ impl Heap {
             cramped: false,
             results: None,
             collections: 0,
+            chores: Chores::default(),
         };
         heap.share_out_the_cap();
         Some(heap)
@@ -131,7 +132,7 @@ impl Heap {
         let for_blocks = self.limit.saturating_sub(self.index.bytes() + self.reserved);
         self.blocks.most_resident = for_blocks / BLOCK_COST;
         let load = if self.cramped { CRAMPED_LOAD } else { USUAL_LOAD };
-        self.blocks.most_claimed = self.index.slots().len() * load / 100;
+        self.blocks.most_claimed = self.index.buckets().len() * BUCKET_ENTRIES * load / 100;
     }
 
     pub fn set_limit(&mut self, limit: usize) {
@@ -152,62 +153,91 @@ impl Heap {
         Ok(())
     }
 
-    /// How many slots the index should have next, as far as the cap allows.
+    /// How many buckets the index should have next, as far as the cap allows.
     fn next_index_size(&self) -> usize {
-        let slots = self.index.slots().len();
-        let usual = if slots < SMALL_INDEX { slots * 4 } else { slots * 2 };
-        let bytes_per_square = self.blocks.resident() * BLOCK_COST / self.blocks.claimed().max(1);
-        let bytes_per_slot = SLOT_BYTES + bytes_per_square * PLANNED_LOAD / 100;
-        let last = self.limit.saturating_sub(self.reserved) / bytes_per_slot;
-        // The last growth comes early, while there is still room for the old table beside the new.
-        let wanted = if last < usual * 2 { last } else { usual };
-        let affordable = self.limit.saturating_sub(self.bytes()) / SLOT_BYTES;
-        wanted.min(affordable).min(u32::MAX as usize)
+        let buckets = self.index.buckets().len();
+        let usual = if buckets < SMALL_INDEX { buckets * 4 } else { buckets * 2 };
+        let block_bytes = self.blocks.resident() * BLOCK_COST;
+        let bytes_per_square = block_bytes / self.blocks.claimed().max(1);
+        let bytes_per_bucket = BUCKET_BYTES + bytes_per_square * BUCKET_ENTRIES * USUAL_LOAD / 100;
+        let room = self.limit.saturating_sub(self.reserved);
+        // At this size the index and the arena fill up together.
+        let last = room / bytes_per_bucket;
+        let wanted = if last < usual + usual / 2 { last } else { usual };
+        wanted.min(room.saturating_sub(block_bytes) / BUCKET_BYTES)
     }
 
-    /// Makes room in the index. Returns false if the cap forbids it.
-    pub fn grow_index(&mut self, pool: Option<&ThreadPool>, control: &Control) -> Result<bool> {
-        let slots = self.index.slots().len();
+    /// The old table goes before the new one takes any memory. Returns false if the system refuses.
+    fn replace_index(&mut self, buckets: usize) -> bool {
+        let Some(index) = Index::new(buckets) else { return false };
+        self.index = index;
+        self.chores.fill_index();
+        true
+    }
+
+    /// Makes room in the index, and leaves chores. Returns false if the cap forbids it.
+    pub fn grow_index(&mut self) -> bool {
+        let buckets = self.index.buckets().len();
         let size = self.next_index_size();
-        let is_worthwhile = size > slots + slots / 4;
-        let grown = if is_worthwhile { self.index.resized(size, pool, control) } else { None };
-        control.check()?;
+        let has_grown = size > buckets + buckets / 4 && self.replace_index(size);
         // Becoming cramped makes room too, once.
-        let has_room = grown.is_some() || !self.cramped;
-        self.cramped = grown.is_none();
-        if let Some(index) = grown {
-            self.index = index;
-        }
+        let has_room = has_grown || !self.cramped;
+        self.cramped = !has_grown;
         self.share_out_the_cap();
-        Ok(has_room)
+        has_room
     }
 
     fn all_squares(&self) -> Marks {
-        let mut marks = Marks::new(self.blocks.top());
-        for key in self.index.keys() {
-            marks.insert(key);
+        let mut squares = self.blocks.survivors();
+        for allocator in &self.allocators {
+            allocator.add_to(&mut squares);
         }
-        marks
+        squares
     }
 
-    /// Drops every result, unless they are already `whose`.
+    /// Until the chores are done, nothing may be added and no result may be read.
+    pub fn has_chores(&self) -> bool {
+        !self.chores.are_done()
+    }
+
+    /// # Safety
+    /// `region` must be this heap's arena.
+    pub unsafe fn do_chores(
+        &mut self,
+        region: &Region,
+        pool: Option<&ThreadPool>,
+        control: &Control,
+    ) -> Result<()> {
+        if !self.has_chores() {
+            return Ok(());
+        }
+        let squares = self.all_squares();
+        // SAFETY: the only ids made for this arena are those of the squares, which cannot change while there
+        // are chores.
+        unsafe { self.chores.finish((Arena::new(region), &self.index), &squares, pool, control) }
+    }
+
+    /// Leaves the chore of dropping every result, unless they are already `whose`.
     ///
     /// # Safety
     /// `region` must be this heap's arena.
-    pub unsafe fn keep_results_of(&mut self, whose: WhoseResults, region: &Region) {
+    pub unsafe fn keep_results_of(
+        &mut self,
+        whose: WhoseResults,
+        region: &Region,
+        control: &Control,
+    ) -> Result<()> {
         if self.results.is_some_and(|old| old != whose) {
-            // SAFETY: the only ids made for this arena are the ones below, from this store's index.
-            let arena = unsafe { Arena::new(region) };
-            for key in self.all_squares().nodes() {
-                // SAFETY: the index holds only squares that have not been collected.
-                arena.node(unsafe { Id::new(key) }).age(|_| false);
-            }
+            // SAFETY: as for this function.
+            unsafe { self.do_chores(region, None, control) }?;
+            self.chores.forget(Forget::All);
         }
         self.results = Some(whose);
+        Ok(())
     }
 
-    /// Frees what is not under `roots`. Results survive for as long as the survivors take less than
-    /// `share` of the arena. If it is cancelled, it has changed nothing.
+    /// Frees what is not under `roots`, and leaves chores. Results survive for as long as the survivors take
+    /// less than `share` of the arena. If it is cancelled, it has freed nothing.
     ///
     /// # Safety
     /// `region` must be this heap's arena, and every square that anyone can still read must lie under `roots`.
@@ -216,13 +246,15 @@ impl Heap {
         region: &Region,
         roots: &[Key],
         share: f32,
+        pool: Option<&ThreadPool>,
         control: &Control,
     ) -> Result<()> {
-        // SAFETY: the marker gets only roots, unfinished squares and keys from the index, all of this arena.
-        let mut marker = unsafe { Marker::new(Arena::new(region), self.blocks.top()) };
+        // SAFETY: as for this function.
+        unsafe { self.do_chores(region, pool, control) }?;
+        // SAFETY: the marker gets only roots, unfinished squares and all the squares, all of this arena.
+        let mut marker = unsafe { Marker::new(Arena::new(region), self.blocks.top(), control) };
         for &root in roots {
-            control.check()?;
-            marker.mark_tree(root);
+            marker.mark(root);
         }
         for &key in &self.unfinished {
             marker.mark_with_results(key);
@@ -230,10 +262,13 @@ impl Heap {
         if share > 0.0 {
             let all = self.all_squares();
             let budget = (all.units() as f32 * share) as usize;
-            marker.mark_best_results(&all, budget, control)?;
+            marker.mark_best_results(&all, budget, pool)?;
         }
-        let survivors = marker.finish();
-        self.index.retain(|key| survivors.contains(key));
+        let survivors = marker.into_survivors()?;
+        if !self.replace_index(self.index.buckets().len()) {
+            return Err(Error::OutOfMemory);
+        }
+        self.chores.forget(Forget::Freed);
         self.blocks.sweep(survivors, region);
         self.allocators.fill_with(Allocator::default);
         self.collections += 1;
@@ -241,18 +276,15 @@ impl Heap {
         Ok(())
     }
 
-    /// Gives back to the system the empty blocks, and an index that is much too large.
+    /// Gives back to the system the empty blocks, and an index that is too large. It may leave chores.
     ///
     /// # Safety
     /// `region` must be this heap's arena.
-    pub unsafe fn release_memory(&mut self, region: &Region, control: &Control) {
+    pub unsafe fn release_memory(&mut self, region: &Region) {
         // SAFETY: the heap's arena is that of its blocks.
         unsafe { self.blocks.release_spare(region) };
-        let size = (self.blocks.claimed() * 3).max(FEWEST_SLOTS_KEPT);
-        if size * 4 < self.index.slots().len()
-            && let Some(index) = self.index.resized(size, None, control)
-        {
-            self.index = index;
+        let size = (self.blocks.claimed() * 2 / BUCKET_ENTRIES).max(FEWEST_BUCKETS_KEPT);
+        if size * 2 < self.index.buckets().len() && self.replace_index(size) {
             self.cramped = false;
         }
         self.share_out_the_cap();

@@ -26,6 +26,7 @@ pub(super) enum SquareKind {
 
 impl SquareKind {
     pub const COUNT: usize = 3;
+    pub const ALL: [Self; Self::COUNT] = [Self::Node, Self::Leaf, Self::ByteLeaf];
 
     pub fn units(self) -> usize {
         match self {
@@ -62,6 +63,17 @@ impl Key {
             FIRST_LEAF..FIRST_BYTE_LEAF => SquareKind::Leaf,
             _ => SquareKind::ByteLeaf,
         }
+    }
+
+    /// This key if it is of that kind, and otherwise the empty square's, without a branch.
+    #[inline(always)]
+    pub(super) fn if_of_kind(self, kind: SquareKind) -> Self {
+        let is_of_kind = match kind {
+            SquareKind::Node => self.0 < FIRST_LEAF,
+            SquareKind::Leaf => (FIRST_LEAF..FIRST_BYTE_LEAF).contains(&self.0),
+            SquareKind::ByteLeaf => self.0 >= FIRST_BYTE_LEAF,
+        };
+        select_unpredictable(is_of_kind, self, Self::EMPTY)
     }
 
     /// The unit at which the square starts.

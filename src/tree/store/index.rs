@@ -1,221 +1,139 @@
 //! The hash table that finds a square from its contents.
 //!
-//! Open addressing with linear probing. A slot holds 32 bits of hash beside the key, so a probe rarely
-//! touches a square that it does not want, and growing never touches one at all.
+//! A bucket is one cache line: twelve keys, and a byte of each one's hash. One vector comparison of those
+//! *tags* nearly always names the only square worth reading, with no branch. A full bucket spills into the next.
+//! Entries are never removed or moved. After a collection, or to grow, a new table is filled from the arena.
 
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use rayon::ThreadPool;
-use rayon::prelude::*;
+use wide::u8x16;
 
-use super::id::{Key, SquareKind};
+use super::hash::Address;
+use super::id::Key;
+use super::marks::set_bits;
 use super::memory::Region;
-use crate::control::Control;
 
-pub const SLOT_BYTES: usize = size_of::<AtomicU64>();
-const SLOTS_IN_PAGE: usize = 4096 / SLOT_BYTES;
-/// A table is resized in stretches of this many slots, which threads share out.
-const STRETCH: usize = 1 << 16;
-/// Occupied slots are picked out this many slots at a time.
-const GATHERED: usize = 256;
+pub const BUCKET_ENTRIES: usize = 12;
+pub const BUCKET_BYTES: usize = size_of::<Bucket>();
+const TAGS_IN_WORD: usize = size_of::<u64>();
+const BUCKETS_IN_PAGE: usize = 4096 / BUCKET_BYTES;
 
-/// Arbitrary odd constants with about half their bits set.
-const SALTS: [u64; 16] = {
-    let mut salts = [0; 16];
-    let mut state = 0x243f_6a88_85a3_08d3_u64;
-    let mut i = 0;
-    while i < salts.len() {
-        state = folded_product(state, 0x9e37_79b9_7f4a_7c15).wrapping_add(i as u64);
-        salts[i] = state | 1;
-        i += 1;
-    }
-    salts
-};
-
-/// Both halves of a 128-bit product, combined. Every bit of either factor affects most of the result.
-#[inline(always)]
-const fn folded_product(a: u64, b: u64) -> u64 {
-    let product = a as u128 * b as u128;
-    product as u64 ^ (product >> 64) as u64
+/// Entries fill in order. A thread takes one by setting its tag, and then stores the key.
+#[repr(C, align(64))]
+pub struct Bucket {
+    tags: [AtomicU64; 2],
+    keys: [AtomicU32; BUCKET_ENTRIES],
 }
 
-/// The highest bits choose the slot. The lowest two are the square's kind, so one kind never matches another.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Hash(u32);
-
-impl Hash {
-    #[inline(always)]
-    fn finish(mixed: u64, kind: SquareKind) -> Self {
-        let spread = (mixed.wrapping_mul(SALTS[2]) >> 32) as u32;
-        Self(spread & !0b11 | kind as u32)
-    }
-
-    #[inline(always)]
-    pub fn of_node(children: [Key; 4]) -> Self {
-        let [north, south]: [u64; 2] = bytemuck::cast(children.map(|key| key.0));
-        Self::finish(folded_product(north ^ SALTS[0], south ^ SALTS[1]), SquareKind::Node)
-    }
-
-    #[inline(always)]
-    pub fn of_leaf<const WORDS: usize>(words: [u64; WORDS], kind: SquareKind) -> Self {
-        let mut mixed = 0u64;
-        for i in (0..words.len()).step_by(2) {
-            mixed = mixed.wrapping_add(folded_product(words[i] ^ SALTS[i], words[i + 1] ^ SALTS[i + 1]));
-        }
-        Self::finish(mixed, kind)
-    }
-
-    /// The slot at which the search starts, in a table of `slots`.
-    #[inline(always)]
-    pub fn home(self, slots: usize) -> usize {
-        ((u64::from(self.0) * slots as u64) >> 32) as usize
-    }
-}
-
-/// What a slot holds: a hash above a key.
+/// A bucket's tags, as they were at one moment.
 #[derive(Clone, Copy)]
-pub struct Entry(pub u64);
+pub struct Tags([u64; 2]);
 
-impl Entry {
-    pub const VACANT: Self = Self(0);
-
+impl Tags {
+    /// A bit for each byte that is `tag`.
     #[inline(always)]
-    pub fn new(hash: Hash, key: Key) -> Self {
-        Self(u64::from(hash.0) << 32 | u64::from(key.0))
+    fn equal_to(self, tag: u8) -> u32 {
+        bytemuck::cast::<_, u8x16>(self.0).simd_eq(u8x16::splat(tag)).to_bitmask()
+    }
+
+    /// The entries that have this tag.
+    #[inline(always)]
+    pub fn matching(self, tag: u8) -> impl Iterator<Item = usize> {
+        set_bits(self.equal_to(tag).into()).map(|entry| entry as usize)
     }
 
     #[inline(always)]
-    pub fn is_vacant(self) -> bool {
-        self.0 == Self::VACANT.0
-    }
-
-    #[inline(always)]
-    pub fn hash(self) -> Hash {
-        Hash((self.0 >> 32) as u32)
-    }
-
-    #[inline(always)]
-    pub fn key(self) -> Key {
-        Key(self.0 as u32)
+    pub fn first_vacant(self) -> Option<usize> {
+        Some(self.equal_to(0).trailing_zeros() as usize).filter(|entry| *entry < BUCKET_ENTRIES)
     }
 }
 
-fn read(slot: &AtomicU64) -> Entry {
-    Entry(slot.load(Relaxed))
+impl Bucket {
+    #[inline(always)]
+    pub fn tags(&self) -> Tags {
+        Tags([self.tags[0].load(Relaxed), self.tags[1].load(Relaxed)])
+    }
+
+    /// The first key with this tag. Failing that it is some other key, or the empty square's.
+    #[inline(always)]
+    pub fn likeliest(&self, tag: u8) -> Key {
+        let entry = (self.tags().equal_to(tag) | 1 << (BUCKET_ENTRIES - 1)).trailing_zeros();
+        Key(self.keys[entry as usize].load(Acquire))
+    }
+
+    /// The key of an entry that has a tag.
+    #[inline(always)]
+    pub fn key(&self, entry: usize) -> Key {
+        loop {
+            let key = Key(self.keys[entry].load(Acquire));
+            if key != Key::EMPTY {
+                return key;
+            }
+            // Another thread is between its two stores.
+            std::thread::yield_now();
+        }
+    }
+
+    /// Fills the first entry that was vacant in `seen`. Returns false if another thread took it first.
+    #[inline(always)]
+    pub fn try_add(&self, seen: Tags, entry: usize, (tag, key): (u8, Key), has_company: bool) -> bool {
+        let word = entry / TAGS_IN_WORD;
+        let old = seen.0[word];
+        let new = old | u64::from(tag) << (entry % TAGS_IN_WORD * 8);
+        if !has_company {
+            self.tags[word].store(new, Relaxed);
+        } else if self.tags[word].compare_exchange(old, new, Relaxed, Relaxed).is_err() {
+            return false;
+        }
+        self.keys[entry].store(key.0, Release);
+        true
+    }
+}
+
+#[inline(always)]
+pub fn bucket_after(buckets: &[Bucket], at: usize) -> usize {
+    if at + 1 == buckets.len() { 0 } else { at + 1 }
 }
 
 pub struct Index(Region);
 
 impl Index {
-    pub fn new(slots: usize) -> Option<Self> {
-        let region = Region::reserve(slots * SLOT_BYTES, 0)?;
+    pub fn new(buckets: usize) -> Option<Self> {
+        let region = Region::reserve(buckets * BUCKET_BYTES, 0)?;
         region.commit(0..region.len()).then_some(Self(region))
     }
 
     #[inline(always)]
-    pub fn slots(&self) -> &[AtomicU64] {
+    pub fn buckets(&self) -> &[Bucket] {
         // SAFETY: the region is committed, page-aligned and zeroed, and is only ever seen as atomics.
-        unsafe { std::slice::from_raw_parts(self.0.start().cast(), self.0.len() / SLOT_BYTES) }
+        unsafe { std::slice::from_raw_parts(self.0.start().cast(), self.0.len() / BUCKET_BYTES) }
     }
 
     pub fn bytes(&self) -> usize {
         self.0.len()
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = Key> {
-        self.slots().iter().map(read).filter(|entry| !entry.is_vacant()).map(Entry::key)
+    /// Writes to some buckets of an empty table, so that each page faults once, and not once to be read and
+    /// again to be written.
+    pub fn touch(buckets: &[Bucket]) {
+        for bucket in buckets.iter().step_by(BUCKETS_IN_PAGE) {
+            bucket.tags[0].store(0, Relaxed);
+        }
     }
 
-    /// Adds an entry that is known to be absent, while no other thread writes.
-    fn put(&self, entry: Entry) {
-        let slots = self.slots();
-        let mut at = entry.hash().home(slots.len());
-        while !read(&slots[at]).is_vacant() {
-            at = if at + 1 == slots.len() { 0 } else { at + 1 };
-        }
-        slots[at].store(entry.0, Relaxed);
-    }
-
-    /// The same entries in a table of another size. `None` if cancelled or out of memory.
-    pub fn resized(&self, size: usize, pool: Option<&ThreadPool>, control: &Control) -> Option<Self> {
-        let new = Self::new(size)?;
-        let copy = |(number, stretch): (usize, &[AtomicU64])| {
-            if control.is_cancelled() {
-                Vec::new()
-            } else {
-                self.copy_stretch(number * STRETCH, stretch, &new)
-            }
-        };
-        let overflows: Vec<Vec<Entry>> = match pool {
-            Some(pool) => pool.install(|| self.slots().par_chunks(STRETCH).enumerate().map(copy).collect()),
-            None => self.slots().chunks(STRETCH).enumerate().map(copy).collect(),
-        };
-        for entry in overflows.into_iter().flatten() {
-            new.put(entry);
-        }
-        (!control.is_cancelled()).then_some(new)
-    }
-
-    /// Slots are in order of hash, so the stretch that begins at `start` maps to a stretch of the new
-    /// table, which one thread can fill alone. Returns the entries that fall outside it.
-    fn copy_stretch(&self, start: usize, stretch: &[AtomicU64], new: &Self) -> Vec<Entry> {
-        let size = new.slots().len();
-        let scaled = |at: usize| (at as u128 * size as u128 / self.slots().len() as u128) as usize;
-        let first = scaled(start);
-        let own = &new.slots()[first..scaled(start + stretch.len())];
-        // A write first, so that each page faults once, and not once to be read and again to be written.
-        for slot in own.iter().step_by(SLOTS_IN_PAGE) {
-            slot.store(Entry::VACANT.0, Relaxed);
-        }
-        let mut overflow = Vec::new();
-        let mut occupied = [Entry::VACANT; GATHERED];
-        for slots in stretch.chunks(GATHERED) {
-            for &entry in gather(slots, &mut occupied, |_| true) {
-                let mut at = entry.hash().home(size).wrapping_sub(first);
-                while own.get(at).is_some_and(|slot| !read(slot).is_vacant()) {
-                    at += 1;
-                }
-                match own.get(at) {
-                    Some(slot) => slot.store(entry.0, Relaxed),
-                    None => overflow.push(entry),
-                }
-            }
-        }
-        overflow
-    }
-
-    /// Removes, in place, the entries that fail `keep`.
-    pub fn retain(&mut self, keep: impl Fn(Key) -> bool) {
-        let slots = self.slots();
-        // No run of entries crosses a vacant slot, so from there each moves only into slots already seen.
-        let start = slots.iter().position(|slot| read(slot).is_vacant()).unwrap_or(0);
-        let (before, after) = slots.split_at(start);
-        let mut buffer = [Entry::VACANT; GATHERED];
-        for stretch in after.chunks(GATHERED).chain(before.chunks(GATHERED)) {
-            let kept = gather(stretch, &mut buffer, &keep);
-            for slot in stretch {
-                slot.store(Entry::VACANT.0, Relaxed);
-            }
-            for &entry in kept {
-                self.put(entry);
+    /// Adds a square that is known to be absent.
+    #[inline(always)]
+    pub fn put(&self, address: Address, key: Key, has_company: bool) {
+        let buckets = self.buckets();
+        let mut at = address.bucket as usize;
+        loop {
+            let seen = buckets[at].tags();
+            match seen.first_vacant() {
+                Some(entry) if buckets[at].try_add(seen, entry, (address.tag, key), has_company) => return,
+                Some(_) => {}
+                None => at = bucket_after(buckets, at),
             }
         }
     }
-}
-
-/// The entries that pass `keep`. Each is copied, and counted or not, because no processor could predict
-/// a branch on it.
-#[inline(always)]
-fn gather<'a>(
-    slots: &[AtomicU64],
-    buffer: &'a mut [Entry; GATHERED],
-    keep: impl Fn(Key) -> bool,
-) -> &'a [Entry] {
-    let mut count = 0;
-    for entry in slots.iter().map(read) {
-        buffer[count] = entry;
-        count += usize::from(!entry.is_vacant() & keep(entry.key()));
-    }
-    &buffer[..count]
 }

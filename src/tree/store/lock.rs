@@ -47,8 +47,15 @@ impl<'a> StoreLock<'a> {
         self.heap.usage()
     }
 
+    /// Finishes what a collection, a growth of the index or a change of rule has left to do.
+    pub fn do_chores(&mut self, pool: Option<&ThreadPool>) -> Result<()> {
+        // SAFETY: the heap and the region are of one store.
+        unsafe { self.heap.do_chores(&self.store.region, pool, self.control) }
+    }
+
     /// Runs a job that adds squares. Its ids end with it, so it must pin what it returns.
-    pub fn build_once<T>(&mut self, job: impl for<'s> FnOnce(&mut Builder<'s>) -> T) -> T {
+    pub fn build_once<T>(&mut self, job: impl for<'s> FnOnce(&mut Builder<'s>) -> Result<T>) -> Result<T> {
+        self.do_chores(None)?;
         // SAFETY: the heap is the store's, and `job` must work for any `'s`, so it has no ids from elsewhere.
         job(&mut unsafe { Builder::new(self.store, &mut self.heap, self.control) })
     }
@@ -65,8 +72,8 @@ impl<'a> StoreLock<'a> {
     }
 
     /// Makes room in the index. Returns false if the cap forbids it.
-    pub fn grow_index(&mut self, pool: Option<&ThreadPool>) -> Result<bool> {
-        self.heap.grow_index(pool, self.control)
+    pub fn grow_index(&mut self) -> bool {
+        self.heap.grow_index()
     }
 
     /// Counts `bytes` of other memory against the cap, in place of the last such amount. It collects if need be.
@@ -81,25 +88,25 @@ impl<'a> StoreLock<'a> {
     }
 
     /// Drops every result, unless they are already `whose`.
-    pub fn keep_results_of(&mut self, whose: WhoseResults) {
+    pub fn keep_results_of(&mut self, whose: WhoseResults) -> Result<()> {
         // SAFETY: the heap and the region are of one store.
-        unsafe { self.heap.keep_results_of(whose, &self.store.region) };
+        unsafe { self.heap.keep_results_of(whose, &self.store.region, self.control) }
     }
 
     /// Frees what is not under a root. Unfinished squares survive with their results, and so do other
     /// results, for as long as the survivors take less than `share` of the arena.
-    pub fn collect(&mut self, share: f32) -> Result<()> {
+    pub fn collect(&mut self, share: f32, pool: Option<&ThreadPool>) -> Result<()> {
         let roots = self.store.pinned();
         // SAFETY: no builder exists while the lock is borrowed here, so all that can be read is under a root.
-        unsafe { self.heap.collect(&self.store.region, &roots, share, self.control) }
+        unsafe { self.heap.collect(&self.store.region, &roots, share, pool, self.control) }
     }
 
     /// Keeps only what is under a root, and gives the rest of the memory back to the system.
     pub fn shrink(&mut self) -> Result<()> {
         self.heap.unfinished.clear();
-        self.collect(0.0)?;
+        self.collect(0.0, None)?;
         // SAFETY: the heap and the region are of one store.
-        unsafe { self.heap.release_memory(&self.store.region, self.control) };
+        unsafe { self.heap.release_memory(&self.store.region) };
         Ok(())
     }
 

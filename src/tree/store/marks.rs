@@ -10,7 +10,7 @@ pub const BLOCK_UNITS: usize = WORDS_IN_BLOCK * UNITS_IN_WORD;
 pub const BLOCK_BYTES: usize = BLOCK_UNITS * UNIT;
 
 /// A bit for each unit at which a member starts, and the kind of each block that has members.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Marks {
     words: Vec<u64>,
     kinds: Vec<SquareKind>,
@@ -49,13 +49,34 @@ impl Marks {
         true
     }
 
-    /// The nodes, without the empty one, in order of address.
-    pub fn nodes(&self) -> impl Iterator<Item = Key> {
-        let words = self.words.iter().enumerate().skip(WORDS_IN_BLOCK);
-        let words = words.filter(|(number, _)| self.kinds[number / WORDS_IN_BLOCK] == SquareKind::Node);
-        words.flat_map(|(number, &word)| {
+    /// How many blocks it has room for.
+    pub fn blocks(&self) -> usize {
+        self.kinds.len()
+    }
+
+    /// The same members, with room for more blocks.
+    pub fn widened(&self, blocks: usize) -> Self {
+        let mut wider = Self::new(blocks);
+        wider.words[..self.words.len()].copy_from_slice(&self.words);
+        wider.kinds[..self.kinds.len()].copy_from_slice(&self.kinds);
+        wider.units = self.units;
+        wider
+    }
+
+    /// Adds the squares that start at the set bits of one word of the bitmap.
+    pub fn insert_word(&mut self, number: usize, bits: u64, kind: SquareKind) {
+        self.units += (bits & !self.words[number]).count_ones() as usize * kind.units();
+        self.words[number] |= bits;
+        self.kinds[number / WORDS_IN_BLOCK] = kind;
+    }
+
+    /// The members in one block, in order of address.
+    #[inline(always)]
+    pub fn in_block(&self, block: usize) -> impl Iterator<Item = Key> {
+        let kind = self.kinds[block];
+        (block * WORDS_IN_BLOCK..(block + 1) * WORDS_IN_BLOCK).flat_map(move |number| {
             let first_unit = (number * UNITS_IN_WORD) as u32;
-            set_bits(word).map(move |bit| Key::at(first_unit + bit, SquareKind::Node))
+            set_bits(self.words[number]).map(move |bit| Key::at(first_unit + bit, kind))
         })
     }
 
@@ -73,7 +94,8 @@ impl Marks {
     }
 }
 
-fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
+#[inline(always)]
+pub fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let lowest = (word != 0).then(|| word.trailing_zeros())?;
         word &= word - 1;

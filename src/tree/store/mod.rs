@@ -24,7 +24,9 @@
 mod arena;
 mod blocks;
 mod builder;
+mod chores;
 mod collect;
+mod hash;
 mod heap;
 mod id;
 mod index;

@@ -1,15 +1,16 @@
 //! Finding or adding squares, and keeping their results, from any number of threads at once.
 
+use std::hint::select_unpredictable;
 use std::marker::PhantomData;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use arrayvec::ArrayVec;
 
 use super::arena::Arena;
 use super::blocks::{Blocks, Cursor, Full};
+use super::hash::{Address, Hash};
 use super::id::{Id, Key, Quad, Scope, SquareKind, each};
-use super::index::{Entry, Hash};
+use super::index::{Bucket, bucket_after};
+use super::marks::Marks;
 use super::memory::{Region, prefetch};
 use super::node::{Advance, CLAIMED, MISSING, Node};
 use crate::kernel::{ByteLeaf, Leaf};
@@ -23,6 +24,15 @@ const WRITE_AHEAD: usize = 512;
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct Allocator([Cursor; SquareKind::COUNT]);
+
+impl Allocator {
+    /// Adds every square that its thread has placed since the last collection.
+    pub fn add_to(&self, squares: &mut Marks) {
+        for (cursor, kind) in self.0.iter().zip(SquareKind::ALL) {
+            cursor.add_to(squares, kind);
+        }
+    }
+}
 
 /// What the memo has for one of a node's results: the result, a thread's claim on it, or nothing.
 #[derive(Clone, Copy)]
@@ -48,7 +58,7 @@ impl<'s> Memo<'s> {
     /// The result if it is known, and otherwise the empty square, without a branch.
     #[inline(always)]
     pub fn or_empty(self) -> Id<'s> {
-        let key = std::hint::select_unpredictable(self.is_known(), Key(self.0), Key::EMPTY);
+        let key = select_unpredictable(self.is_known(), Key(self.0), Key::EMPTY);
         // SAFETY: a collection erases every result that it frees, and none runs while there is a writer.
         unsafe { Id::new(key) }
     }
@@ -86,8 +96,8 @@ impl<'s> Contents<'s> for Quad<'s> {
 
     #[inline(always)]
     fn is_at(&self, arena: Arena<'s>, id: Id<'s>) -> bool {
-        let words = |quad: &Quad| bytemuck::cast::<[u32; 4], [u64; 2]>(each(quad, |id| id.key().0));
-        words(&arena.children(id)) == words(self)
+        let whole = |quad: &Quad| bytemuck::cast::<[u32; 4], u128>(each(quad, |id| id.key().0));
+        whole(&arena.children(id)) == whole(self)
     }
 
     #[inline(always)]
@@ -107,7 +117,7 @@ impl<'s> Contents<'s> for Leaf {
 
     #[inline(always)]
     fn hash(&self) -> Hash {
-        Hash::of_leaf::<16>(bytemuck::cast(*self), Self::KIND)
+        Hash::of_leaf::<16>(bytemuck::cast(*self))
     }
 
     #[inline(always)]
@@ -137,7 +147,7 @@ impl<'s> Contents<'s> for ByteLeaf {
 
     #[inline(always)]
     fn hash(&self) -> Hash {
-        Hash::of_leaf(*self, Self::KIND)
+        Hash::of_leaf(*self)
     }
 
     #[inline(always)]
@@ -162,7 +172,7 @@ impl<'s> Contents<'s> for ByteLeaf {
 pub(super) struct Tables<'w, 's> {
     pub arena: Arena<'s>,
     pub region: &'w Region,
-    pub slots: &'w [AtomicU64],
+    pub buckets: &'w [Bucket],
     pub blocks: &'w Blocks,
 }
 
@@ -174,15 +184,6 @@ pub struct Writer<'w, 's> {
     allocator: &'w Allocator,
     has_company: bool,
     stays_on_its_thread: PhantomData<*const ()>,
-}
-
-/// A look-up that is under way.
-struct Search {
-    /// Which of the squares it is for.
-    position: u32,
-    hash: Hash,
-    /// The slot to look at next.
-    slot: usize,
 }
 
 impl<'w, 's> Writer<'w, 's> {
@@ -266,94 +267,75 @@ impl<'w, 's> Writer<'w, 's> {
         if square.is_empty() {
             return Ok(Id::EMPTY);
         }
-        let hash = square.hash();
-        self.find_or_add(square, hash, hash.home(self.tables.slots.len()))
+        self.find_or_add(square, square.hash().address(self.tables.buckets.len()))
     }
 
-    /// A look-up waits on memory twice: for its slot, and for the square that the slot names. Taking
-    /// all the squares through each stage in turn lets those waits overlap.
+    /// A look-up waits on memory twice: for its bucket, and for the square that the bucket names. Taking all
+    /// the squares through each stage in turn lets those waits overlap. Most are found at the first try, but no
+    /// processor could predict which, so these stages have no branches.
     #[inline]
     fn intern_all<C: Contents<'s>>(&self, squares: &[C], ids: &mut [Id<'s>]) -> Result<(), Full> {
-        let slots = self.tables.slots;
-        let mut searches = ArrayVec::<Search, MOST_AT_ONCE>::new();
-        for (position, (square, id)) in squares.iter().zip(&mut *ids).enumerate() {
-            *id = Id::EMPTY;
-            let hash = square.hash();
-            let slot = hash.home(slots.len());
-            prefetch(slots.as_ptr().wrapping_add(slot));
-            // An empty square is dropped again, which is cheaper than a branch that cannot be predicted.
-            searches.push(Search { position: position as u32, hash, slot });
-            searches.truncate(searches.len() - usize::from(square.is_empty()));
+        let Tables { arena, buckets, .. } = self.tables;
+        let ids = &mut ids[..squares.len()];
+        let mut addresses = ArrayVec::<Address, MOST_AT_ONCE>::new();
+        addresses.extend(squares.iter().map(|square| {
+            let address = square.hash().address(buckets.len());
+            prefetch(buckets.as_ptr().wrapping_add(address.bucket as usize));
+            address
+        }));
+        for ((square, address), id) in squares.iter().zip(&addresses).zip(&mut *ids) {
+            let likeliest = buckets[address.bucket as usize].likeliest(address.tag).if_of_kind(C::KIND);
+            let key = select_unpredictable(square.is_empty(), Key::EMPTY, likeliest);
+            C::prefetch(arena, key);
+            // SAFETY: the index holds only squares that have been written and not collected.
+            *id = unsafe { Id::new(key) };
         }
-        for search in &mut searches {
-            loop {
-                let entry = Entry(slots[search.slot].load(Relaxed));
-                if entry.is_vacant() | (entry.hash() == search.hash) {
-                    C::prefetch(self.arena(), entry.key());
-                    break;
-                }
-                search.slot = self.slot_after(search.slot);
-            }
+        let mut not_found = [0u8; MOST_AT_ONCE];
+        let mut count = 0;
+        for (position, (square, id)) in squares.iter().zip(&*ids).enumerate() {
+            not_found[count % MOST_AT_ONCE] = position as u8;
+            count += usize::from(!square.is_at(arena, *id));
         }
-        for search in &searches {
-            let position = search.position as usize;
-            ids[position] = self.find_or_add(&squares[position], search.hash, search.slot)?;
+        for position in not_found[..count].iter().map(|position| usize::from(*position)) {
+            ids[position] = self.find_or_add(&squares[position], addresses[position])?;
         }
         Ok(())
     }
 
+    /// It ends, because the blocks never hand out so many squares that the index has no vacant entry.
     #[inline(always)]
-    fn slot_after(&self, at: usize) -> usize {
-        if at + 1 == self.tables.slots.len() { 0 } else { at + 1 }
-    }
-
-    /// Probes from the slot `at`. It ends, because the blocks never hand out so many squares that the
-    /// index has no vacant slot.
-    #[inline(always)]
-    fn find_or_add<C: Contents<'s>>(&self, square: &C, hash: Hash, mut at: usize) -> Result<Id<'s>, Full> {
-        let Tables { arena, region, slots, blocks } = self.tables;
+    fn find_or_add<C: Contents<'s>>(&self, square: &C, address: Address) -> Result<Id<'s>, Full> {
+        let Tables { arena, region, buckets, blocks } = self.tables;
+        let mut at = address.bucket as usize;
         loop {
-            let slot = &slots[at];
-            let mut entry = Entry(slot.load(Acquire));
-            if entry.is_vacant() {
-                let cursor = &self.allocator.0[C::KIND as usize];
-                let key = cursor.peek(blocks, region, C::KIND)?;
-                let address = arena.address(match C::KIND {
-                    SquareKind::Node => key.0 as usize,
-                    SquareKind::Leaf => key.leaf_unit(),
-                    SquareKind::ByteLeaf => key.byte_leaf_unit(),
-                });
-                // SAFETY: the slot is free and in this thread's block, and has not been published.
-                unsafe { square.write(address) };
-                match self.publish(slot, Entry::new(hash, key)) {
-                    Ok(()) => {
-                        cursor.advance();
-                        prefetch(address.wrapping_add(WRITE_AHEAD));
-                        // SAFETY: the square has just been written, and no collection runs during `'s`.
-                        return Ok(unsafe { Id::new(key) });
-                    }
-                    Err(winner) => entry = winner,
+            let bucket = &buckets[at];
+            let seen = bucket.tags();
+            for entry in seen.matching(address.tag) {
+                // SAFETY: the index holds only squares that have been written and not collected.
+                let id = unsafe { Id::new(bucket.key(entry).if_of_kind(C::KIND)) };
+                if square.is_at(arena, id) {
+                    return Ok(id);
                 }
             }
-            // SAFETY: the index holds only squares that have been written and not collected.
-            let id = unsafe { Id::new(entry.key()) };
-            if entry.hash() == hash && square.is_at(arena, id) {
-                return Ok(id);
+            let Some(entry) = seen.first_vacant() else {
+                at = bucket_after(buckets, at);
+                continue;
+            };
+            let cursor = &self.allocator.0[C::KIND as usize];
+            let key = cursor.peek(blocks, region, C::KIND)?;
+            let slot = arena.address(match C::KIND {
+                SquareKind::Node => key.0 as usize,
+                SquareKind::Leaf => key.leaf_unit(),
+                SquareKind::ByteLeaf => key.byte_leaf_unit(),
+            });
+            // SAFETY: the slot is free and in this thread's block, and has not been published.
+            unsafe { square.write(slot) };
+            if bucket.try_add(seen, entry, (address.tag, key), self.has_company) {
+                cursor.advance();
+                prefetch(slot.wrapping_add(WRITE_AHEAD));
+                // SAFETY: the square has just been written, and no collection runs during `'s`.
+                return Ok(unsafe { Id::new(key) });
             }
-            at = self.slot_after(at);
-        }
-    }
-
-    /// Fills a slot that was vacant, or returns what another thread has put there first.
-    #[inline(always)]
-    fn publish(&self, slot: &AtomicU64, entry: Entry) -> Result<(), Entry> {
-        if !self.has_company {
-            slot.store(entry.0, Release);
-            return Ok(());
-        }
-        match slot.compare_exchange(Entry::VACANT.0, entry.0, Release, Acquire) {
-            Ok(_) => Ok(()),
-            Err(winner) => Err(Entry(winner)),
         }
     }
 }
