@@ -301,3 +301,21 @@ mod signals {
         }
     }
 }
+
+#[test]
+fn what_fits_under_the_cap_is_saved_and_opens_again_under_it() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut row =
+        || (0..3200).map(|_| if random.bool() { 'o' } else { 'b' }).chain(['$', '\n']).collect::<String>();
+    let soup = (0..3200).map(|_| row()).collect::<String>() + "!";
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str, input: &str| {
+        let outcome = finish(command(arguments).current_dir(&folder), input);
+        assert_eq!(outcome.status, 0, "{arguments}: {}", outcome.stderr);
+    };
+    run("run - --memory 2M --output first.rle", &soup);
+    run("run first.rle --memory 2M --output soup.mc", "");
+    run("run soup.mc --memory 4M --output second.rle", "");
+    let read = |name: &str| std::fs::read(folder.path().join(name)).unwrap();
+    assert!(read("first.rle") == read("second.rle"));
+}

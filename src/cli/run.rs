@@ -1,6 +1,6 @@
 //! `lightcone run`.
 
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, Stdout, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -15,11 +15,12 @@ use super::progress::with_progress;
 use super::summary::Summary;
 use crate::control::{Control, Stage};
 use crate::draft::Draft;
+use crate::engine::{self, Engine};
 use crate::error::Result;
 use crate::formats::Format;
 use crate::geom::{check_limit, fraction};
+use crate::state::State;
 use crate::tree::Census;
-use crate::universe::Universe;
 
 const BUFFER_BYTES: usize = 64 << 10;
 /// Lines are written in batches, but often enough that someone who is watching sees no delay.
@@ -48,7 +49,7 @@ pub struct Run {
 
 /// Prints a line for each step.
 struct Printer {
-    out: BufWriter<StdoutLock<'static>>,
+    out: BufWriter<Stdout>,
     json: bool,
     rule: String,
 }
@@ -78,10 +79,19 @@ impl Run {
         let last_generation = universe.generation() + total;
         check_limit(&last_generation, "the generation")?;
 
-        let out = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
+        let out = BufWriter::with_capacity(BUFFER_BYTES, io::stdout());
         let mut printer = Printer { out, json: self.json, rule: universe.rule().to_string() };
-        let last_census = with_progress("Running", |control, bar| {
-            self.take_steps(&mut universe, total, step, &mut printer, control, bar)
+        let last_census = with_progress("Running", |control, bar| -> Result<Census> {
+            let start = &universe.pattern.state;
+            let mut job = |engine: &mut Engine| {
+                self.take_steps(engine.start(start, control)?, (total, step), &mut printer, control, bar)
+            };
+            let (census, state) =
+                if step < total { universe.engine.on_own_thread(job) } else { job(&mut universe.engine) }?;
+            if let Some(state) = state {
+                universe.replace_state(state, control)?;
+            }
+            Ok(census)
         })?;
         if let Some(path) = &self.output {
             let saved = with_progress("Saving", |control, _| universe.save(path, control));
@@ -94,18 +104,16 @@ impl Run {
         Ok(printer.out.flush()?)
     }
 
-    /// Prints a line after every step but the last, whose census it returns. The universe gets the final
-    /// state only if that is to be saved, since making a tree of it can take time and memory.
+    /// Prints a line after every step but the last, whose census it returns. The final state comes with
+    /// it only if that is to be saved, since making a tree of it can take time and memory.
     fn take_steps(
         &self,
-        universe: &mut Universe,
-        total: &BigUint,
-        step: &BigUint,
+        mut run: engine::Run,
+        (total, step): (&BigUint, &BigUint),
         printer: &mut Printer,
         control: &Control,
         bar: &ProgressBar,
-    ) -> Result<Census> {
-        let mut run = universe.engine.start(&universe.pattern.state, control)?;
+    ) -> Result<(Census, Option<State>)> {
         let mut remaining = total.clone();
         let mut last_flush = Instant::now();
         let mut progress = 0.0;
@@ -129,10 +137,6 @@ impl Run {
             }
         }
         let census = run.census()?;
-        if self.output.is_some() {
-            let state = run.finish()?;
-            universe.replace_state(state, control)?;
-        }
-        Ok(census)
+        Ok((census, self.output.is_some().then(|| run.finish()).transpose()?))
     }
 }

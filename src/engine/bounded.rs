@@ -1,13 +1,14 @@
-//! Bounded grids: single generations near an edge, jumps away from it, and no work at all once the
+//! Bounded grids: passes over tiles near an edge, jumps away from it, and no work at all once the
 //! pattern repeats. A rule whose range is too long for the memo runs here too, as if an edge were always near.
 
 use num_bigint::BigUint;
-use num_traits::Zero;
+use num_traits::{ToPrimitive, Zero};
 
-use super::direct::{Direct, HIGHEST_LEVEL};
-use super::stepper::{Form, Stepper};
+use super::direct::{Direct, LONGEST_SMALL_STEP};
+use super::stepper::Stepper;
+use super::wide;
 use crate::control::Stage;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geom::{Rect, fraction, pow2};
 use crate::tree::{Layout, Plane};
 
@@ -15,7 +16,7 @@ use crate::tree::{Layout, Plane};
 /// slower to step directly, so for them it pays sooner.
 const LEAST_JUMP: u32 = 256;
 const LEAST_JUMP_OF_BYTES: u32 = 64;
-/// How many single generations pass between looks at the distance to the edge.
+/// How many passes there are between looks at the distance to the edge.
 const PASSES_BETWEEN_LOOKS: u64 = 64;
 
 /// What is cheap to find, and must be equal before two states' cells are worth comparing.
@@ -69,10 +70,20 @@ impl BoundedRun {
                     continue;
                 }
                 if stepper.field().is_none_or(Direct::is_overgrown) {
-                    lay_out(stepper, bounds)?;
+                    let is_wide = wide::is_wide(&stepper.plane()?, stepper);
+                    if is_wide && wide::take_round(stepper, &bounds, &left, Stage::silent(stage.control))? {
+                        self.look_for_cycle(stepper)?;
+                        continue;
+                    }
+                    stepper.lay_out_on_grid(bounds)?;
                 }
             }
-            stepper.pass(1)?;
+            let left = left.to_usize().unwrap_or(usize::MAX);
+            let stride = |field: &Direct| match whole.to_usize() {
+                Some(whole @ ..=LONGEST_SMALL_STEP) => field.stride_for(whole),
+                _ => field.longest_pass(),
+            };
+            stepper.pass(stepper.field().map_or(1, stride).min(left))?;
             self.passes_since_look += 1;
             self.look_for_cycle(stepper)?;
         }
@@ -111,21 +122,4 @@ fn longest_jump(stepper: &Stepper, bounds: &Rect) -> Option<BigUint> {
     let generations = stepper.rule.grid()?.margin(bounds).into_parts().1 / stepper.rule.law().reach();
     let least = if scale.layout == Layout::Bits { LEAST_JUMP } else { LEAST_JUMP_OF_BYTES };
     (generations >= least.into()).then(|| pow2(generations.bits() as u32 - 1))
-}
-
-/// Puts the cells on a field that starts at the grid's corner.
-fn lay_out(stepper: &mut Stepper, bounds: Rect) -> Result<()> {
-    let area = stepper.rule.grid().map(|grid| grid.rect_around(&bounds)).unwrap_or(bounds);
-    let plane = stepper.plane()?;
-    let aligned = stepper.jumper.store.build(|builder| plane.cut_around(builder, &area))?;
-    if aligned.level() > HIGHEST_LEVEL {
-        return Err(Error::Limit(format!(
-            "under this rule a pattern can be at most 2^{HIGHEST_LEVEL} cells long"
-        )));
-    }
-    if !Direct::would_fit(&aligned, stepper.rule.law(), usize::MAX, stepper.memory_limit()) {
-        return Err(Error::OutOfMemory);
-    }
-    stepper.form = Form::Field { field: Box::new(Direct::new(&aligned, &stepper.rule)), tree: Some(plane) };
-    Ok(())
 }

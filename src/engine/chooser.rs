@@ -15,7 +15,6 @@ pub enum Path {
 /// In seconds.
 const FIRST_SPELL: f64 = 0.0005;
 const LONGEST_SPELL: f64 = 4.0;
-const LEAST_SPELL_STEPS: u32 = 10;
 /// A trial is given up once it has lost one part in this many of a spell.
 const TRIALS_PER_SPELL: f64 = 12.0;
 /// Leaving the memo lets it go cold, so the direct path must be cheaper by this factor.
@@ -109,7 +108,7 @@ impl Chooser {
     fn reconsider(&mut self) {
         let Stint { steps, seconds, seconds_lost } = self.stint;
         let Some(to_beat) = self.to_beat else {
-            if seconds >= self.spell && steps >= LEAST_SPELL_STEPS {
+            if seconds >= self.spell && steps >= LEAST_TRIAL_STEPS {
                 self.to_beat = Some(self.cost);
                 self.change_path();
             }
@@ -120,7 +119,11 @@ impl Chooser {
         }
         let handicap = if self.path == Path::Direct { DIRECT_HANDICAP } else { 1.0 / DIRECT_HANDICAP };
         if seconds >= self.trial_allowance() && self.cost * handicap < to_beat {
-            self.end_trial(FIRST_SPELL);
+            // A memo that has lost to the tiles by far is costly to try again, so the spell must pay for that.
+            let lost_by = (to_beat - self.cost * DIRECT_HANDICAP) * self.current_step.generations as f64;
+            let next_loss =
+                if self.path == Path::Direct { f64::from(LEAST_TRIAL_STEPS) * lost_by } else { 0.0 };
+            self.end_trial((2.0 * TRIALS_PER_SPELL * next_loss).clamp(FIRST_SPELL, LONGEST_SPELL));
         } else if seconds_lost >= self.trial_allowance() || seconds >= self.spell {
             self.lose_trial();
         }

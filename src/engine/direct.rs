@@ -6,12 +6,14 @@ use super::sheet::Sheet;
 use super::threads::Threads;
 use crate::error::Result;
 use crate::geom::Level;
-use crate::kernel::MOST_GENERATIONS;
 use crate::rule::{Law, Rule};
 use crate::tree::{Builder, Census, LEAF_LEVEL, Layout, Plane};
 
 /// The deepest tree whose cells' positions fit the tiles' coordinates, with room to travel.
 pub const HIGHEST_LEVEL: Level = 60;
+
+/// Longer steps than this go through the memo, or on a bounded grid are made of the longest passes.
+pub const LONGEST_SMALL_STEP: usize = 128;
 
 pub enum Direct {
     Bits(Field),
@@ -50,9 +52,14 @@ impl Direct {
     /// The most generations that one pass can take.
     pub fn longest_pass(&self) -> usize {
         match self {
-            Self::Bits(_) => MOST_GENERATIONS,
+            Self::Bits(field) => field.longest_pass(),
             Self::Bytes(_) => 1,
         }
+    }
+
+    /// The longest pass that a step can be made of. Passes are equal so that tiles can sleep.
+    pub fn stride_for(&self, count: usize) -> usize {
+        (1..=self.longest_pass()).rev().find(|stride| count.is_multiple_of(*stride)).unwrap_or(1)
     }
 
     pub fn pass(&mut self, compiled: &Compiled, generations: usize, odd: bool, threads: &Threads) {
@@ -81,7 +88,7 @@ impl Direct {
         either!(self, tiles => tiles.fingerprint())
     }
 
-    pub fn census(&self) -> Census {
+    pub fn census(&mut self) -> Census {
         either!(self, tiles => tiles.census())
     }
 

@@ -106,8 +106,8 @@ struct Shared<'s> {
     /// The sum of the shares that are done.
     progress: AtomicU32,
     first_halt: Mutex<Option<Halt>>,
-    /// The squares that were being worked on when the threads halted.
-    unfinished: Mutex<Vec<Id<'s>>>,
+    /// The nodes that were being worked on when the threads halted, each with one of its parts.
+    unfinished: Mutex<Vec<[Id<'s>; 2]>>,
     /// By thread.
     last_computed: Vec<LastComputed<'s>>,
 }
@@ -148,7 +148,7 @@ impl Attempt<'_> {
                 pool.install(|| recursion.root_result(&recursion.pool_thread(), root, level))
             }
         };
-        builder.keep_unfinished(shared.unfinished.get_mut());
+        builder.keep_unfinished(shared.unfinished.get_mut(), self.workers.pool().is_some());
         for last in &shared.last_computed {
             let nodes =
                 last.0.iter().map(SharedId::get).zip(self.scale.base..).filter(|(id, _)| !id.is_empty());
@@ -321,7 +321,7 @@ impl<'a, 's> Recursion<'a, 's> {
             self.check_for_halt(thread)?;
             let mut rounds = Rounds::default();
             if let Err(halt) = self.take_rounds(thread, &nodes, level, share, &mut rounds, results) {
-                self.note_halt(halt, &rounds);
+                self.note_halt(halt, &nodes, &rounds);
                 return Err(halt);
             }
         }
@@ -370,11 +370,15 @@ impl<'a, 's> Recursion<'a, 's> {
     }
 
     #[cold]
-    fn note_halt(&self, halt: Halt, rounds: &Rounds<'s>) {
+    fn note_halt(&self, halt: Halt, nodes: &[Id<'s>], rounds: &Rounds<'s>) {
         self.shared.first_halt.lock().get_or_insert(halt);
         self.shared.halted.store(true, Relaxed);
-        let squares = rounds.nine.iter().chain(&rounds.four).filter(|id| !id.is_empty());
-        self.shared.unfinished.lock().extend(squares);
+        let mut unfinished = self.shared.unfinished.lock();
+        for (&node, parts) in
+            nodes.iter().zip(rounds.nine.chunks(9)).chain(nodes.iter().zip(rounds.four.chunks(4)))
+        {
+            unfinished.extend(parts.iter().filter(|part| !part.is_empty()).map(|&part| [node, part]));
+        }
     }
 
     /// The two rounds of the picture at the top.

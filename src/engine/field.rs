@@ -5,32 +5,37 @@
 //! holds the tile as it was two passes ago. If nothing near a tile differs from two passes ago,
 //! that buffer is already right, and the tile sleeps. Still lifes and blinkers so cost nothing.
 
-use ahash::{AHashMap, RandomState};
-use rayon::prelude::*;
+use std::sync::atomic::AtomicBool;
 
+use ahash::{AHashMap, RandomState};
+
+use super::joins::{copies_in_ring, copies_round_torus};
+use super::pass::{Outcome, Part, Pass};
+use super::rim::Rim;
 use super::threads::Threads;
-use super::tile::{EdgeTile, ITSELF, SIDE, Tile, TileCells, neighbour_place, within_reach};
+use super::tile::{EdgeTile, ITSELF, Tile, TileCells, neighbour_place, within_reach};
 use crate::error::Result;
 use crate::geom::{Point, Rect};
-use crate::kernel::{Kernel, Leaf};
+use crate::kernel::{Kernel, Leaf, MOST_GENERATIONS};
 use crate::rule::Grid;
 use crate::tree::{
-    Axis, Builder, Census, Id, LEAF_LEVEL, LEAF_SIDE, Layout, MOST_AT_ONCE, Plane, Strips, each, occupied,
+    Axis, Builder, Census, Id, LEAF_LEVEL, LEAF_SIDE, Layout, MOST_AT_ONCE, Plane, Strips, occupied,
 };
 
 /// A tile's share of the table of places, and of the lists of those awake.
 const TABLE_BYTES: usize = 40;
 /// A tile's memory, with room for the arrays to double while the old ones still exist.
 pub const TILE_BYTES: usize = 3 * (2 * size_of::<Leaf>() + size_of::<Tile>() + TABLE_BYTES);
-/// A pass is shared among threads in parts of this many tiles.
-const PART: usize = 512;
 /// Loading and storing a tile costs about as much as this many generations of it.
-const TILE_OVERHEAD: usize = 3;
-/// A pass is worth sharing once it costs this many generations of one tile.
-const LEAST_SHARED_WORK: usize = 32 * PART;
-/// A field is made anew when it has this many times the tiles that it began with, and the spare ones.
-const MOST_GROWTH: usize = 10;
-const SPARE_TILES: usize = 256;
+const TILE_OVERHEAD: usize = 1;
+/// Each thread needs work of this many generations of one tile: far more, if the pool must first be woken.
+const LEAST_SHARE: usize = 640;
+const LEAST_SHARE_FROM_OUTSIDE: usize = 4096;
+/// The threads keep their parts, and so their caches, for this many passes.
+const PASSES_BETWEEN_SHARINGS: u32 = 16;
+/// New tiles go at the end, away from their neighbours. So a field is made anew once it has gained a quarter,
+/// and these few.
+const SPARE_TILES: usize = 64;
 
 pub struct Field {
     /// The top-left cell of the tile in column 0 and row 0.
@@ -42,10 +47,12 @@ pub struct Field {
     current: usize,
     by_place: AHashMap<[i64; 2], u32>,
     edges: Vec<EdgeTile>,
-    /// By tile: whether the next pass must step it.
-    awake: Vec<bool>,
-    /// The tiles of the last pass, in order.
-    stepped: Vec<u32>,
+    /// By buffer and tile: whether the pass that reads that buffer must step it.
+    awake: [Vec<AtomicBool>; 2],
+    /// The numbers of the tiles at which one thread's part ends and the next begins.
+    borders: Vec<usize>,
+    passes: u32,
+    rim: Rim,
     /// The generations in each pass so far, or 0 before the first.
     stride: usize,
     /// In each buffer.
@@ -69,8 +76,10 @@ impl Field {
             current: 0,
             by_place: AHashMap::new(),
             edges: Vec::new(),
-            awake: vec![false],
-            stepped: Vec::new(),
+            awake: [vec![false.into()], vec![false.into()]],
+            borders: Vec::new(),
+            passes: 0,
+            rim: Rim::default(),
             stride: 0,
             population: [0; 2],
             first_size: 0,
@@ -102,7 +111,7 @@ impl Field {
     }
 
     pub fn is_overgrown(&self) -> bool {
-        self.tiles.len() > MOST_GROWTH * self.first_size + SPARE_TILES
+        self.tiles.len() > self.first_size + self.first_size / 4 + SPARE_TILES
     }
 
     pub fn population(&self) -> u64 {
@@ -141,7 +150,10 @@ impl Field {
         for buffer in &mut self.buffers {
             buffer.push(TileCells::default());
         }
-        self.awake.push(false);
+        for flags in &mut self.awake {
+            flags.push(false.into());
+        }
+        self.rim.add(new);
         if let Some(grid) = &self.grid {
             self.edges.extend(EdgeTile::new(new, place, grid.size()));
         }
@@ -157,17 +169,13 @@ impl Field {
     }
 
     /// Wakes some of the nine tiles around one, making those that are absent.
-    #[inline]
     fn wake(&mut self, tile: usize, set: u16) {
-        let Tile { place, absent, .. } = self.tiles[tile];
-        let to_make = set & absent;
-        if to_make != 0 {
-            for which in (0..9).filter(|which| to_make >> which & 1 == 1) {
-                self.tile_at(neighbour_place(place, which));
-            }
-        }
-        for (which, &neighbour) in self.tiles[tile].around.iter().enumerate() {
-            self.awake[neighbour as usize] |= set >> which & 1 == 1;
+        for which in (0..9).filter(|which| set >> which & 1 == 1) {
+            let Tile { place, absent, around, .. } = self.tiles[tile];
+            let is_absent = absent >> which & 1 == 1;
+            let neighbour =
+                if is_absent { self.tile_at(neighbour_place(place, which)) } else { around[which] as usize };
+            *self.awake[self.current][neighbour].get_mut() = true;
         }
     }
 
@@ -179,7 +187,13 @@ impl Field {
         }
     }
 
-    /// Advances by 1 to 16 generations, and by only 1 on a bounded grid.
+    /// The most generations that one pass can take.
+    pub fn longest_pass(&self) -> usize {
+        let Some(grid) = &self.grid else { return MOST_GENERATIONS };
+        let longest = if grid.is_plain_torus() { grid.shortest_side() as usize } else { 1 };
+        longest.min(MOST_GENERATIONS)
+    }
+
     pub fn pass(&mut self, kernel: &Kernel, generations: usize, odd: bool, threads: &Threads) {
         // With a new stride the other buffer is no guide, on this pass or the next.
         let is_new_stride = self.stride != generations;
@@ -187,65 +201,56 @@ impl Field {
         if is_new_stride {
             self.wake_all();
         }
-        self.fill_ring();
-        let count = self.list_awake();
-        self.step_listed(count, kernel, odd, threads);
+        self.fill_margin();
+        if is_new_stride || self.passes.is_multiple_of(PASSES_BETWEEN_SHARINGS) {
+            self.share_out(threads);
+        }
+        self.passes = self.passes.wrapping_add(1);
+        let outcome = self.step_awake(kernel, odd, threads);
+        self.current = 1 - self.current;
+        self.population[self.current] =
+            self.population[self.current].wrapping_add_signed(outcome.cells_gained);
+        for (tile, set) in outcome.spreading {
+            self.wake(tile, set);
+        }
         self.clear_outside();
         if is_new_stride {
             self.wake_all();
-            return;
         }
-        for i in 0..count {
-            let tile = self.stepped[i] as usize;
-            self.wake(tile, self.tiles[tile].disturbed);
+        // By now it has the empty tiles that border on its cells.
+        if self.passes == 1 {
+            self.first_size = self.tiles.len();
         }
     }
 
-    /// Moves the tiles that are awake to the start of `stepped`, without a branch, and returns their count.
-    fn list_awake(&mut self) -> usize {
-        self.stepped.resize(self.tiles.len(), 0);
-        let mut count = 0;
-        for (tile, awake) in self.awake.iter_mut().enumerate().skip(1) {
-            self.stepped[count] = tile as u32;
-            count += usize::from(*awake);
-            *awake = false;
+    /// Gives as many threads as there is work for an equal number of the tiles that are awake.
+    fn share_out(&mut self, threads: &Threads) {
+        let flags = &mut self.awake[self.current];
+        let count = flags.iter_mut().map(|flag| usize::from(*flag.get_mut())).sum::<usize>();
+        let least = if threads.is_on_pool() { LEAST_SHARE } else { LEAST_SHARE_FROM_OUTSIDE };
+        let parts = (count * (self.stride + TILE_OVERHEAD) / least).clamp(1, threads.count());
+        self.borders.clear();
+        if parts > 1 {
+            let awake =
+                flags.iter_mut().enumerate().filter_map(|(tile, flag)| flag.get_mut().then_some(tile));
+            self.borders.extend(awake.step_by(count.div_ceil(parts)).skip(1));
         }
-        count
     }
 
-    /// Steps the first `count` tiles of `stepped` into the other buffer, and makes that the current one.
-    fn step_listed(&mut self, count: usize, kernel: &Kernel, odd: bool, threads: &Threads) {
-        let generations = self.stride;
+    /// Steps the tiles that are awake into the other buffer.
+    fn step_awake(&mut self, kernel: &Kernel, odd: bool, threads: &Threads) -> Outcome {
         let next = 1 - self.current;
         let [first, second] = &mut self.buffers;
         let (from, to) = if next == 1 { (&*first, second) } else { (&*second, first) };
-        let listed = &self.stepped[..count];
-        // Steps those that are in the part from tile `start`, and returns how many cells they have gained.
-        let step_part = |start: usize, tiles: &mut [Tile], to: &mut [TileCells]| {
-            let from_start = &listed[listed.partition_point(|tile| (*tile as usize) < start)..];
-            let size = tiles.len();
-            let mut gain = 0;
-            for i in from_start.iter().map(|tile| *tile as usize - start).take_while(|i| *i < size) {
-                let tile = &mut tiles[i];
-                let around = each(&tile.around, |near| &from[*near as usize].0);
-                let change = kernel.tile(&around, generations, odd, &mut to[i].0);
-                tile.disturbed = within_reach(change.columns, change.rows, generations);
-                gain += i64::from(change.population) - i64::from(tile.population[next]);
-                tile.population[next] = change.population;
-            }
-            gain
-        };
-        let is_worth_sharing = count * (generations + TILE_OVERHEAD) > LEAST_SHARED_WORK;
-        let gain = if is_worth_sharing && let Some(pool) = threads.pool() {
-            pool.install(|| {
-                let parts = self.tiles.par_chunks_mut(PART).zip(to.par_chunks_mut(PART)).enumerate();
-                parts.map(|(number, (tiles, to))| step_part(number * PART, tiles, to)).sum()
-            })
-        } else {
-            step_part(0, &mut self.tiles, to)
-        };
-        self.population[next] = self.population[next].wrapping_add_signed(gain);
-        self.current = next;
+        let (awake, awake_next) = (&self.awake[self.current], &self.awake[next]);
+        let pass = Pass { kernel, generations: self.stride, odd, from, next, awake, awake_next };
+        let whole = Part { start: 0, tiles: &mut self.tiles, to };
+        if !self.borders.is_empty()
+            && let Some(pool) = threads.pool()
+        {
+            return pool.install(|| pass.share(whole, &self.borders));
+        }
+        pass.share(whole, &[])
     }
 
     fn is_alive(&self, x: i64, y: i64) -> bool {
@@ -254,41 +259,51 @@ impl Field {
         self.cells(tile as usize)[row] >> column & 1 == 1
     }
 
-    /// The cells just outside a bounded grid that stand for live ones on its border.
-    fn live_ring(&self, grid: &Grid) -> Vec<(i64, i64)> {
-        let is_live = |&(x, y): &(i64, i64)| grid.source(x, y).is_some_and(|(x, y)| self.is_alive(x, y));
-        let mut ring: Vec<(i64, i64)> = grid.ring_corners().filter(is_live).collect();
-        for &EdgeTile { tile, border: [columns, rows], .. } in &self.edges {
-            if self.tiles[tile].population[self.current] == 0 {
-                continue;
+    /// The cells outside a bounded grid that stand for live ones, by the places of their tiles.
+    fn margin(&self, grid: &Grid) -> Vec<([i64; 2], Leaf)> {
+        let mut copies: Vec<([i64; 2], Leaf)> = Vec::new();
+        let live = self.edges.iter().filter(|edge| self.tiles[edge.tile].population[self.current] > 0);
+        let live = live.map(|edge| (edge.border, (self.tiles[edge.tile].place, self.cells(edge.tile))));
+        if grid.is_plain_torus() {
+            for (_, tile) in live {
+                copies_round_torus(grid, self.stride as i64, tile, |place, cells| {
+                    copies.push((place, cells))
+                });
             }
-            let [left, top] = self.tiles[tile].place.map(|at| at * SIDE);
-            for (y, &row) in (0..SIDE).zip(self.cells(tile)) {
-                let is_border_row = rows >> y & 1 == 1;
-                let mut live = if is_border_row { row } else { row & columns };
-                while live != 0 {
-                    let x = i64::from(live.trailing_zeros());
-                    grid.copies(left + x, top + y, |x, y| ring.push((x, y)));
-                    live &= live - 1;
-                }
+            return copies;
+        }
+        let mut add = |x: i64, y: i64| {
+            let (place, [column, row]) = locate(x, y);
+            if copies.last().is_none_or(|(last, _)| *last != place) {
+                copies.push((place, Leaf::default()));
+            }
+            let last = copies.len() - 1;
+            copies[last].1[row] |= 1 << column;
+        };
+        for (x, y) in grid.ring_corners() {
+            if grid.source(x, y).is_some_and(|(x, y)| self.is_alive(x, y)) {
+                add(x, y);
             }
         }
-        ring
+        for (border, tile) in live {
+            copies_in_ring(grid, border, tile, &mut add);
+        }
+        copies
     }
 
-    /// Copies the live cells on a bounded grid's border to the ring of cells outside it.
-    fn fill_ring(&mut self) {
+    fn fill_margin(&mut self) {
         let Some(grid) = &self.grid else { return };
-        let ring = self.live_ring(grid);
-        // An edge tile depends on faraway ones, so it never sleeps.
-        for edge in &self.edges {
-            self.awake[edge.tile] = true;
-        }
-        for (x, y) in ring {
-            let (place, [column, row]) = locate(x, y);
+        for (place, copy) in self.margin(grid) {
             let tile = self.tile_at(place);
-            self.cells_mut(tile)[row] |= 1 << column;
-            self.wake(tile, within_reach(1 << column, 1 << row, 1));
+            for (row, copied) in self.cells_mut(tile).iter_mut().zip(copy) {
+                *row |= copied;
+            }
+            let [columns, rows] = Axis::BOTH.map(|axis| occupied(&copy, axis));
+            self.wake(tile, within_reach(columns, rows, self.stride));
+        }
+        // An edge tile depends on faraway ones, so it never sleeps, unless it is wholly outside.
+        for edge in &self.edges {
+            *self.awake[self.current][edge.tile].get_mut() = !edge.inside.contains(&0);
         }
     }
 
@@ -316,22 +331,9 @@ impl Field {
         self.live_tiles().fold(0, |sum, tile| sum.wrapping_add(hasher.hash_one(tile)))
     }
 
-    pub fn census(&self) -> Census {
-        let mut least = [i64::MAX; 2];
-        let mut most = [i64::MIN; 2];
-        // Newer tiles tend to lie further out, so with those first, few others need a closer look.
-        for (tile, cells) in self.tiles.iter().zip(&self.buffers[self.current]).rev() {
-            for (i, axis) in Axis::BOTH.into_iter().enumerate() {
-                let start = tile.place[i] * SIDE;
-                let reaches_further = (start < least[i]) | (start + SIDE - 1 > most[i]);
-                if reaches_further && tile.population[self.current] > 0 {
-                    let used = occupied(&cells.0, axis);
-                    least[i] = least[i].min(start + i64::from(used.trailing_zeros()));
-                    most[i] = most[i].max(start + i64::from(used.ilog2()));
-                }
-            }
-        }
+    pub fn census(&mut self) -> Census {
         let bounds = (self.population() > 0).then(|| {
+            let [least, most] = self.rim.extremes((&self.tiles, &self.buffers[self.current], self.current));
             let [width, height] = [0, 1].map(|axis| most[axis].abs_diff(least[axis]) + 1);
             Rect::new(&self.origin + &Point::new(least[0], least[1]), width, height)
         });

@@ -21,8 +21,8 @@ const KEPT_SHARE: f32 = 0.4;
 const ENOUGH_FREE: f32 = 0.1;
 /// With less than this free after every result has gone, a step would do nothing but collect.
 const LEAST_FREE: f32 = 0.02;
-/// With less room than this for each, threads only push each other's work out.
-const LEAST_BYTES_PER_THREAD: usize = 128 << 10;
+/// With less than this free, threads only push each other's work out.
+const LEAST_FREE_FOR_THREADS: f32 = 0.25;
 
 /// The steps that add up to `count`, one for each of its binary digits, in the order to take them.
 fn steps_for(count: &BigUint, from_odd: bool) -> Vec<Step> {
@@ -117,9 +117,16 @@ impl<'a> Jumper<'a> {
             if is_stuck && workers.pool().is_none() {
                 return Err(Error::OutOfMemory);
             }
-            let free_bytes = self.make_room(workers.pool())?;
-            if is_stuck || free_bytes < threads.count() * LEAST_BYTES_PER_THREAD {
+            let headroom = self.make_room(workers.pool())?;
+            let free_bytes = (headroom * self.store.usage().limit as f32) as usize;
+            let is_crowded =
+                headroom < LEAST_FREE_FOR_THREADS || free_bytes < threads.count() * threads.least_room;
+            if workers.pool().is_some() && (is_stuck || is_crowded) {
+                // The next attempt, on one thread, lets go of what the others left unfinished.
                 workers = Workers::ALONE;
+                computed_at_last_collection = None;
+            } else if headroom < LEAST_FREE {
+                return Err(Error::OutOfMemory);
             }
         }
     }
@@ -151,16 +158,12 @@ impl<'a> Jumper<'a> {
         })
     }
 
-    /// Collects, keeping the best results if that frees enough, and returns about how many bytes are free.
-    fn make_room(&mut self, pool: Option<&ThreadPool>) -> Result<usize> {
+    /// Collects, keeping the best results if that frees enough, and returns the share that is free.
+    fn make_room(&mut self, pool: Option<&ThreadPool>) -> Result<f32> {
         self.store.collect(KEPT_SHARE, pool)?;
         if self.store.headroom() < ENOUGH_FREE {
             self.store.collect(0.0, pool)?;
         }
-        let headroom = self.store.headroom();
-        if headroom < LEAST_FREE {
-            return Err(Error::OutOfMemory);
-        }
-        Ok((headroom * self.store.usage().limit as f32) as usize)
+        Ok(self.store.headroom())
     }
 }

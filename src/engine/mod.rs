@@ -11,8 +11,11 @@ mod compiled;
 mod direct;
 mod evolve;
 mod field;
+mod joins;
 mod jump;
 mod pace;
+mod pass;
+mod rim;
 mod run;
 mod sheet;
 mod sheet_edges;
@@ -25,6 +28,7 @@ mod stepper;
 mod tests;
 mod threads;
 mod tile;
+mod wide;
 
 use num_bigint::BigUint;
 
@@ -72,6 +76,14 @@ impl Engine {
 
     pub fn counts(&self) -> WorkCounts {
         self.threads.counts()
+    }
+
+    /// Runs a job of many short steps on one of the engine's own threads, so that the others can share them.
+    pub fn on_own_thread<T: Send>(&mut self, job: impl FnOnce(&mut Self) -> T + Send) -> T {
+        match self.threads.shared_pool().cloned() {
+            Some(pool) => pool.install(|| job(self)),
+            None => job(self),
+        }
     }
 
     /// Lets go of the last state, and of what was learnt about it.

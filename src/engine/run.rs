@@ -7,7 +7,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::bounded::BoundedRun;
 use super::chooser::{Chooser, Path};
-use super::direct::Direct;
+use super::direct::{Direct, LONGEST_SMALL_STEP};
 use super::jump::Jumper;
 use super::stepper::{Form, Stepper, UNCOUNTED_BYTES};
 use crate::control::Stage;
@@ -16,8 +16,6 @@ use crate::geom::{LIMIT_LOG2, check_limit};
 use crate::state::State;
 use crate::tree::{Census, Plane};
 
-/// Longer steps than this always go through the memo.
-const LONGEST_DIRECT_STEP: usize = 128;
 /// On the unbounded plane, a field may take one part in this many of the cap.
 const FIELD_SHARE: usize = 4;
 
@@ -75,7 +73,7 @@ impl<'a> Run<'a> {
         check_limit(&target, "the generation")?;
         if self.stepper.rule.grid().is_some() || self.stepper.jumper.compiled.scale.is_none() {
             self.bounded.advance_to(&mut self.stepper, &target, stage)?;
-        } else if let Some(count) = count.to_usize().filter(|count| *count <= LONGEST_DIRECT_STEP) {
+        } else if let Some(count) = count.to_usize().filter(|count| *count <= LONGEST_SMALL_STEP) {
             let path = self.experience.chooser.choose(count);
             self.timed(|run| run.take_small_step(path, count, stage))?;
         } else {
@@ -104,9 +102,7 @@ impl<'a> Run<'a> {
             self.experience.chooser.refuse_direct();
             return self.stepper.jump(&count.into(), stage);
         }
-        // Equal passes, so that tiles can sleep.
-        let longest = self.stepper.field().map_or(1, Direct::longest_pass);
-        let stride = (1..=longest).rev().find(|stride| count.is_multiple_of(*stride)).unwrap_or(1);
+        let stride = self.stepper.field().map_or(1, |field| field.stride_for(count));
         for _ in 0..count / stride {
             self.stepper.pass(stride)?;
         }

@@ -2,12 +2,12 @@
 
 use num_bigint::BigUint;
 
-use super::direct::Direct;
+use super::direct::{Direct, HIGHEST_LEVEL};
 use super::jump::Jumper;
 use super::sheet::is_flipped;
 use crate::control::Stage;
-use crate::error::Result;
-use crate::geom::Point;
+use crate::error::{Error, Result};
+use crate::geom::{Point, Rect};
 use crate::rule::Rule;
 use crate::state::shown_cells;
 use crate::tree::{Census, Plane};
@@ -47,6 +47,23 @@ impl Stepper<'_> {
             Form::Tree(_) => None,
             Form::Field { field, .. } => Some(field),
         }
+    }
+
+    /// Puts the cells, which have these bounds, on a field that starts at the grid's corner.
+    pub fn lay_out_on_grid(&mut self, bounds: Rect) -> Result<()> {
+        let area = self.rule.grid().map(|grid| grid.rect_around(&bounds)).unwrap_or(bounds);
+        let plane = self.plane()?;
+        let aligned = self.jumper.store.build(|builder| plane.cut_around(builder, &area))?;
+        if aligned.level() > HIGHEST_LEVEL {
+            return Err(Error::Limit(format!(
+                "under this rule a pattern can be at most 2^{HIGHEST_LEVEL} cells long"
+            )));
+        }
+        if !Direct::would_fit(&aligned, self.rule.law(), usize::MAX, self.memory_limit()) {
+            return Err(Error::OutOfMemory);
+        }
+        self.form = Form::Field { field: Box::new(Direct::new(&aligned, &self.rule)), tree: Some(plane) };
+        Ok(())
     }
 
     /// One pass over the field, which the cells must have been laid out on.
@@ -91,8 +108,8 @@ impl Stepper<'_> {
         }
     }
 
-    pub fn census(&self) -> Census {
-        match &self.form {
+    pub fn census(&mut self) -> Census {
+        match &mut self.form {
             Form::Tree(plane) => plane.census(),
             Form::Field { field, .. } => field.census(),
         }

@@ -17,6 +17,7 @@ pub fn advance(engine: &mut Engine, state: &State, count: impl Into<BigUint>) ->
 pub fn eager(threads: usize, isa: Isa) -> Engine {
     let mut engine = Engine::with_isa(threads, isa);
     engine.threads.results_alone = 0;
+    engine.threads.least_room = 64 << 10;
     engine
 }
 
@@ -213,4 +214,78 @@ fn a_root_is_drawn_whole_while_other_threads_step_and_collect() {
         }
     });
     assert!(start.plane.store().usage().collections > 20);
+}
+
+#[test]
+fn the_memo_and_the_edges_share_a_wide_grid() {
+    let mut random = Rng::with_seed(3);
+    let control = Control::new();
+    for grid in ["T70,90", "T0,40", "T64,64", "P90,80", "P0,70", "K80*,75", "C77,90", "S81", "T80+3,70"] {
+        for base in [Rule::default(), naive::random_rule(&mut random)] {
+            let rule: Rule = format!("{base}:{grid}").parse().unwrap();
+            let [width, height] = rule.grid().unwrap().size();
+            let mut cells =
+                naive::moved(&naive::soup(&mut random, width.max(30), height), -width / 2, -height / 2);
+            let state = naive::state(&cells, &rule, 64 << 20);
+            let mut engine = Engine::new(1).unwrap();
+            let store = engine.prepare(&state, &control).unwrap();
+            let mut stepper = stepper::Stepper {
+                jumper: Jumper { store, compiled: &engine.compiled, threads: &engine.threads },
+                rule: rule.clone(),
+                generation: BigUint::ZERO,
+                form: stepper::Form::Tree(state.plane.clone()),
+            };
+            for (generation, count) in [(0, 1), (1, 7), (8, 16)] {
+                let Some(bounds) = stepper.census().bounds else { break };
+                assert!(
+                    wide::take_round(&mut stepper, &bounds, &count.into(), Stage::whole(&control)).unwrap()
+                );
+                cells = naive::run(&cells, &rule, generation, count);
+                assert_eq!(stepper.generation, (generation + count).into());
+                assert!(naive::cells(&stepper.plane().unwrap()) == cells, "{rule} from {generation}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_stream_of_gliders_crosses_the_join_of_the_largest_torus() {
+    let gun = include_str!("../../patterns/gosper-glider-gun.rle");
+    let population = |rule: &str| {
+        let text = gun.replace("B3/S23", rule);
+        let mut gun = crate::Universe::read(text.as_bytes(), &Default::default(), &Control::new()).unwrap();
+        assert_eq!(gun.rule().to_string(), rule);
+        gun.advance(6_000_000_000u64, &Control::new()).unwrap();
+        gun.population()
+    };
+    assert_eq!(population("B3/S23:T2000000000,2000000000"), population("B3/S23"));
+}
+
+#[test]
+fn threads_that_share_small_passes_agree_with_the_naive_grid() {
+    let cells = naive::soup(&mut Rng::with_seed(4), 520, 400);
+    for rule in ["B3/S23", "B3/S23:T1100,810"] {
+        let rule = rule.parse().unwrap();
+        let mut engine = Engine::new(3).unwrap();
+        engine.experience.chooser.forced = Some(Path::Direct);
+        let mut state = naive::state(&cells, &rule, 64 << 20);
+        engine.on_own_thread(|engine| {
+            for count in [1u8, 1, 1, 1, 16, 16, 16] {
+                state = advance(engine, &state, count).unwrap();
+            }
+        });
+        assert!(naive::cells(&state.plane) == naive::run(&cells, &rule, 0, 52));
+    }
+}
+
+#[test]
+fn threads_give_up_on_an_explosion_about_as_soon_as_one_does() {
+    let pentomino = naive::picture(".OO OO. .O.");
+    let [alone, shared] = [1, 2].map(|threads| {
+        let state = naive::state(&pentomino, &"B1/S1".parse().unwrap(), 4 << 20);
+        let outcome = advance(&mut Engine::new(threads).unwrap(), &state, 10u64.pow(12));
+        assert!(matches!(outcome, Err(Error::OutOfMemory)));
+        state.plane.store().usage().collections
+    });
+    assert!(shared < 4 * alone, "{shared} collections against {alone}");
 }

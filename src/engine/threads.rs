@@ -1,9 +1,9 @@
 //! The engine's threads, and their record of the work done.
 
 use std::collections::VecDeque;
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -14,6 +14,8 @@ use crate::tree::Bookmark;
 
 /// A step begins on the calling thread, and wakes the others after this many results.
 const RESULTS_ALONE: u64 = 1500;
+/// With less room than this for each after a collection, threads only push each other's work out.
+const LEAST_ROOM: usize = 1 << 20;
 /// How many recent results are noted.
 const MOST_RECENT: usize = 12;
 /// Enough for all but the deepest trees, which get a new stack as they need one.
@@ -59,10 +61,11 @@ pub struct Computed {
 }
 
 pub struct Threads {
-    pool: OnceLock<Option<ThreadPool>>,
+    pool: OnceLock<Option<Arc<ThreadPool>>>,
     /// By thread. One that works alone uses the first.
     pub counters: Vec<Counters>,
     pub results_alone: u64,
+    pub least_room: usize,
     /// A sample of the latest work, for the inspector, newest first.
     recent: Mutex<VecDeque<Computed>>,
 }
@@ -73,6 +76,7 @@ impl Threads {
             pool: OnceLock::new(),
             counters: (0..count.max(1)).map(|_| Counters::default()).collect(),
             results_alone: RESULTS_ALONE,
+            least_room: LEAST_ROOM,
             recent: Mutex::default(),
         }
     }
@@ -83,9 +87,18 @@ impl Threads {
 
     /// Starts the threads when first asked. `None` if one is all there is to be.
     pub fn pool(&self) -> Option<&ThreadPool> {
-        let start =
-            || ThreadPoolBuilder::new().num_threads(self.count()).stack_size(STACK_BYTES).build().ok();
+        self.shared_pool().map(Arc::as_ref)
+    }
+
+    pub fn shared_pool(&self) -> Option<&Arc<ThreadPool>> {
+        let builder = || ThreadPoolBuilder::new().num_threads(self.count()).stack_size(STACK_BYTES);
+        let start = || builder().build().ok().map(Arc::new);
         self.pool.get_or_init(|| if self.count() > 1 { start() } else { None }).as_ref()
+    }
+
+    /// Whether the caller is one of the pool's threads, for which handing work to another is cheap.
+    pub fn is_on_pool(&self) -> bool {
+        self.pool.get().and_then(Option::as_ref).is_some_and(|pool| pool.current_thread_index().is_some())
     }
 
     pub fn note_recent(&self, latest: impl Iterator<Item = Computed>) {

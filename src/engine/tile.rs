@@ -8,7 +8,9 @@
 //!   6 7 8
 //! ```
 
-use crate::kernel::Leaf;
+use std::ops::Range;
+
+use crate::kernel::{Leaf, MOST_GENERATIONS};
 use crate::tree::LEAF_SIDE;
 
 pub const SIDE: i64 = LEAF_SIDE as i64;
@@ -27,13 +29,11 @@ pub struct Tile {
     pub around: [u32; 9],
     /// In each of the two buffers.
     pub population: [u32; 2],
-    /// Those of the nine that its last change can reach.
-    pub disturbed: u16,
     /// Those of the nine that do not exist yet.
     pub absent: u16,
 }
 
-/// A tile that the edge of a bounded grid runs through or beside.
+/// A tile that the edge of a bounded grid runs through, or that a pass can reach from there.
 #[derive(Clone, Copy)]
 pub struct EdgeTile {
     pub tile: usize,
@@ -46,16 +46,21 @@ pub struct EdgeTile {
 impl EdgeTile {
     /// `None` if the tile lies well inside a grid of this size, where a side of 0 is infinite.
     pub fn new(tile: usize, place: [i64; 2], size: [i64; 2]) -> Option<Self> {
-        let masks = |test: fn(i64, i64) -> bool| {
-            [0, 1].map(|axis| {
-                let passes = |i: i64| test(place[axis] * SIDE + i, size[axis]);
-                (0..SIDE).fold(0, |mask, i| mask | u32::from(passes(i)) << i)
-            })
+        let mask = |axis: usize, cells: Range<i64>| {
+            let start = place[axis] * SIDE;
+            if size[axis] == 0 { u32::MAX } else { bits_within(cells.start - start..cells.end - start) }
         };
-        let inside = masks(|at, size| size == 0 || (0..size).contains(&at));
-        let border = masks(|at, size| size > 0 && (at == 0 || at == size - 1));
-        (inside != [u32::MAX; 2] || border != [0; 2]).then_some(Self { tile, inside, border })
+        let within = |margin: i64| [0, 1].map(|axis| mask(axis, margin..size[axis] - margin));
+        let inside = within(0);
+        let border = [0, 1].map(|axis| inside[axis] & !within(1)[axis]);
+        (within(MOST_GENERATIONS as i64) != [u32::MAX; 2]).then_some(Self { tile, inside, border })
     }
+}
+
+/// A bit for each of a tile's columns, or rows, that is in `range`.
+pub fn bits_within(range: Range<i64>) -> u32 {
+    let below = |end: i64| ((1u64 << end.clamp(0, SIDE)) - 1) as u32;
+    below(range.end) & !below(range.start)
 }
 
 /// The place of one of the nine tiles around `place`.

@@ -18,7 +18,7 @@ use super::trailer::read_trailer;
 use crate::error::{Result, plain};
 use crate::geom::Point;
 use crate::rule::Grid;
-use crate::tree::{Mix, Plane};
+use crate::tree::Plane;
 
 /// The format's convention for a line of runs.
 const LONGEST_WRITTEN_LINE: usize = 70;
@@ -190,11 +190,7 @@ fn check_fits(job: &WriteJob) -> Result<()> {
     if plane.population() <= BigUint::from(job.most_bytes / MOST_BYTES_PER_CELL) {
         return Ok(());
     }
-    // A run starts at each live cell with none on its left. The tree counts those without visiting them.
-    let moved_right = plane.moved(&Point::new(1, 0));
-    let run_starts =
-        plane.store().build(job.control, |builder| plane.mixed(builder, Mix::Minus, &moved_right))?;
-    let bytes = run_starts.population() * FEWEST_BYTES_PER_RUN;
+    let bytes = plane.run_count() * FEWEST_BYTES_PER_RUN;
     // The check is against the largest file, so under a smaller allowance each byte counts for more.
     check_estimated_size(job.format_name, bytes * (LARGEST_FILE / job.most_bytes))
 }

@@ -4,13 +4,14 @@ use std::arch::x86_64::*;
 use std::ops::Range;
 
 use super::backend::Backend;
+use super::band;
 use super::block::Block;
 use super::diagram::{ByteTable, Diagram};
 use super::entry_points::{EntryPoints, compile_entry_points};
 use super::lanes::Lanes;
 use super::leaf::Leaf;
 use super::native::{self, Target};
-use super::sweep::{self, Sweep};
+use super::sweep::Sweep;
 
 /// A diagram's time grows with its gates, and past this many [`look_up`] is quicker.
 const MOST_GATES: usize = 24;
@@ -44,7 +45,7 @@ impl Backend for Avx2 {
 
     #[inline(always)]
     fn sweep<R: Sweep>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf {
-        sweep::advance::<Vector, R, 16, 12>(rules, block, generations)
+        band::advance::<Vector, R, 4, 8, 12, 16>(rules, &block.rows, generations)
     }
 
     #[inline(always)]
@@ -137,6 +138,18 @@ fn look_up(table: &ByteTable, from: &Block, to: &mut Block, rows: Range<usize>) 
 struct Vector(__m256i);
 
 impl Vector {
+    #[inline(always)]
+    fn of_pairs(lower: [u64; 2], upper: [u64; 2]) -> __m256i {
+        simd!(_mm256_set_m128i(bytemuck::cast(upper), bytemuck::cast(lower)))
+    }
+
+    #[inline(always)]
+    fn pairs_of(vector: __m256i) -> [[u64; 2]; 2] {
+        let lower = simd!(_mm256_castsi256_si128(vector));
+        let upper = simd!(_mm256_extracti128_si256::<1>(vector));
+        [bytemuck::cast(lower), bytemuck::cast(upper)]
+    }
+
     /// The upper two lanes of `first`, and then the lower two of `second`.
     ///
     /// `alignr` shifts each 128-bit half of a vector by itself, so this has to supply the bytes
@@ -168,6 +181,10 @@ impl Lanes for Vector {
         Self(simd!(_mm256_xor_si256(self.0, other.0)))
     }
     #[inline(always)]
+    fn negated(self) -> Self {
+        Self(simd!(_mm256_sub_epi64(_mm256_setzero_si256(), self.0)))
+    }
+    #[inline(always)]
     fn shift_left(self, bits: u32) -> Self {
         Self(simd!(_mm256_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
     }
@@ -176,12 +193,48 @@ impl Lanes for Vector {
         Self(simd!(_mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
     }
     #[inline(always)]
+    fn halves_left(self, bits: u32) -> Self {
+        Self(simd!(_mm256_sll_epi32(self.0, _mm_cvtsi32_si128(bits as i32))))
+    }
+    #[inline(always)]
+    fn halves_right(self, bits: u32) -> Self {
+        Self(simd!(_mm256_srl_epi32(self.0, _mm_cvtsi32_si128(bits as i32))))
+    }
+    #[inline(always)]
+    fn occupied_halves(self) -> u32 {
+        let empty = simd!(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()));
+        simd!(_mm256_movemask_ps(_mm256_castsi256_ps(empty))) as u32 ^ 0xff
+    }
+    #[inline(always)]
     fn previous_lane(self, before: Self) -> Self {
         Self(simd!(_mm256_alignr_epi8::<8>(self.0, Self::straddling(before, self))))
     }
     #[inline(always)]
     fn next_lane(self, after: Self) -> Self {
         Self(simd!(_mm256_alignr_epi8::<8>(Self::straddling(self, after), self.0)))
+    }
+    #[inline(always)]
+    fn load_transposed<const COUNT: usize>(rows: &[u64]) -> [Self; COUNT] {
+        let pairs = rows[..Self::LANES * COUNT].as_chunks::<2>().0;
+        let mut vectors = [Self::splat(0); COUNT];
+        for i in 0..COUNT / 2 {
+            // Two consecutive rows for each lane.
+            let even_lanes = Self::of_pairs(pairs[i], pairs[COUNT + i]);
+            let odd_lanes = Self::of_pairs(pairs[COUNT / 2 + i], pairs[3 * COUNT / 2 + i]);
+            vectors[2 * i] = Self(simd!(_mm256_unpacklo_epi64(even_lanes, odd_lanes)));
+            vectors[2 * i + 1] = Self(simd!(_mm256_unpackhi_epi64(even_lanes, odd_lanes)));
+        }
+        vectors
+    }
+    #[inline(always)]
+    fn store_transposed<const COUNT: usize>(vectors: &[Self; COUNT], rows: &mut [u64]) {
+        let pairs = rows[..Self::LANES * COUNT].as_chunks_mut::<2>().0;
+        for i in 0..COUNT / 2 {
+            let (first, second) = (vectors[2 * i].0, vectors[2 * i + 1].0);
+            [pairs[i], pairs[COUNT + i]] = Self::pairs_of(simd!(_mm256_unpacklo_epi64(first, second)));
+            [pairs[COUNT / 2 + i], pairs[3 * COUNT / 2 + i]] =
+                Self::pairs_of(simd!(_mm256_unpackhi_epi64(first, second)));
+        }
     }
     #[inline(always)]
     fn previous_half(self, before: Self) -> Self {

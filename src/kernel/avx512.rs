@@ -53,7 +53,7 @@ impl<const VBMI: bool> Backend for Avx512<VBMI> {
 
     #[inline(always)]
     fn sweep<R: Sweep>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf {
-        sweep::advance::<Vector, R, 8, 6>(rules, block, generations)
+        sweep::advance_block::<Vector, R, 8, 6>(rules, &block.rows, generations)
     }
 
     #[inline(always)]
@@ -150,12 +150,28 @@ impl Lanes for Vector {
         Self(simd!(_mm512_xor_si512(self.0, other.0)))
     }
     #[inline(always)]
+    fn negated(self) -> Self {
+        Self(simd!(_mm512_sub_epi64(_mm512_setzero_si512(), self.0)))
+    }
+    #[inline(always)]
     fn shift_left(self, bits: u32) -> Self {
         Self(simd!(_mm512_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
     }
     #[inline(always)]
     fn shift_right(self, bits: u32) -> Self {
         Self(simd!(_mm512_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
+    }
+    #[inline(always)]
+    fn halves_left(self, bits: u32) -> Self {
+        Self(simd!(_mm512_sll_epi32(self.0, _mm_cvtsi32_si128(bits as i32))))
+    }
+    #[inline(always)]
+    fn halves_right(self, bits: u32) -> Self {
+        Self(simd!(_mm512_srl_epi32(self.0, _mm_cvtsi32_si128(bits as i32))))
+    }
+    #[inline(always)]
+    fn occupied_halves(self) -> u32 {
+        simd!(_mm512_test_epi32_mask(self.0, self.0)).into()
     }
     #[inline(always)]
     fn previous_lane(self, before: Self) -> Self {

@@ -8,7 +8,7 @@ use super::diagram::Diagram;
 use super::lanes::Lanes;
 use super::leaf::Leaf;
 use super::native::{Native, Target};
-use super::sweep::{self, Sweep};
+use super::sweep::Sweep;
 
 /// What an instruction set supplies.
 pub trait Backend {
@@ -17,7 +17,7 @@ pub trait Backend {
     /// What rules are compiled for, if they are.
     const TARGET: Option<Target> = None;
 
-    /// Calls [`sweep::advance`] with the numbers of vectors that hold 64 and 48 rows. Stable Rust
+    /// Calls `sweep` or `band` with the numbers of vectors that hold so many rows. Stable Rust
     /// cannot work those out from a generic `Vector`.
     fn sweep<R: Sweep>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf;
 
@@ -32,9 +32,6 @@ pub trait Backend {
 pub trait Logic {
     /// The centre of a block, up to 16 generations on. `rules` take turns, starting with the first.
     fn advance<B: Backend>(rules: [&Self; 2], block: &mut Block, generations: usize) -> Leaf;
-
-    /// One generation of the middle leaf, if there is a quicker way to it than through a block.
-    fn advance_once<V: Lanes>(&self, around: &[&Leaf; 9]) -> Option<Leaf>;
 }
 
 impl<R: CountingRule> Logic for R {
@@ -42,22 +39,12 @@ impl<R: CountingRule> Logic for R {
     fn advance<B: Backend>(rules: [&Self; 2], block: &mut Block, generations: usize) -> Leaf {
         B::sweep(rules, block, generations)
     }
-
-    #[inline(always)]
-    fn advance_once<V: Lanes>(&self, around: &[&Leaf; 9]) -> Option<Leaf> {
-        Some(sweep::advance_once::<V, R>(self, around))
-    }
 }
 
 impl Logic for Native {
     #[inline(always)]
     fn advance<B: Backend>(rules: [&Self; 2], block: &mut Block, generations: usize) -> Leaf {
         B::sweep(rules, block, generations)
-    }
-
-    #[inline(always)]
-    fn advance_once<V: Lanes>(&self, _: &[&Leaf; 9]) -> Option<Leaf> {
-        None
     }
 }
 
@@ -74,11 +61,6 @@ impl Logic for Diagram {
             std::mem::swap(&mut from, &mut to);
         }
         centre(&from.rows[MARGIN..])
-    }
-
-    #[inline(always)]
-    fn advance_once<V: Lanes>(&self, _: &[&Leaf; 9]) -> Option<Leaf> {
-        None
     }
 }
 
@@ -101,11 +83,6 @@ pub fn tile<B: Backend, L: Logic>(
 ) -> Leaf {
     let first = &phases[usize::from(odd)];
     let second = &phases[usize::from(!odd)];
-    if generations == 1
-        && let Some(leaf) = first.advance_once::<B::Vector>(around)
-    {
-        return leaf;
-    }
     let mut block = Block::EMPTY;
     block.fill_from_nine(around);
     L::advance::<B>([first, second], &mut block, generations)

@@ -69,15 +69,16 @@ impl Kernel {
     /// differs from what it held. `odd` is the parity of the generation that the nine are at.
     #[inline]
     pub fn tile(&self, around: &[&Leaf; 9], generations: usize, odd: bool, leaf: &mut Leaf) -> Change {
-        let EntryPoints { life, counting, diagram, native, .. } = self.entry_points;
+        let EntryPoints { life, counting, diagram, native, life_once, counting_once, .. } = self.entry_points;
         // SAFETY: the entry points come from an `Isa`, so the processor has their instructions.
         unsafe {
             match (&self.circuit, &self.compiled) {
-                (Circuit::Life, _) => (life.tile)(&[Life, Life], around, generations, odd, leaf),
-                // A counting rule takes a single generation with no block, which saves more than compiling does.
-                (circuit, Some(phases)) if generations > 1 || matches!(circuit, Circuit::Diagram(_)) => {
-                    (native.tile)(phases, around, generations, odd, leaf)
+                (Circuit::Life, _) if generations == 1 => life_once(&Life, around, leaf),
+                (Circuit::Counting(phases), _) if generations == 1 => {
+                    counting_once(&phases[usize::from(odd)], around, leaf)
                 }
+                (Circuit::Life, _) => (life.tile)(&[Life, Life], around, generations, odd, leaf),
+                (_, Some(phases)) => (native.tile)(phases, around, generations, odd, leaf),
                 (Circuit::Counting(phases), _) => (counting.tile)(phases, around, generations, odd, leaf),
                 (Circuit::Diagram(phases), _) => (diagram.tile)(phases, around, generations, odd, leaf),
             }

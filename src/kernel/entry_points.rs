@@ -11,6 +11,9 @@ pub struct EntryPoints {
     pub counting: Functions<CountTable>,
     pub diagram: Functions<Diagram>,
     pub native: Functions<Native>,
+    /// A counting rule takes a single generation with no block.
+    pub life_once: OnceFn<Life>,
+    pub counting_once: OnceFn<CountTable>,
     pub target: Option<Target>,
 }
 
@@ -23,6 +26,7 @@ pub struct Functions<L> {
 }
 
 type QuadFn<L> = unsafe fn(phases: &[L; 2], leaves: &[&Leaf; 4], out: &mut Leaf);
+type OnceFn<R> = unsafe fn(rule: &R, around: &[&Leaf; 9], leaf: &mut Leaf) -> Change;
 type TileFn<L> =
     unsafe fn(phases: &[L; 2], around: &[&Leaf; 9], generations: usize, odd: bool, leaf: &mut Leaf) -> Change;
 
@@ -33,6 +37,17 @@ macro_rules! compile_entry_points {
         use $crate::kernel::backend::{self, Logic};
         use $crate::kernel::entry_points::{EntryPoints, Functions};
         use $crate::kernel::leaf::{Change, Leaf};
+        use $crate::kernel::{counting::CountingRule, sweep};
+
+        type Vector = <$backend as backend::Backend>::Vector;
+
+        $(#[$attribute])*
+        fn once<R: CountingRule>(rule: &R, around: &[&Leaf; 9], leaf: &mut Leaf) -> Change {
+            let new = sweep::advance_once::<Vector, R>(rule, around);
+            let change = Change::between::<Vector>(leaf, &new);
+            *leaf = new;
+            change
+        }
 
         $(#[$attribute])*
         fn quad<L: Logic>(phases: &[L; 2], leaves: &[&Leaf; 4], out: &mut Leaf) {
@@ -48,7 +63,7 @@ macro_rules! compile_entry_points {
             leaf: &mut Leaf,
         ) -> Change {
             let new = backend::tile::<$backend, L>(phases, around, generations, odd);
-            let change = Change::between(leaf, &new);
+            let change = Change::between::<Vector>(leaf, &new);
             *leaf = new;
             change
         }
@@ -58,6 +73,8 @@ macro_rules! compile_entry_points {
             counting: Functions { quad, tile },
             diagram: Functions { quad, tile },
             native: Functions { quad, tile },
+            life_once: once,
+            counting_once: once,
             target: <$backend as backend::Backend>::TARGET,
         }
     }};

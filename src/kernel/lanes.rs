@@ -19,8 +19,15 @@ pub trait Lanes: bytemuck::Pod {
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
+    /// Each lane, subtracted from 0.
+    fn negated(self) -> Self;
     fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;
+    /// The same shifts, of each half of a lane by itself.
+    fn halves_left(self, bits: u32) -> Self;
+    fn halves_right(self, bits: u32) -> Self;
+    /// A bit for each half of a lane that is not 0.
+    fn occupied_halves(self) -> u32;
     /// Lane `l` gets lane `l - 1`, and the first gets the last of `before`.
     fn previous_lane(self, before: Self) -> Self;
     /// Lane `l` gets lane `l + 1`, and the last gets the first of `after`.

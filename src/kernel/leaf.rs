@@ -1,5 +1,7 @@
 //! The square of cells that the kernel produces, and that the tree stores.
 
+use super::lanes::Lanes;
+
 /// 32×32 cells: bit `x` of row `y`.
 pub type Leaf = [u32; 32];
 
@@ -18,14 +20,16 @@ pub struct Change {
 
 impl Change {
     #[inline(always)]
-    pub(super) fn between(old: &Leaf, new: &Leaf) -> Self {
-        let mut change = Self::default();
-        for y in 0..32 {
-            let differing = new[y] ^ old[y];
-            change.columns |= differing;
-            change.rows |= u32::from(differing != 0) << y;
-            change.population += new[y].count_ones();
+    pub(super) fn between<V: Lanes>(old: &Leaf, new: &Leaf) -> Self {
+        let mut by_lane = V::splat(0);
+        let mut rows = 0;
+        for y in (0..32).step_by(2 * V::LANES) {
+            let differing = V::load_halves(&old[y..]).xor(V::load_halves(&new[y..]));
+            by_lane = by_lane.or(differing);
+            rows |= differing.occupied_halves() << y;
         }
-        change
+        let columns = bytemuck::cast_slice::<V, u32>(&[by_lane]).iter().fold(0, |all, row| all | row);
+        let population = bytemuck::cast::<_, [u64; 16]>(*new).iter().map(|rows| rows.count_ones()).sum();
+        Self { columns, rows, population }
     }
 }

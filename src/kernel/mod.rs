@@ -4,10 +4,10 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | `leaf`, `block` | The 32×32 cells that come out, and the 64×64 that go in |
 //! | `lanes` | The vector operations that everything is written in |
+//! | `leaf`, `block` | The 32×32 cells that come out, and the 64×64 that go in |
 //! | `counting`, `diagram` | The logic of a rule that only counts neighbours, and of any other |
-//! | `sweep` | Taking a rule over all the rows |
+//! | `sweep`, `band` | Taking a rule over all the rows, or only the active ones |
 //! | `native` | A rule, minimised and compiled to machine code |
 //! | `backend` | What an instruction set supplies, and the kernel proper, written once for all of them |
 //! | `entry_points` | The kernel proper, compiled for one instruction set |
@@ -27,6 +27,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod backend;
+mod band;
 mod block;
 mod bytes;
 mod counting;

@@ -2,15 +2,16 @@
 //!
 //! It becomes SSE2 on x86-64 and NEON on ARM, neither of which needs detecting.
 
-use wide::u64x2;
+use wide::{u32x4, u64x2};
 
 use super::backend::Backend;
+use super::band;
 use super::block::Block;
 use super::entry_points::{EntryPoints, compile_entry_points};
 use super::lanes::Lanes;
 use super::leaf::Leaf;
 use super::native::{self, Target};
-use super::sweep::{self, Sweep};
+use super::sweep::Sweep;
 
 pub const ENTRY_POINTS: &EntryPoints = &compile_entry_points!(Portable);
 
@@ -23,7 +24,7 @@ impl Backend for Portable {
 
     #[inline(always)]
     fn sweep<R: Sweep>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf {
-        sweep::advance::<u64x2, R, 32, 24>(rules, block, generations)
+        band::advance::<u64x2, R, 8, 16, 24, 32>(rules, &block.rows, generations)
     }
 }
 
@@ -47,12 +48,28 @@ impl Lanes for u64x2 {
         self ^ other
     }
     #[inline(always)]
+    fn negated(self) -> Self {
+        Self::from_array([0; 2]) - self
+    }
+    #[inline(always)]
     fn shift_left(self, bits: u32) -> Self {
         self << bits
     }
     #[inline(always)]
     fn shift_right(self, bits: u32) -> Self {
         self >> bits
+    }
+    #[inline(always)]
+    fn halves_left(self, bits: u32) -> Self {
+        bytemuck::cast(bytemuck::cast::<_, u32x4>(self) << bits)
+    }
+    #[inline(always)]
+    fn halves_right(self, bits: u32) -> Self {
+        bytemuck::cast(bytemuck::cast::<_, u32x4>(self) >> bits)
+    }
+    #[inline(always)]
+    fn occupied_halves(self) -> u32 {
+        bytemuck::cast::<_, u32x4>(self).simd_eq(u32x4::splat(0)).to_bitmask() ^ 0xf
     }
     #[inline(always)]
     fn previous_lane(self, before: Self) -> Self {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::block::{Block, MARGIN, centre};
+use super::block::{MARGIN, centre};
 use super::counting::CountingRule;
 use super::lanes::{Lanes, Row};
 use super::leaf::Leaf;
@@ -12,60 +12,91 @@ use super::leaf::Leaf;
 const LATE_MARGIN: usize = 8;
 const LATE_ROWS: Range<usize> = MARGIN - LATE_MARGIN..MARGIN + 32 + LATE_MARGIN;
 
+/// What lies above and below the rows of a sweep.
+pub trait Surroundings<V> {
+    /// The rows just outside, in every lane, at an even or an odd generation.
+    fn outside(&self, parity: usize) -> [Row<V>; 2];
+
+    /// Is shown the first and the last vector of each new generation.
+    fn watch(&mut self, parity: usize, ends: [V; 2]);
+}
+
+/// Empty space. That is wrong, but spoils only the margin.
+pub struct Void;
+
+impl<V: Lanes> Surroundings<V> for Void {
+    #[inline(always)]
+    fn outside(&self, _: usize) -> [Row<V>; 2] {
+        [Row::new(V::splat(0)); 2]
+    }
+
+    #[inline(always)]
+    fn watch(&mut self, _: usize, _: [V; 2]) {}
+}
+
 /// A rule that can take vectors of rows through some generations.
 pub trait Sweep {
     /// `rules` take turns. Each lane has a run of consecutive rows. With 4 lanes and 3 vectors, they would be:
     ///
     /// ```text
-    /// above vector 0   11   2   5   8    vector 2, with its lanes moved
+    /// above vector 0   -1   2   5   8    vector 2, with its lanes moved
     /// vector 0          0   3   6   9
     /// vector 1          1   4   7  10
     /// vector 2          2   5   8  11
-    /// below vector 2    3   6   9   0    vector 0, with its lanes moved
+    /// below vector 2    3   6   9  12    vector 0, with its lanes moved
     /// ```
     ///
     /// So the rows above and below a vector are simply the vectors before and after it, and lanes
-    /// move only at the two ends. The top and bottom rows meet, which spoils only the margin.
+    /// move only at the two ends.
     fn advance_vectors<V: Lanes, const COUNT: usize>(
         rules: [&Self; 2],
         vectors: [V; COUNT],
         generations: Range<usize>,
+        surroundings: &mut impl Surroundings<V>,
     ) -> [V; COUNT];
 }
 
-/// The centre of a block, up to 16 generations on. `rules` take turns, starting with the first.
+/// Takes all 64 rows of a block through `generations`, which end by the 16th, and returns its centre.
 ///
-/// The early generations are run on all 64 rows, which take `EARLY_VECTORS` vectors, and the last
-/// eight on the middle 48, which take `LATE_VECTORS`.
+/// The early generations are run on all the rows, and the last eight on the middle 48.
 #[inline(always)]
-pub fn advance<V: Lanes, R: Sweep, const EARLY_VECTORS: usize, const LATE_VECTORS: usize>(
+pub fn advance<V: Lanes, R: Sweep, const OF_64: usize, const OF_48: usize>(
     rules: [&R; 2],
-    block: &Block,
-    generations: usize,
+    rows: [V; OF_64],
+    generations: Range<usize>,
 ) -> Leaf {
-    const { assert!(EARLY_VECTORS * V::LANES == 64 && LATE_VECTORS * V::LANES == 48) };
-    let early = generations.saturating_sub(LATE_MARGIN);
+    const { assert!(OF_64 * V::LANES == 64 && OF_48 * V::LANES == 48) };
+    let first_late = generations.end.saturating_sub(LATE_MARGIN).max(generations.start);
     let mut after_early = [0; 64];
-    if early > 0 {
-        advance_rows::<V, R, EARLY_VECTORS>(rules, &block.rows, &mut after_early, 0..early);
-    } else {
-        after_early[LATE_ROWS].copy_from_slice(&block.rows[LATE_ROWS]);
-    }
-    let mut after_late = [0; 48];
-    advance_rows::<V, R, LATE_VECTORS>(rules, &after_early[LATE_ROWS], &mut after_late, early..generations);
-    centre(&after_late[LATE_MARGIN..])
+    let early = R::advance_vectors(rules, rows, generations.start..first_late, &mut Void);
+    V::store_transposed(&early, &mut after_early);
+    advance_late::<V, R, OF_48>(rules, &after_early, first_late..generations.end)
 }
 
-/// Runs some generations on as many rows as `COUNT` vectors hold.
+/// As [`advance`], for a block that is not yet in vectors.
 #[inline(always)]
-fn advance_rows<V: Lanes, R: Sweep, const COUNT: usize>(
+pub fn advance_block<V: Lanes, R: Sweep, const OF_64: usize, const OF_48: usize>(
     rules: [&R; 2],
-    from: &[u64],
-    to: &mut [u64],
+    rows: &[u64],
+    generations: usize,
+) -> Leaf {
+    if generations <= LATE_MARGIN {
+        return advance_late::<V, R, OF_48>(rules, rows, 0..generations);
+    }
+    advance::<V, R, OF_64, OF_48>(rules, V::load_transposed(rows), 0..generations)
+}
+
+#[inline(always)]
+fn advance_late<V: Lanes, R: Sweep, const OF_48: usize>(
+    rules: [&R; 2],
+    rows: &[u64],
     generations: Range<usize>,
-) {
-    let vectors = R::advance_vectors(rules, V::load_transposed::<COUNT>(from), generations);
-    V::store_transposed(&vectors, to);
+) -> Leaf {
+    let late =
+        R::advance_vectors(rules, V::load_transposed::<OF_48>(&rows[LATE_ROWS]), generations, &mut Void);
+    let mut after_late = [0; 48];
+    V::store_transposed(&late, &mut after_late);
+    centre(&after_late[LATE_MARGIN..])
 }
 
 impl<R: CountingRule> Sweep for R {
@@ -74,15 +105,16 @@ impl<R: CountingRule> Sweep for R {
         rules: [&Self; 2],
         mut vectors: [V; COUNT],
         generations: Range<usize>,
+        surroundings: &mut impl Surroundings<V>,
     ) -> [V; COUNT] {
         for generation in generations {
             let rule = rules[generation % 2];
+            let [over, under] = surroundings.outside(generation % 2);
             let first = Row::new(vectors[0]);
             let last = Row::new(vectors[COUNT - 1]);
-            let above_first = last.sum.previous_lane(last.sum);
-            let below_last = first.sum.next_lane(first.sum);
+            let below_last = first.sum.next_lane(under.sum);
 
-            let mut above = above_first;
+            let mut above = last.sum.previous_lane(over.sum);
             let mut row = first;
             for i in 0..COUNT - 2 {
                 let below = Row::new(vectors[i + 1]);
@@ -92,6 +124,7 @@ impl<R: CountingRule> Sweep for R {
             }
             vectors[COUNT - 2] = rule.next(above, &row, last.sum);
             vectors[COUNT - 1] = rule.next(row.sum, &last, below_last);
+            surroundings.watch((generation + 1) % 2, [vectors[0], vectors[COUNT - 1]]);
         }
         vectors
     }
@@ -121,17 +154,11 @@ pub fn advance_once<V: Lanes, R: CountingRule>(rule: &R, around: &[&Leaf; 9]) ->
 /// A vector of rows from the middle column of 3×3 leaves. `top` counts from the top of all nine.
 #[inline(always)]
 fn middle_rows<V: Lanes>(around: &[&Leaf; 9], top: usize) -> Row<V> {
-    // These are in both halves of a lane.
-    const FIRST_COLUMN: u64 = 0x0000_0001_0000_0001;
-    const LAST_COLUMN: u64 = FIRST_COLUMN << 31;
-
     let side_by_side = &around[top / 32 * 3..];
     let y = top % 32;
     let cells = V::load_halves(&side_by_side[1][y..]);
     // The first and last columns have their outer neighbours in the leaves on either side.
-    let from_west_leaf = V::load_halves(&side_by_side[0][y..]).shift_right(31);
-    let west = V::splat(FIRST_COLUMN).select(from_west_leaf, cells.west());
-    let from_east_leaf = V::load_halves(&side_by_side[2][y..]).shift_left(31);
-    let east = V::splat(LAST_COLUMN).select(from_east_leaf, cells.east());
+    let west = cells.halves_left(1).or(V::load_halves(&side_by_side[0][y..]).halves_right(31));
+    let east = cells.halves_right(1).or(V::load_halves(&side_by_side[2][y..]).halves_left(31));
     Row::between(west, cells, east)
 }

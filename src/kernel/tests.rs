@@ -45,3 +45,29 @@ fn every_kernel_agrees_with_the_naive_grid() {
         }
     }
 }
+
+#[test]
+fn a_block_that_is_active_in_a_few_rows_agrees_with_the_naive_grid() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let isas = naive::isas();
+    for rule in ["B3/S23", "B36/S23", "B3/S2-i34q", "B2/S", "B0123478/S01234678", "B013/S2"] {
+        let rule: Rule = rule.parse().unwrap();
+        let kernels: Vec<_> = isas.iter().map(|isa| crate::internal::kernel(*isa, &rule).unwrap()).collect();
+        let ash = naive::run(&naive::soup(&mut random, 64, 64), &Rule::default(), 0, 1500);
+        for case in 0..200 {
+            let (width, height) = (random.i64(1..30), random.i64(1..20));
+            let patch = naive::soup(&mut random, width, height);
+            let mut cells = naive::moved(&patch, random.i64(-5..60), random.i64(-5..64));
+            if case % 2 == 0 {
+                cells.extend(naive::moved(&ash, random.i64(-30..30), random.i64(-30..30)));
+            }
+            let four = [(0, 0), (32, 0), (0, 32), (32, 32)].map(|(x, y)| leaf_at(&cells, x, y));
+            let expected = leaf_at(&naive::run(&cells, &rule, 0, MOST_GENERATIONS as u64), 16, 16);
+            for kernel in &kernels {
+                let mut leaf = [0; 32];
+                kernel.quad(&four.each_ref(), &mut leaf);
+                assert_eq!(leaf, expected, "{rule} {case}");
+            }
+        }
+    }
+}

@@ -191,7 +191,7 @@ impl Grid {
         Ok(())
     }
 
-    fn is_plain_torus(&self) -> bool {
+    pub fn is_plain_torus(&self) -> bool {
         self.shape == Shape::Torus && self.width.shift == 0 && self.height.shift == 0
     }
 
@@ -202,6 +202,11 @@ impl Grid {
     /// Width and height; 0 is infinite.
     pub fn size(&self) -> [i64; 2] {
         [self.width.size, self.height.size]
+    }
+
+    /// Of those that are finite.
+    pub fn shortest_side(&self) -> i64 {
+        self.size().into_iter().filter(|size| *size > 0).min().unwrap_or(LARGEST_SIZE)
     }
 
     /// The top-left cell, with 0 for an infinite side.

@@ -14,6 +14,7 @@ mod mix;
 mod plane;
 mod restate;
 mod rows;
+mod run_count;
 mod square;
 mod stack;
 mod store;

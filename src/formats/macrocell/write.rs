@@ -6,27 +6,38 @@ use ahash::AHashMap;
 use num_bigint::BigUint;
 
 use super::layout::{LEVEL_16, Square8, root_origin};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::comment::{Comment, write_hash_comments};
 use crate::formats::job::WriteJob;
 use crate::geom::{Level, Point};
 use crate::kernel::Leaf;
 use crate::state::State;
 use crate::tree::byte_leaf::{self, States};
-use crate::tree::{Arena, Id, LEAF_LEVEL, Layout, with_stack};
+use crate::tree::{Arena, Builder, Id, LEAF_LEVEL, Layout, Store, with_stack};
 
 /// Eight rows of eight cells and a `$`, and the line's end.
 const LONGEST_LEAF_LINE: usize = 8 * 9 + 1;
+/// Cutting a tree anew can part squares that were equal, so the copy may be many times as large.
+const SPARE_STORE_RATIO: usize = 64;
+/// Squares smaller than a leaf are remembered so as not to write them twice. That only shortens the file, so
+/// they are forgotten when there are more than this, and than one for so many bytes of the store.
+const FEWEST_REMEMBERED: usize = 100_000;
+const STORE_BYTES_FOR_EACH_REMEMBERED: usize = 64;
 
 pub fn write(job: WriteJob) -> Result<()> {
     let WriteJob { out, state, comments, control, .. } = job;
     // The format has no position, so the tree is cut anew with its root centred on the origin.
     let reach = state.plane.bounds().map(|bounds| bounds.reach()).unwrap_or_default();
     let level = (reach.bits() as Level + 1).max(LEAF_LEVEL + 1);
-    let plane = state.plane.store().build(control, |builder| {
-        let square = state.plane.cut(builder, &root_origin(level), level)?;
-        Ok(square.pinned(builder))
-    })?;
+    let centred =
+        |builder: &mut Builder| Ok(state.plane.cut(builder, &root_origin(level), level)?.pinned(builder));
+    let plane = match state.plane.store().build(control, centred) {
+        // A save must not fail for the cap, so the second tree goes outside it for as long as this takes.
+        Err(Error::OutOfMemory) => {
+            Store::new(SPARE_STORE_RATIO * state.plane.store().usage().limit)?.build(control, centred)
+        }
+        built => built,
+    }?;
     write_tree(out, &State { plane, ..state.clone() }, comments)?;
     Ok(())
 }
@@ -39,8 +50,10 @@ pub fn write_tree(out: &mut dyn Write, state: &State, comments: &[Comment]) -> R
         writeln!(out, "#G {}", state.generation)?;
     }
     write_hash_comments(out, comments)?;
+    let most_remembered =
+        FEWEST_REMEMBERED.max(state.plane.store().bytes() / STORE_BYTES_FOR_EACH_REMEMBERED);
     state.plane.read(|arena, root| {
-        let mut writer = NodeWriter::new(out, arena, root.layout);
+        let mut writer = NodeWriter::new(out, arena, root.layout, most_remembered);
         with_stack(root.level, || writer.write_stored(root.id, root.level))
     })?;
     Ok(root_origin(state.plane.level()))
@@ -52,6 +65,7 @@ struct NodeWriter<'a, 's> {
     arena: Arena<'s>,
     layout: Layout,
     last_number: u32,
+    most_remembered: usize,
     numbers_of_8s: AHashMap<Square8, u32>,
     /// The other squares that are smaller than a stored leaf, by their level and their children.
     numbers_of_small: AHashMap<(Level, [u32; 4]), u32>,
@@ -59,13 +73,14 @@ struct NodeWriter<'a, 's> {
 }
 
 impl<'a, 's> NodeWriter<'a, 's> {
-    fn new(out: &'a mut dyn Write, arena: Arena<'s>, layout: Layout) -> Self {
+    fn new(out: &'a mut dyn Write, arena: Arena<'s>, layout: Layout, most_remembered: usize) -> Self {
         // Empty space is node 0 at every size, and is never written.
         Self {
             out,
             arena,
             layout,
             last_number: 0,
+            most_remembered,
             numbers_of_8s: [(0, 0)].into(),
             numbers_of_small: AHashMap::new(),
             numbers_of_stored: [(Id::EMPTY, 0)].into(),
@@ -75,6 +90,10 @@ impl<'a, 's> NodeWriter<'a, 's> {
     fn write_stored(&mut self, id: Id<'s>, level: Level) -> Result<u32> {
         if let Some(&number) = self.numbers_of_stored.get(&id) {
             return Ok(number);
+        }
+        if self.numbers_of_8s.len() + self.numbers_of_small.len() > self.most_remembered {
+            self.numbers_of_8s = [(0, 0)].into();
+            self.numbers_of_small.clear();
         }
         let arena = self.arena;
         let mut children = [0; 4];

@@ -31,23 +31,23 @@ pub const PORTABLE: Option<Target> = None;
 pub use code::Target;
 
 use super::lanes::Lanes;
-use super::sweep::Sweep;
+use super::sweep::{Surroundings, Sweep};
 use crate::rule::Table;
 use code::{Code, Rows};
 
-/// One generation of a rule, for each of the two numbers of rows that a sweep takes.
+/// A sweep takes 16, 32, 48 or 64 rows.
+const FEWEST_ROWS: usize = 16;
+
+/// One generation of a rule, for each number of rows that a sweep takes.
 #[derive(Clone)]
-pub struct Native {
-    of_64_rows: Arc<Code>,
-    of_48_rows: Arc<Code>,
-}
+pub struct Native(Arc<[Code; 4]>);
 
 impl Native {
     /// `None` if the circuit would be too large to be worth it, or the system forbids new code.
     pub fn new(target: &Target, table: &Table) -> Option<Self> {
         let circuit = synthesis::smallest_circuit(table, target.most_gates)?;
-        let compile = |rows: usize| Code::new(target, &circuit, rows / target.lanes).map(Arc::new);
-        Some(Self { of_64_rows: compile(64)?, of_48_rows: compile(48)? })
+        let compile = |size: usize| Code::new(target, &circuit, size * FEWEST_ROWS / target.lanes);
+        Some(Self(Arc::new([compile(1)?, compile(2)?, compile(3)?, compile(4)?])))
     }
 }
 
@@ -57,17 +57,18 @@ impl Sweep for Native {
         rules: [&Self; 2],
         vectors: [V; COUNT],
         generations: Range<usize>,
+        surroundings: &mut impl Surroundings<V>,
     ) -> [V; COUNT] {
         let mut first = Rows { above: vectors[0], vectors, below: vectors[0] };
         let mut second = first;
         let mut from = &mut first;
         let mut to = &mut second;
         for generation in generations {
-            let rule = rules[generation % 2];
-            let code = if COUNT * V::LANES == 64 { &rule.of_64_rows } else { &rule.of_48_rows };
-            from.above = from.vectors[COUNT - 1].previous_lane(from.vectors[COUNT - 1]);
-            from.below = from.vectors[0].next_lane(from.vectors[0]);
-            code.run(from, &mut to.vectors);
+            let [over, under] = surroundings.outside(generation % 2);
+            from.above = from.vectors[COUNT - 1].previous_lane(over.cells);
+            from.below = from.vectors[0].next_lane(under.cells);
+            rules[generation % 2].0[COUNT * V::LANES / FEWEST_ROWS - 1].run(from, &mut to.vectors);
+            surroundings.watch((generation + 1) % 2, [to.vectors[0], to.vectors[COUNT - 1]]);
             std::mem::swap(&mut from, &mut to);
         }
         from.vectors

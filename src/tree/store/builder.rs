@@ -80,11 +80,19 @@ impl<'s> Builder<'s> {
         (bookmark.epoch == self.heap.epoch).then(|| unsafe { Id::new(bookmark.key) })
     }
 
-    /// Names the squares that a stopped step was working on, in place of the last such list.
-    /// Collections keep them with their results, so that the step can go on from where it was.
-    pub fn keep_unfinished(&mut self, ids: &[Id<'s>]) {
-        self.heap.unfinished.clear();
-        self.heap.unfinished.extend(ids.iter().map(|id| id.key()));
+    /// Names the nodes that a stopped step was working on, each with one of its parts. Collections keep them
+    /// with their results, so that the step can go on from where it was.
+    ///
+    /// One thread always goes back to the same place. Several do not, so with `keeps_earlier` those named
+    /// before stay too, until they have a result.
+    pub fn keep_unfinished(&mut self, pairs: &[[Id<'s>; 2]], keeps_earlier: bool) {
+        let unfinished = &mut self.heap.unfinished;
+        // SAFETY: every collection has kept the unfinished nodes.
+        let has_result = |node: Key| self.arena.has_results(unsafe { Id::new(node) }).contains(&true);
+        unfinished.retain(|[node, _]| keeps_earlier && !has_result(*node));
+        unfinished.extend(pairs.iter().map(|pair| pair.map(Id::key)));
+        unfinished.sort_unstable();
+        unfinished.dedup();
     }
 
     pub fn node(&mut self, children: Quad<'s>) -> Result<Id<'s>> {

@@ -128,7 +128,7 @@ fn add_to_index<'s>(
 ) {
     let buckets = index.buckets();
     let mut entries = ArrayVec::<_, BLOCK_UNITS>::new();
-    ids.for_each(|id| {
+    for id in ids {
         let hash = match kind {
             SquareKind::Node => Hash::of_node(arena.node(id).children),
             SquareKind::Leaf => Hash::of_leaf::<16>(bytemuck::cast(*arena.leaf(id))),
@@ -137,7 +137,7 @@ fn add_to_index<'s>(
         let address = hash.address(buckets.len());
         prefetch(buckets.as_ptr().wrapping_add(address.bucket as usize));
         entries.push((address, id.key()));
-    });
+    }
     for &(address, key) in &entries {
         index.put(address, key, has_company);
     }

@@ -28,7 +28,7 @@ const FEWEST_BUCKETS_KEPT: usize = 1 << 8;
 /// Each growth visits every square, so a table with fewer buckets, where memory is no object, grows fourfold.
 const SMALL_INDEX: usize = 1 << 16;
 /// How full the index may get, in percent: for speed, and once the cap has stopped it growing.
-const USUAL_LOAD: usize = 75;
+const USUAL_LOAD: usize = 80;
 const CRAMPED_LOAD: usize = 90;
 
 /// A number that nothing else in the process has.
@@ -75,8 +75,9 @@ pub(super) struct Heap {
     pub blocks: Blocks,
     /// One for each thread that has written.
     pub allocators: Vec<Allocator>,
-    /// Squares that a stopped step was working on, which collections keep with their results.
-    pub unfinished: Vec<Key>,
+    /// Nodes that a stopped step was working on, each with one of its parts. Collections keep both with
+    /// their results.
+    pub unfinished: Vec<[Key; 2]>,
     /// Unique to this store, and to the time between two of its collections.
     pub epoch: u64,
     arena_bytes: usize,
@@ -256,7 +257,7 @@ impl Heap {
         for &root in roots {
             marker.mark(root);
         }
-        for &key in &self.unfinished {
+        for &key in self.unfinished.as_flattened() {
             marker.mark_with_results(key);
         }
         if share > 0.0 {

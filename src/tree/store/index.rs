@@ -4,10 +4,11 @@
 //! *tags* nearly always names the only square worth reading, with no branch. A full bucket spills into the next.
 //! Entries are never removed or moved. After a collection, or to grow, a new table is filled from the arena.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use wide::u8x16;
+use wide::{u8x16, u64x2};
 
 use super::hash::Address;
 use super::id::Key;
@@ -28,7 +29,7 @@ pub struct Bucket {
 
 /// A bucket's tags, as they were at one moment.
 #[derive(Clone, Copy)]
-pub struct Tags([u64; 2]);
+pub struct Tags(u64x2);
 
 impl Tags {
     /// A bit for each byte that is `tag`.
@@ -52,7 +53,7 @@ impl Tags {
 impl Bucket {
     #[inline(always)]
     pub fn tags(&self) -> Tags {
-        Tags([self.tags[0].load(Relaxed), self.tags[1].load(Relaxed)])
+        Tags(u64x2::from_array([self.tags[0].load(Relaxed), self.tags[1].load(Relaxed)]))
     }
 
     /// The first key with this tag. Failing that it is some other key, or the empty square's.
@@ -79,7 +80,8 @@ impl Bucket {
     #[inline(always)]
     pub fn try_add(&self, seen: Tags, entry: usize, (tag, key): (u8, Key), has_company: bool) -> bool {
         let word = entry / TAGS_IN_WORD;
-        let old = seen.0[word];
+        let [first, second] = seen.0.to_array();
+        let old = select_unpredictable(word == 0, first, second);
         let new = old | u64::from(tag) << (entry % TAGS_IN_WORD * 8);
         if !has_company {
             self.tags[word].store(new, Relaxed);

@@ -10,7 +10,7 @@ use super::blocks::{Blocks, Cursor, Full};
 use super::hash::{Address, Hash};
 use super::id::{Id, Key, Quad, Scope, SquareKind, each};
 use super::index::{Bucket, bucket_after};
-use super::marks::Marks;
+use super::marks::{Marks, set_bits};
 use super::memory::{Region, prefetch};
 use super::node::{Advance, CLAIMED, MISSING, Node};
 use crate::kernel::{ByteLeaf, Leaf};
@@ -290,14 +290,14 @@ impl<'w, 's> Writer<'w, 's> {
             // SAFETY: the index holds only squares that have been written and not collected.
             *id = unsafe { Id::new(key) };
         }
-        let mut not_found = [0u8; MOST_AT_ONCE];
-        let mut count = 0;
-        for (position, (square, id)) in squares.iter().zip(&*ids).enumerate() {
-            not_found[count % MOST_AT_ONCE] = position as u8;
-            count += usize::from(!square.is_at(arena, *id));
-        }
-        for position in not_found[..count].iter().map(|position| usize::from(*position)) {
-            ids[position] = self.find_or_add(&squares[position], addresses[position])?;
+        for start in (0..squares.len()).step_by(u64::BITS as usize) {
+            let mut not_found = 0u64;
+            for (square, id) in squares[start..].iter().zip(&ids[start..]).take(u64::BITS as usize).rev() {
+                not_found = not_found << 1 | u64::from(!square.is_at(arena, *id));
+            }
+            for position in set_bits(not_found).map(|bit| start + bit as usize) {
+                ids[position] = self.find_or_add(&squares[position], addresses[position])?;
+            }
         }
         Ok(())
     }
