@@ -31,7 +31,7 @@ fn check_run(
         let count = random.choice(counts).unwrap().min(generations - generation);
         engine.experience.chooser.forced = random.choice([Path::Memo, Path::Direct]);
         if random.u8(..4) == 0 {
-            state.plane.store().lock(&Control::new()).collect(random.f32()).unwrap();
+            state.plane.store().lock(&Control::new()).collect(random.f32(), None).unwrap();
         }
         let control = Control::new();
         let mut run = engine.start(&state, &control).unwrap();

@@ -229,7 +229,7 @@ fn edits_keep_the_states_of_bytes() {
 #[test]
 fn a_job_finishes_the_chores_that_a_cancelled_one_left() {
     let store = Store::new(64 << 20).unwrap();
-    let cells = naive::soup(&mut Rng::with_seed(8), 300, 300);
+    let cells = naive::soup(&mut fastrand::Rng::with_seed(8), 300, 300);
     let plane = naive::plane(&store, &cells);
     let control = Control::new();
     let mut lock = store.lock(&control);
@@ -242,7 +242,7 @@ fn a_job_finishes_the_chores_that_a_cancelled_one_left() {
 
 #[test]
 fn runs_are_counted_across_leaves() {
-    let cells = naive::soup(&mut Rng::with_seed(8), 200, 150);
+    let cells = naive::soup(&mut fastrand::Rng::with_seed(8), 200, 150);
     let starts = cells.iter().filter(|(x, y)| !cells.contains(&(x - 1, *y))).count();
     let store = Store::new(8 << 20).unwrap();
     let bits = naive::plane(&store, &cells);
