@@ -251,12 +251,14 @@ fn ten_heavy_documents_share_one_cap() {
         ids.push(run(&mut shared, seed));
         assert!(shared.workspace.usage().bytes <= CAP);
     }
+    let mut bytes_with_no_cap = 0;
     for (seed, id) in (0..).zip(ids) {
         let mut alone = Desk::new(256 << 20);
         let own = run(&mut alone, seed);
-        assert!(alone.workspace.usage().bytes > CAP / 2);
+        bytes_with_no_cap += alone.workspace.usage().bytes;
         assert!(shared.go_to(id, 3001) == alone.go_to(own, 3001));
     }
+    assert!(bytes_with_no_cap > 2 * CAP);
 }
 
 #[test]

@@ -127,6 +127,8 @@ impl Rig {
     /// In points, at so many pixels to a point.
     pub fn resize(&mut self, width: f32, height: f32, scale: f32) {
         self.harness.set_pixels_per_point(scale);
+        // On the frame after a change of scale, egui works the size out for itself.
+        self.settle();
         self.harness.set_size(vec2(width, height));
         self.settle();
     }
