@@ -17,7 +17,7 @@ pub fn read_colours(section: &Section, states: usize, look: &mut Look) {
     }
     for line in &section.lines {
         let words = line.text.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-        let numbers: Vec<u8> = words.map_while(|word| word.parse().ok()).take(6).collect();
+        let numbers: Vec<u8> = words.map_while(|word| word.parse::<u8>().ok()).take(6).collect();
         match numbers[..] {
             [r, g, b, last_r, last_g, last_b] => {
                 look.colours = gradient(states, [r, g, b], [last_r, last_g, last_b])
