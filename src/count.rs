@@ -43,6 +43,12 @@ pub fn parse_count(text: &str) -> Result<BigUint> {
     })
 }
 
+/// A count that must fit in 64 bits, such as a seed.
+pub fn parse_small_count(text: &str) -> Result<u64> {
+    u64::try_from(parse_count(text)?)
+        .map_err(|_| Error::Invalid(format!("{} is past 2^64 - 1", quoted(text))))
+}
+
 /// A count that may have a minus sign.
 pub fn parse_signed(text: &str) -> Result<BigInt> {
     match text.trim().strip_prefix(['-', '−']) {

@@ -31,6 +31,7 @@ mod export;
 mod formats;
 mod geom;
 mod kernel;
+mod lab;
 mod library;
 mod machine;
 #[cfg(test)]
@@ -66,6 +67,7 @@ pub mod internal {
     pub use crate::formats::readable_extensions;
     pub use crate::geom::Point;
     pub use crate::kernel::{Isa, Kernel, Leaf};
+    pub use crate::lab::{Recipe, Search, SoupSymmetry};
     pub use crate::library::BUNDLED;
     pub use crate::render::{
         Camera, Colours, Palette, Raster, Scenery, Shading, Style, TRAIL_FRAMES, Target,

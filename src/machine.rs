@@ -18,6 +18,13 @@ pub fn is_gollys(path: &std::path::Path) -> bool {
     GOLLY_PLACES.iter().any(|place| path.starts_with(place))
 }
 
+/// Lets other work, such as drawing, come before this thread's. Only Linux keeps a niceness for each thread,
+/// which the threads that it starts then inherit.
+pub fn lower_priority() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(5);
+}
+
 /// In bytes.
 #[cfg(not(target_os = "linux"))]
 pub fn memory() -> u64 {

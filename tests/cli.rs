@@ -121,8 +121,8 @@ fn a_closed_pipe_ends_the_run_quietly() {
 #[test]
 fn identify_prints_the_promised_json() {
     let line =
-        r#"{"kind":"spaceship","period":"4","dx":"1","dy":"1","growth":null,"since":"0","checked":null}"#;
-    assert_eq!(succeed("identify - --json", GLIDER).trim_end(), line);
+        r#"{"kind":"spaceship","period":"4","dx":"1","dy":"1","growth":null,"since":"0","checked":null,"#;
+    assert!(succeed("identify - --json", GLIDER).starts_with(line));
     assert!(succeed("identify -", GLIDER).contains("c/4 diagonal"));
     assert!(succeed("identify patterns/r-pentomino.rle --max-generations 1000", "").starts_with("Unknown"));
 }
@@ -318,4 +318,23 @@ fn what_fits_under_the_cap_is_saved_and_opens_again_under_it() {
     run("run soup.mc --memory 4M --output second.rle", "");
     let read = |name: &str| std::fs::read(folder.path().join(name)).unwrap();
     assert!(read("first.rle") == read("second.rle"));
+}
+
+#[test]
+fn census_and_search_print_the_promised_json() {
+    let census = succeed("census - --json", "2ob2o$2ob2o!");
+    assert!(
+        census.starts_with(r#"{"objects":[{"apgcode":"xs4_33","name":"block","count":"2"}]"#),
+        "{census}"
+    );
+    let json = |text: String| serde_json::from_str::<serde_json::Value>(&text).unwrap();
+    let search = json(succeed("search --soups 1e2 --seed 5 --symmetry D2_+1 --json", ""));
+    let rarest = search["objects"].as_array().unwrap().last().unwrap();
+    let again = succeed(
+        &format!("search --soups 1 --seed {} --symmetry D2_+1", rarest["seed"].as_str().unwrap()),
+        "",
+    );
+    assert!(again.contains(rarest["apgcode"].as_str().unwrap()));
+    assert_eq!(json(succeed("identify - --json", GLIDER))["apgcode"], "xq4_153");
+    assert!(json(succeed("identify - --json", "o!"))["apgcode"].is_null());
 }

@@ -10,12 +10,12 @@ use num_bigint::BigUint;
 
 use crate::error::{Error, Result};
 use crate::geom::Level;
-use crate::tree::{Arena, Builder, Id, LEAF_LEVEL, LEAF_SIDE, Layout, Plane, Square, with_stack};
+use crate::tree::{Arena, Builder, Id, LEAF_LEVEL, LEAF_SIDE, Layout, Plane, Square, each_cell, with_stack};
 
 const LONGEST_NEEDLE: u32 = 1000;
 const MOST_NEEDLE_CELLS: u32 = 1 << 16;
 
-type Cell = [i32; 2];
+type Cell = [i64; 2];
 /// By rows, with the square that is being searched in the middle.
 type Group<'s> = [Id<'s>; 9];
 
@@ -33,52 +33,9 @@ struct Image {
     live: usize,
 }
 
-/// Calls `visit` with each cell of a square that is not in state 0.
-fn each_cell<'s>(
-    arena: Arena<'s>,
-    layout: Layout,
-    id: Id<'s>,
-    level: Level,
-    [left, top]: Cell,
-    visit: &mut impl FnMut(Cell, u8),
-) {
-    if id.is_empty() {
-        return;
-    }
-    if level > layout.leaf_level() {
-        let half = 1 << (level - 1);
-        for (quadrant, child) in (0..).zip(arena.children(id)) {
-            each_cell(
-                arena,
-                layout,
-                child,
-                level - 1,
-                [left + quadrant % 2 * half, top + quadrant / 2 * half],
-                visit,
-            );
-        }
-        return;
-    }
-    for y in 0..1 << level {
-        let mut candidates = if layout == Layout::Bits { arena.leaf(id)[y] } else { u8::MAX.into() };
-        while candidates != 0 {
-            let x = candidates.trailing_zeros() as usize;
-            candidates &= candidates - 1;
-            match layout.state(arena, id, x, y) {
-                0 => {}
-                state => visit([left + x as i32, top + y as i32], state),
-            }
-        }
-    }
-}
-
 fn images_of(needle: &Plane) -> BTreeSet<Image> {
     let mut cells = Vec::new();
-    needle.read(|arena, root| {
-        each_cell(arena, root.layout, root.id, root.level, [0, 0], &mut |cell, state| {
-            cells.push((cell, state))
-        })
-    });
+    needle.each_cell_in(&needle.rect(), |cell, state| cells.push((cell, state)));
     let image = |orientation: u8| {
         let turned = |[x, y]: Cell| {
             let [x, y] = if orientation & 4 == 0 { [x, y] } else { [y, x] };
@@ -102,7 +59,7 @@ struct Search<'s> {
     layout: Layout,
     images: BTreeSet<Image>,
     /// No cell of an image is further than this from its first.
-    reach: i32,
+    reach: i64,
     /// The level at which groups are searched cell by cell.
     base: Level,
     known: AHashMap<Group<'s>, (Id<'s>, BigUint)>,
@@ -160,31 +117,23 @@ impl<'s> Search<'s> {
 
     fn search_cells(&self, arena: Arena<'s>, group: &Group<'s>) -> (Vec<Cell>, u64) {
         let side = 1 << self.base;
-        let is_within =
-            |[x, y]: Cell, margin: i32| [x, y].iter().all(|at| (-margin..side + margin).contains(at));
+        let is_within = |cell: Cell| cell.iter().all(|at| (0..side).contains(at));
         let mut cells = Vec::new();
         let mut count = 0;
+        // The cells are read from the corner of the reach.
         let mut try_at = |[x, y]: Cell, _| {
-            if !is_within([x, y], self.reach) {
-                return;
-            }
+            let [x, y] = [x - self.reach, y - self.reach];
             for Image { checks, live } in &self.images {
                 let placed = checks.iter().map(|&([dx, dy], state)| ([x + dx, y + dy], state));
                 if placed.clone().all(|(cell, state)| self.state_at(arena, group, cell) == state) {
-                    count += u64::from(is_within([x, y], 0));
-                    cells.extend(placed.take(*live).map(|(cell, _)| cell).filter(|cell| is_within(*cell, 0)));
+                    count += u64::from(is_within([x, y]));
+                    cells.extend(placed.take(*live).map(|(cell, _)| cell).filter(|cell| is_within(*cell)));
                 }
             }
         };
         for (i, &id) in (0..).zip(group) {
-            each_cell(
-                arena,
-                self.layout,
-                id,
-                self.base,
-                [(i % 3 - 1) * side, (i / 3 - 1) * side],
-                &mut try_at,
-            );
+            let corner = [i % 3, i / 3].map(|place| (place - 1) * side + self.reach);
+            each_cell((arena, self.layout), (id, self.base), corner, [side + 2 * self.reach; 2], &mut try_at);
         }
         (cells, count)
     }
@@ -223,7 +172,7 @@ pub fn find(builder: &mut Builder, pattern: &Plane, needle: &Plane) -> Result<Fo
     // A copy that touches the middle square, and the dead cells round it, must stay within the group.
     let base = (2 * side).next_power_of_two().ilog2().max(LEAF_LEVEL);
     let root = pattern.square_in(builder)?.padded(builder, base)?;
-    let mut search = Search { layout: root.layout, images, reach: side as i32, base, known: AHashMap::new() };
+    let mut search = Search { layout: root.layout, images, reach: side.into(), base, known: AHashMap::new() };
     let mut group = [Id::EMPTY; 9];
     group[4] = root.id;
     let (id, count) = with_stack(root.level, || search.search(builder, group, root.level))?;

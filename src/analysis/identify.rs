@@ -2,31 +2,38 @@
 
 use num_bigint::BigUint;
 
+use super::landmark::find_return;
 use super::probe::Probe;
 use super::repeat::find_repeat;
 use super::trend::find_trend;
 use super::verdict::{Behaviour, Verdict};
-use crate::control::Control;
+use crate::control::{Control, Stage};
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::geom::{LIMIT_LOG2, fraction, pow2};
+use crate::geom::{LIMIT_LOG2, log2, pow2};
 use crate::state::State;
 
-/// How many generations ahead to look, unless told otherwise.
-pub const DEFAULT_REACH: u32 = 1 << 24;
 /// The first round looks only this far, so that a simple pattern gets its answer at once.
 const FIRST_HORIZON: u8 = 16;
 /// Each round looks this many times as far as the one before.
 const HORIZON_GROWTH: u8 = 4;
 /// Up to here a search for an exact repeat is cheap enough to make for any pattern.
 const ALWAYS_SEARCHED: u32 = 1 << 10;
+/// About how many steps a round takes, for the progress bar.
+const LIKELY_STEPS: f32 = 40.0;
 
 /// Looks up to `reach` generations ahead.
 pub fn identify(engine: &mut Engine, start: &State, reach: &BigUint, control: &Control) -> Result<Verdict> {
     let reach = reach.clone().min(pow2::<BigUint>(LIMIT_LOG2) - &start.generation);
-    let mut probe = Probe { engine, start, control };
+    let mut probe = Probe::new(engine, start, control);
+    if let Some(verdict) = find_return(&mut probe, &reach)? {
+        return Ok(verdict);
+    }
+    let done_at = |horizon: &BigUint| (log2(&(horizon + 1u8)) / log2(&(&reach + 2u8))) as f32;
     let mut horizon = BigUint::from(FIRST_HORIZON).min(reach.clone());
     loop {
+        let round = Stage::whole(control).part(done_at(&(&horizon / HORIZON_GROWTH)), done_at(&horizon));
+        probe.begin_round(round, LIKELY_STEPS);
         if let Some(verdict) = verdict_within(&mut probe, &horizon, &reach)? {
             return Ok(verdict);
         }
@@ -34,8 +41,6 @@ pub fn identify(engine: &mut Engine, start: &State, reach: &BigUint, control: &C
             let checked = Some(&start.generation + reach);
             return Ok(Verdict { behaviour: Behaviour::Unknown, since: None, checked });
         }
-        // The search for a repeat takes time in proportion to the square root of its horizon.
-        control.report(fraction(&horizon, &reach).sqrt());
         horizon = (horizon * HORIZON_GROWTH).min(reach.clone());
     }
 }

@@ -2,8 +2,10 @@
 
 mod body;
 mod cost;
+mod details;
 mod find;
 mod identify;
+mod landmark;
 mod probe;
 mod pursuit;
 mod repeat;
@@ -16,8 +18,10 @@ mod walk;
 
 pub use body::Body;
 pub use cost::StepCost;
+pub use details::Details;
 pub use find::{Found, find};
-pub use identify::{DEFAULT_REACH, identify};
+pub use identify::identify;
+pub use probe::DEFAULT_REACH;
 pub use pursuit::{Pursuit, pursue};
 pub use series::{Sample, Series};
 pub use verdict::{Behaviour, Verdict};

@@ -12,6 +12,8 @@ use crate::error::Result;
 use crate::geom::pow2;
 use crate::state::State;
 
+/// How many generations ahead to look, unless told otherwise.
+pub const DEFAULT_REACH: u32 = 1 << 24;
 /// How many times the bounds are measured to tell whether a pattern is spreading.
 const SPREAD_MEASUREMENTS: u8 = 8;
 
@@ -19,11 +21,35 @@ pub struct Probe<'a> {
     pub engine: &'a mut Engine,
     pub start: &'a State,
     pub control: &'a Control,
+    /// This round's share of the progress bar, and how many steps it has taken and is likely to take.
+    round: Stage<'a>,
+    steps: f32,
+    likely_steps: f32,
 }
 
-impl Probe<'_> {
+impl<'a> Probe<'a> {
+    pub fn new(engine: &'a mut Engine, start: &'a State, control: &'a Control) -> Self {
+        Self { engine, start, control, round: Stage::silent(control), steps: 0.0, likely_steps: 1.0 }
+    }
+
+    pub fn begin_round(&mut self, round: Stage<'a>, likely_steps: f32) {
+        self.round = round;
+        self.steps = 0.0;
+        self.likely_steps = likely_steps;
+    }
+
+    /// The shares get smaller, so that the bar keeps moving however many steps there are.
+    fn next_step(&mut self) -> Stage<'a> {
+        let done = |steps: f32| steps / (steps + self.likely_steps);
+        let stage = self.round.part(done(self.steps), done(self.steps + 1.0));
+        self.steps += 1.0;
+        stage.report(0.0);
+        stage
+    }
+
     pub fn after(&mut self, state: &State, count: &BigUint) -> Result<State> {
-        self.engine.advance(state, count, Stage::silent(self.control))
+        let stage = self.next_step();
+        self.engine.advance(state, count, stage)
     }
 
     pub fn at(&mut self, offset: &BigUint) -> Result<State> {
@@ -33,11 +59,13 @@ impl Probe<'_> {
     /// The populations of `count` generations in a row, the first of them at `offset`.
     pub fn populations(&mut self, offset: &BigUint, count: usize) -> Result<Vec<BigInt>> {
         let state = self.at(offset)?;
+        let stage = self.next_step();
         let mut run = self.engine.start(&state, self.control)?;
         let mut populations = vec![run.population().into()];
         while populations.len() < count {
             run.advance(&BigUint::one(), Stage::silent(self.control))?;
             populations.push(run.population().into());
+            stage.report(populations.len() as f32 / count as f32);
         }
         Ok(populations)
     }

@@ -155,7 +155,7 @@ fn find_recurrence(probe: &mut Probe, horizon: &BigUint) -> Result<Option<Recurr
 }
 
 /// How far the pattern has moved after `period`, if it is otherwise the same.
-fn shift_after(probe: &mut Probe, state: &State, period: &BigUint) -> Result<Option<Point>> {
+pub fn shift_after(probe: &mut Probe, state: &State, period: &BigUint) -> Result<Option<Point>> {
     let later = probe.after(state, period)?;
     if Outline::of(state) != Outline::of(&later) {
         return Ok(None);

@@ -190,3 +190,61 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_large_fleet_is_identified_by_its_landmark_and_one_stray_ship_spoils_that() {
+    let glider = naive::picture(naive::GLIDER);
+    let mut fleet: Cells = (0..1600).flat_map(|i| naive::moved(&glider, i % 40 * 50, i / 40 * 50)).collect();
+    let short_cut = |cells: &Cells| {
+        let state = naive::state(cells, &Rule::default(), 64 << 20);
+        let (mut engine, control) = (Engine::new(1).unwrap(), Control::new());
+        landmark::find_return(&mut probe::Probe::new(&mut engine, &state, &control), &DEFAULT_REACH.into())
+            .unwrap()
+    };
+    let ship = Behaviour::Repeats { period: 4u8.into(), shift: Point::new(1, 1) };
+    assert_eq!(short_cut(&fleet), Some(Verdict::proved(ship, BigUint::ZERO)));
+    fleet.extend(glider.iter().map(|(x, y)| (-500 - x, 900 + y)));
+    assert_eq!(short_cut(&fleet), None);
+}
+
+#[test]
+fn a_population_that_changes_long_after_the_reach_is_not_said_to_settle() {
+    let block = naive::moved(&naive::picture("OO OO"), 1 << 30, (1 << 30) + 1);
+    let away: Cells = naive::picture(naive::GLIDER).iter().map(|(x, y)| (-9 - x, -9 - y)).collect();
+    let cells = &(&naive::picture(naive::GLIDER) | &away) | &block;
+    assert_eq!(verdict(&cells, "B3/S23", DEFAULT_REACH).behaviour, Behaviour::Unknown);
+}
+
+#[test]
+fn a_replicator_is_unknown() {
+    assert_eq!(verdict(&naive::picture("O"), "B1357/S1357", DEFAULT_REACH).behaviour, Behaviour::Unknown);
+}
+
+fn details(cells: &Cells, rule: &str) -> Details {
+    let state = naive::state(cells, &rule.parse().unwrap(), 64 << 20);
+    Details::of(&mut Engine::new(1).unwrap(), &state, &verdict(cells, rule, 1024), &Control::new()).unwrap()
+}
+
+#[test]
+fn the_details_are_those_of_the_cycle_that_a_pattern_falls_into() {
+    // A row of ten becomes a pentadecathlon.
+    let Details { apgcode, name, population, size, heat, .. } =
+        details(&naive::picture("OOOOOOOOOO"), "B3/S23");
+    assert_eq!((apgcode.as_deref(), name), (Some("xp15_4r4z4r4"), Some("pentadecathlon")));
+    assert_eq!((population, size, heat), (Some([12, 40]), Some([16, 9]), Some(22.4)));
+}
+
+#[test]
+fn an_object_behaves_the_same_at_both_ends_of_its_range_of_rules() {
+    let glider = naive::picture(naive::GLIDER);
+    let range = details(&glider, "B3/S23").rules.unwrap();
+    assert_eq!(range[0], "B3aijn/S2ae3jnr");
+    for rule in range {
+        for generations in 1..=4 {
+            let after = |rule: &Rule| naive::run(&glider, rule, 0, generations);
+            assert_eq!(after(&rule.parse().unwrap()), after(&Rule::default()));
+        }
+    }
+    let block = details(&naive::picture("OO OO"), "B3/S23");
+    assert_eq!(block.rules.unwrap(), ["B/S3a", "B1e2-a345678/S012345678"]);
+}

@@ -12,9 +12,12 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::probe::Probe;
+use super::probe::{DEFAULT_REACH, Probe};
 use super::verdict::{Behaviour, Verdict};
-use crate::error::Result;
+use crate::engine::Scale;
+use crate::error::{Error, Result};
+use crate::geom::pow2;
+use crate::lab::least_period;
 
 const LONGEST_WINDOW: usize = 1 << 14;
 /// A large tree is slow to step, so its longest window is this divided by its number of squares.
@@ -28,6 +31,13 @@ const SPOT_CHECK: usize = 8;
 /// Steady growth at most doubles in twice the time, if it began early enough to be seen. A population that
 /// is multiplied by more than this has no trend worth looking for.
 const MOST_GROWTH_IN_TWICE_THE_TIME: u8 = 3;
+/// Nor has one that is this many times as large on the way, as a replicator's is between powers of two.
+const MOST_SWING: u8 = 16;
+/// Past the reach, each spot check is this many times as far as the last, up to 2 to this power.
+const FAR_GROWTH: u8 = 3;
+const FURTHEST_LOG2: u32 = 64;
+/// They end when they have computed this many results.
+const FAR_EFFORT: u64 = 1 << 18;
 
 /// The populations in a window, and how they go on.
 struct Trend {
@@ -38,11 +48,20 @@ struct Trend {
     growth: BigInt,
 }
 
+/// The last spot check that was made.
+struct FarCheck {
+    offset: BigUint,
+    holds: bool,
+}
+
 /// A trend in the generations before `horizon` that spot checks up to `reach` bear out.
 pub fn find_trend(probe: &mut Probe, horizon: &BigUint, reach: &BigUint) -> Result<Option<Verdict>> {
     let half = horizon / 2u8;
     let end = probe.at(horizon)?.plane;
     if end.population() > probe.at(&half)?.plane.population() * MOST_GROWTH_IN_TWICE_THE_TIME {
+        return Ok(None);
+    }
+    if probe.at(&(horizon * 5u8 / 7u8))?.plane.population() > end.population() * MOST_SWING {
         return Ok(None);
     }
     let affordable = (WINDOW_EFFORT / end.tree_size().squares().max(1)).clamp(SPOT_CHECK, LONGEST_WINDOW);
@@ -55,12 +74,18 @@ pub fn find_trend(probe: &mut Probe, horizon: &BigUint, reach: &BigUint) -> Resu
         let trend = Trend::guess(probe, horizon - window, window)?;
         let is_plausible = trend.period * FEWEST_PERIODS <= window && !trend.growth.is_negative();
         if is_plausible && trend.is_borne_out(probe, horizon, reach)? {
+            let far = trend.check_further(probe, reach)?;
+            let checked = Some(&probe.start.generation + far.offset);
+            if !far.holds {
+                // Whatever it does, it does not begin to until after the reach.
+                return Ok(Some(Verdict { behaviour: Behaviour::Unknown, since: None, checked }));
+            }
             let since = &probe.start.generation + trend.beginning(probe, longest_window)?;
             let growth = trend.growth.magnitude().clone();
             return Ok(Some(Verdict {
                 behaviour: Behaviour::Trend { period: trend.period.into(), growth },
                 since: Some(since),
-                checked: Some(&probe.start.generation + reach),
+                checked,
             }));
         }
     }
@@ -108,6 +133,33 @@ impl Trend {
         Ok(horizon == reach || probe.is_spreading(reach)?)
     }
 
+    /// Goes on past the reach for as long as that is cheap, unless the user has asked for a short one.
+    fn check_further(&self, probe: &mut Probe, reach: &BigUint) -> Result<FarCheck> {
+        let mut last = FarCheck { offset: reach.clone(), holds: true };
+        let effort_ends = probe.engine.counts().computed + FAR_EFFORT;
+        let mut state = probe.at(reach)?;
+        // The memo is of no use at the edges of a bounded grid, or under a long range.
+        let is_wanted = *reach >= DEFAULT_REACH.into()
+            && state.rule.grid().is_none()
+            && Scale::of(state.rule.law()).is_some();
+        while is_wanted
+            && last.holds
+            && last.offset < pow2(FURTHEST_LOG2)
+            && probe.engine.counts().computed < effort_ends
+        {
+            // One jump for the engine, and one generation, so that the phase moves on.
+            let step = pow2::<BigUint>((&last.offset * FAR_GROWTH).bits() as u32 - 1) + 1u8;
+            state = match probe.after(&state, &step) {
+                Err(Error::OutOfMemory | Error::Limit(_)) => break,
+                later => later?,
+            };
+            last.offset += step;
+            last.holds = BigInt::from(state.shown(probe.control)?.plane.population())
+                == self.predict(last.offset.clone());
+        }
+        Ok(last)
+    }
+
     /// The offset from which the trend holds.
     fn beginning(&self, probe: &mut Probe, window: usize) -> Result<BigUint> {
         // Halving crosses a long way quickly, but it is only a guide, because a trend can come and go.
@@ -133,22 +185,4 @@ impl Trend {
         }
         Ok(holds_from)
     }
-}
-
-/// The least period of a sequence: its length, less that of its longest *border*, which is a shorter
-/// prefix that is also a suffix. The borders are found as in the Knuth-Morris-Pratt search.
-fn least_period<T: PartialEq>(items: &[T]) -> usize {
-    // `borders[i]` is the length of the longest border of `items[..=i]`.
-    let mut borders = vec![0; items.len()];
-    for i in 1..items.len() {
-        let mut border = borders[i - 1];
-        while border > 0 && items[i] != items[border] {
-            border = borders[border - 1];
-        }
-        if items[i] == items[border] {
-            border += 1;
-        }
-        borders[i] = border;
-    }
-    items.len() - borders.last().unwrap_or(&0)
 }

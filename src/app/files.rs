@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::pin::Pin;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
@@ -24,6 +25,8 @@ pub enum Purpose {
     Save,
     Picture(Box<Export>),
     Populations,
+    /// With its JSON.
+    Tally(Arc<str>),
     Folder,
     Zip,
 }
@@ -35,6 +38,7 @@ impl Purpose {
             Self::Save => "Save the pattern",
             Self::Picture(_) => "Export a picture",
             Self::Populations => "Export the populations",
+            Self::Tally(_) => "Export the tally",
             Self::Folder => "Add a folder to the library",
             Self::Zip => "Add a zip to the library",
         }
@@ -48,6 +52,7 @@ impl Purpose {
             Self::Picture(export) if export.length != Length::Frames(1) => Some("gif"),
             Self::Picture(_) => Some("png"),
             Self::Populations => Some("csv"),
+            Self::Tally(_) => Some("json"),
         }
     }
 }

@@ -9,7 +9,7 @@ use super::action::{Action, TabAction, WindowAction};
 use super::files::Purpose;
 use super::keymap::Keymap;
 use super::sides::Side;
-use crate::document::{Consent, Destination, DocumentId, RecoveryFile, Request, Source};
+use crate::document::{Consent, Destination, DocumentId, Notice, RecoveryFile, Request, Source};
 use crate::editor::{Command, PasteMode, UndoGroup};
 use crate::geom::{Point, Rect};
 use crate::velocity::Velocity;
@@ -30,6 +30,8 @@ pub enum Intent {
     },
     /// Moves the view at this velocity from where it is.
     Follow(Velocity),
+    /// The same, where the view is right for this generation, and plays.
+    FollowFrom(Velocity, BigUint),
     CentreOn(Point),
     FitTo(Rect),
     /// Keeps the selection in the library, under this name.
@@ -37,8 +39,10 @@ pub enum Intent {
     /// Brings a side panel in front of those that it shares a column with.
     ShowSide(Side),
     Dismiss(Card),
+    Notify(Notice),
 
     Open(Source),
+    OpenInNewTab(Source),
     Recover(Vec<Arc<RecoveryFile>>),
     ChooseFile(Purpose),
     FileChosen(Purpose, Destination),

@@ -65,7 +65,8 @@ pub const MENUS: &[Menu] = &[
             window("open-clipboard", W::OpenClipboard, "Open the clipboard", &["Ctrl+Shift+O"], "Open text copied from a forum, a wiki or Golly"),
         ]),
         group(&[
-            window("soup", W::Soup, "Random soup", &["Ctrl+Shift+N"], "Start on 256 by 256 random cells"),
+            window("soup", W::Soup, "Random soup", &["Ctrl+Shift+N"], "Start on random cells; the lab sets their size, density and symmetry"),
+            window("next-soup", W::NextSoup, "Next soup", &["N"], "Go on to the soup with the next seed, at the same speed"),
             window("billion", W::Billion, "Grow a billion cells", &[], "Run one row of 2^20 cells for 2^19 generations"),
             window("galaxy", W::Galaxy, "Metapixel galaxy", &[], "Life running inside Life, from Golly's collection if that is installed"),
             window("more-patterns", W::MorePatterns, "Get more patterns…", &[], "Where to find thousands more"),
@@ -234,11 +235,14 @@ pub const MENUS: &[Menu] = &[
     Menu { title: "Explore", groups: &[
         group(&[
             window("library", W::Library, "Library", &["F3"], "Bundled patterns, recent files and your folders"),
+            window("lab", W::Lab, "Soup lab", &["F9"], "Soups, their census, and the search for rare objects"),
             window("plots", W::Plots, "Plots", &["F7"], "Population over time, and the engine's work"),
             window("inspector", W::Inspector, "HashLife inspector", &["F8"], "See the quadtree, the memo and the recursion"),
         ]),
         group(&[
             tab("identify", T::Identify, "Identify", &["F6"], "Say whether the pattern or the selection dies, repeats, travels or grows"),
+            window("census", W::Census, "Census", &["C"], "Run the pattern or the selection until it settles, and list its objects"),
+            window("search", W::Search, "Start or stop a search", &["Shift+F9"], "Run soup after soup under this rule, and keep a tally of what they leave"),
         ]),
     ]},
     Menu { title: "Help", groups: &[

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use num_bigint::BigUint;
-
 use super::dialogs::questions::Recover;
 use super::tab::Tab;
-use super::tabs::{Opening, Placement};
+use super::tabs::{Launch, Opening, Placement};
 use super::window::App;
 use crate::document::{DocumentId, Message, Notice, RecoveryFile, Source};
 use crate::library::Bundled;
@@ -50,11 +48,10 @@ impl App {
     }
 
     pub fn open(&mut self, source: Source, placement: Placement) {
-        self.open_and_run(source, placement, None);
+        self.open_and_run(source, placement, Launch::Paused);
     }
 
-    /// With a `goal`, Hyperspeed runs to that generation.
-    pub(super) fn open_and_run(&mut self, source: Source, placement: Placement, goal: Option<BigUint>) {
+    pub(super) fn open_and_run(&mut self, source: Source, placement: Placement, launch: Launch) {
         let front = self.tabs.front();
         let like = front.id();
         if placement == Placement::Current && front.snapshot.is_disposable {
@@ -67,10 +64,13 @@ impl App {
         }
         self.notices.drop_seen();
         self.greeting.shows_hint = false;
+        if let Source::Soup(recipe, _) = source {
+            self.panels.lab.soup.set(recipe);
+        }
         let bundled = if let Source::Bundled(pattern) = source { Some(pattern) } else { None };
         let document = self.worker.new_document();
         document.send(Message::Open { source, like: Some(like) });
-        self.tabs.expect(Opening { document, placement, bundled, is_browsed, goal });
+        self.tabs.expect(Opening { document, placement, bundled, is_browsed, launch });
     }
 
     /// Gives each a tab, with the first in front.
@@ -99,7 +99,7 @@ impl App {
             placement: Placement::CopyOf(original),
             bundled: None,
             is_browsed: false,
-            goal: None,
+            launch: Launch::Paused,
         });
     }
 }

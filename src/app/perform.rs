@@ -8,16 +8,17 @@ use super::dialogs::{entry, export, key_sheet, rule::SetRule, sheets};
 use super::files::{Choice, FileDialog, Purpose, Suggestion, file_stem, is_shelf};
 use super::intent::{Card, Intent};
 use super::look;
+use super::panels::lab::Page;
 use super::sides::Side;
-use super::tabs::Placement;
+use super::tabs::{Launch, Placement};
 use super::window::{App, ClipboardUse};
 use crate::document::{Destination, DocumentId, Message, Notice, Request, Source};
 use crate::editor::Command;
 use crate::geom::pow2;
 use crate::library::Bundled;
+use crate::options::Options;
 use crate::worker::{Drive, Stakes};
 
-const SOUP_DENSITY: f64 = 0.375;
 /// This pattern has a billion cells after 2 to this power generations.
 const BILLION_PATTERN: &str = "row-of-2-20";
 const BILLION_LOG2: u32 = 19;
@@ -42,11 +43,32 @@ impl App {
             OpenPath => self.type_path(id, Purpose::Open),
             OpenClipboard => self.wanted_clipboard = Some(ClipboardUse::Open),
             Soup => {
-                self.open(Source::Soup { density: SOUP_DENSITY, seed: fastrand::u64(..) }, Placement::Current)
+                let recipe = self.panels.lab.soup.any();
+                self.open(Source::Soup(recipe, None), Placement::Current);
+            }
+            NextSoup => {
+                let launch = Launch::As(front.document.drive().afresh());
+                let recipe = self.panels.lab.soup.next();
+                self.open_and_run(Source::Soup(recipe, None), Placement::Current, launch);
+            }
+            Lab => self.toggle_side(Side::Lab),
+            Census => {
+                front.pause_and_request(Request::Census);
+                self.choices.sides.open(Side::Lab);
+                self.panels.lab.page = Page::Census;
+            }
+            Search => {
+                let options =
+                    Options { memory: self.worker.usage().limit, ..self.environment.options.clone() };
+                if let Err(error) = self.panels.lab.search.toggle(&front.snapshot.state.rule, &options) {
+                    self.notices.add(Notice::error(format!("Could not search: {error}")));
+                }
+                self.choices.sides.open(Side::Lab);
+                self.panels.lab.page = Page::Search;
             }
             Billion => {
                 let source = Source::Bundled(Bundled::named(BILLION_PATTERN));
-                self.open_and_run(source, Placement::Current, Some(pow2(BILLION_LOG2)));
+                self.open_and_run(source, Placement::Current, Launch::HyperspeedTo(pow2(BILLION_LOG2)));
             }
             Galaxy => match self.environment.galaxy() {
                 Some(path) => self.open(Source::LibraryFile(path), Placement::Current),
@@ -134,18 +156,27 @@ impl App {
                 self.dialogs.last_density = Some(typed);
             }
             Intent::Follow(velocity) => tab.follow(velocity),
+            Intent::FollowFrom(velocity, generation) => {
+                tab.follow_from(velocity, &generation);
+                tab.document.steer(Drive::play);
+            }
             Intent::CentreOn(cell) => tab.view.centre_on(cell),
-            Intent::FitTo(cells) => tab.fit_to(Some(cells)),
+            Intent::FitTo(cells) => {
+                tab.stop_following();
+                tab.fit_to(Some(cells));
+            }
             Intent::KeepStamp(name) => self.keep_stamp(id, name),
             Intent::ShowSide(side) => self.choices.sides.open(side),
+            Intent::Notify(notice) => self.notices.add(notice),
             Intent::Dismiss(Card::Notice(text)) => self.notices.dismiss(&text),
-            Intent::Dismiss(Card::Verdict) => tab.remarks.verdict = None,
+            Intent::Dismiss(Card::Verdict) => tab.remarks.identity = None,
             Intent::Dismiss(Card::Found) => tab.remarks.finding = None,
             Intent::Dismiss(Card::RuleOffer) => tab.remarks.offered_rule = None,
             Intent::Dismiss(Card::Welcome) => self.greeting.shows_hint = false,
             Intent::Dismiss(Card::LastTabs) => self.greeting.offers_last_tabs = false,
 
             Intent::Open(source) => self.open(source, Placement::Current),
+            Intent::OpenInNewTab(source) => self.open(source, Placement::NewTab),
             Intent::Recover(files) => self.open_all(files.into_iter().map(Source::Recovery).collect()),
             Intent::ChooseFile(purpose) => self.choose_file(id, purpose),
             Intent::FileChosen(purpose, destination) => self.use_file(id, purpose, destination),
@@ -302,6 +333,7 @@ impl App {
             Purpose::Save => Request::SaveAs(destination),
             Purpose::Picture(export) => Request::ExportPicture(destination, export),
             Purpose::Populations => Request::ExportPopulations(destination),
+            Purpose::Tally(json) => Request::ExportText(destination, json),
         };
         self.carry_out(id, Intent::Request(request));
     }

@@ -1,7 +1,7 @@
-//! What a tab shows about its pattern for as long as that holds: a verdict, copies found, an offer and labels.
+//! What a tab shows about its pattern for as long as that holds: a verdict, a census, copies found, an offer and labels.
 
-use crate::analysis::{Found, Verdict};
-use crate::document::Snapshot;
+use crate::analysis::Found;
+use crate::document::{Identity, Inventory, Snapshot};
 use crate::formats::Label;
 use crate::geom::{Point, Rect};
 use crate::rule::Rule;
@@ -22,7 +22,8 @@ impl Finding {
 
 #[derive(Default)]
 pub struct Remarks {
-    pub verdict: Option<Verdict>,
+    pub identity: Option<Identity>,
+    pub inventory: Option<Inventory>,
     pub finding: Option<Finding>,
     /// The rule of what is being pasted, or has just been, if that is not the pattern's.
     pub offered_rule: Option<Rule>,
@@ -36,7 +37,8 @@ impl Remarks {
     pub fn update(&mut self, old: &Snapshot, new: &Snapshot) {
         let is_edited = old.revision != new.revision;
         if is_edited {
-            self.verdict = None;
+            self.identity = None;
+            self.inventory = None;
         }
         self.drop_stale_finding(new);
         let is_dropped = old.ghost.is_some() && !is_edited;
@@ -53,7 +55,7 @@ impl Remarks {
     }
 
     pub fn dismiss(&mut self) {
-        self.verdict = None;
+        self.identity = None;
         self.finding = None;
         self.offered_rule = None;
     }

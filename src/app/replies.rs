@@ -6,7 +6,9 @@ use super::leaving::Step;
 use super::remarks::Finding;
 use super::tabs::Placement;
 use super::window::App;
-use crate::document::{DocumentId, Message, Notice, Outcome, Question, Request, Snapshot, Source, file_name};
+use crate::document::{
+    DocumentId, Inventory, Message, Notice, Outcome, Question, Request, Scope, Snapshot, Source, file_name,
+};
 use crate::error::Error;
 use crate::render::Colours;
 use crate::worker::{News, Reply};
@@ -60,13 +62,26 @@ impl App {
                     self.settings.add_recent(path.clone());
                 }
                 self.tabs.add(opening, snapshot);
+                if let (Message::Open { source: Source::Ash(ash), .. }, Some(tab)) =
+                    (message, self.tabs.get_mut(id))
+                {
+                    tab.take_inventory(Inventory { scope: Scope::Whole, ash, is_apart: false });
+                }
             }
             Ok(Outcome::Copied(text)) => self.context.copy_text(text),
             Ok(Outcome::Saved(path)) => self.settings.add_recent(path),
             Ok(Outcome::Asks(question)) => self.ask(id, question, message),
-            Ok(Outcome::Identified(verdict)) => {
+            Ok(Outcome::Identified(identity)) => {
                 if let Some(tab) = self.tabs.get_mut(id) {
-                    tab.remarks.verdict = Some(verdict);
+                    tab.remarks.identity = Some(*identity);
+                }
+            }
+            Ok(Outcome::Counted(inventory)) if inventory.is_apart => {
+                self.open(Source::Ash(inventory.ash), Placement::NewTab)
+            }
+            Ok(Outcome::Counted(inventory)) => {
+                if let Some(tab) = self.tabs.get_mut(id) {
+                    tab.take_inventory(inventory);
                 }
             }
             Ok(Outcome::Found(found, among)) => {
@@ -117,11 +132,14 @@ impl App {
             Message::Request(Request::Paste(_)) => "paste the clipboard".into(),
             Message::Request(Request::Tile(_)) => "tile with the clipboard".into(),
             Message::Request(Request::Find(_)) => "look for the selection or the clipboard".into(),
+            Message::Request(Request::Census) => "take a census".into(),
             Message::Request(Request::KeepStamp(_, name)) => format!("keep {name}"),
             Message::Request(Request::Stamp(source)) => format!("paste {}", source.name()),
             Message::Request(Request::Save { .. }) => format!("save {own_name}"),
             Message::Request(Request::SaveAs(to)) => format!("save {}", file_name(&to.path)),
-            Message::Request(Request::ExportPicture(to, _) | Request::ExportPopulations(to)) => {
+            Message::Request(
+                Request::ExportPicture(to, _) | Request::ExportPopulations(to) | Request::ExportText(to, _),
+            ) => {
                 format!("export {}", file_name(&to.path))
             }
             _ => return self.notices.add(Notice::error(error.to_string())),

@@ -98,6 +98,7 @@ impl Scene<'_> {
             Action::Window(LightTheme) => self.settings.light,
             Action::Window(WheelPans) => self.settings.wheel_pans,
             Action::Window(Library) => self.choices.sides.is_open(Side::Library),
+            Action::Window(Lab) => self.choices.sides.is_open(Side::Lab),
             Action::Window(Info) => self.choices.sides.is_open(Side::Info),
             Action::Window(Colour(colours)) => self.settings.colours == colours,
             Action::Window(Plots) => self.choices.shows_plots,

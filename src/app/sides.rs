@@ -8,16 +8,18 @@ pub enum Side {
     Library,
     Info,
     Inspector,
+    Lab,
 }
 
 impl Side {
-    const ALL: [Self; 3] = [Self::Library, Self::Info, Self::Inspector];
+    const ALL: [Self; 4] = [Self::Library, Self::Info, Self::Inspector, Self::Lab];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Library => "Patterns",
             Self::Info => "About",
             Self::Inspector => "Quadtree",
+            Self::Lab => "Soups",
         }
     }
 }

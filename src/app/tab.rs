@@ -12,7 +12,7 @@ use super::remarks::Remarks;
 use super::settings::RememberedTab;
 use super::view::{Tracking, View, ZOOM_ROUNDING};
 use crate::analysis::{Body, Pursuit};
-use crate::document::{DocumentId, Request, Snapshot};
+use crate::document::{DocumentId, Inventory, Request, Scope, Snapshot};
 use crate::editor::{Command, UndoGroup};
 use crate::formats::ViewerScript;
 use crate::geom::{Point, Rect};
@@ -166,7 +166,7 @@ impl Tab {
             self.pause();
         }
         if command.selects() {
-            self.remarks.verdict = None;
+            self.remarks.identity = None;
         }
         if matches!(command, Command::Restart(_)) {
             self.pause();
@@ -287,7 +287,8 @@ impl Tab {
 
     /// Follows the spaceship that was last identified, or else asks what moves.
     fn start_following(&mut self) {
-        let Some(velocity) = self.remarks.verdict.as_ref().and_then(|verdict| verdict.behaviour.velocity())
+        let Some(velocity) =
+            self.remarks.identity.as_ref().and_then(|identity| identity.verdict.behaviour.velocity())
         else {
             // The run waits for the answer, so that the selection is still on what it holds.
             self.document.steer(|drive| drive.is_held = true);
@@ -300,17 +301,32 @@ impl Tab {
         self.follow(velocity);
     }
 
+    /// Keeps a census, and frames the ash if the whole pattern has become that.
+    pub fn take_inventory(&mut self, inventory: Inventory) {
+        if inventory.scope == Scope::Whole {
+            self.stop_following();
+            self.view.wants_fit = false;
+            self.fit_to(Body::of(&inventory.ash.state.plane, None).bounds);
+        }
+        self.remarks.inventory = Some(inventory);
+    }
+
     pub fn pursue(&mut self, Pursuit { velocity, place, generation }: Pursuit) {
         self.view.centre_on(&place + &velocity.between(&generation, &self.snapshot.state.generation));
         self.follow(velocity);
     }
 
     pub fn follow(&mut self, velocity: Velocity) {
-        self.command(Command::Carry(Some(velocity.clone())));
-        self.view.follow(velocity, &self.snapshot.state.generation);
+        self.follow_from(velocity, &self.snapshot.state.generation.clone());
     }
 
-    fn stop_following(&mut self) {
+    /// The view is where it should be at `generation`.
+    pub fn follow_from(&mut self, velocity: Velocity, generation: &BigUint) {
+        self.command(Command::Carry(Some(velocity.clone())));
+        self.view.follow(velocity, generation);
+    }
+
+    pub fn stop_following(&mut self) {
         if matches!(self.view.tracking, Tracking::Follow(_)) {
             self.command(Command::Carry(None));
             self.view.tracking = Tracking::Off;

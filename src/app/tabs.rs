@@ -10,7 +10,7 @@ use super::tab::Tab;
 use super::view::Tracking;
 use crate::document::{Consent, DocumentId, Message, Snapshot};
 use crate::library::Bundled;
-use crate::worker::DocumentHandle;
+use crate::worker::{DocumentHandle, Drive};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Placement {
@@ -23,6 +23,13 @@ pub enum Placement {
     CopyOf(DocumentId),
 }
 
+/// How a new tab starts.
+pub enum Launch {
+    Paused,
+    HyperspeedTo(BigUint),
+    As(Drive),
+}
+
 /// A document that has been asked for, and is not ready yet.
 pub struct Opening {
     pub document: DocumentHandle,
@@ -30,8 +37,7 @@ pub struct Opening {
     pub bundled: Option<&'static Bundled>,
     /// It was picked from the library, so the next pick makes it needless.
     pub is_browsed: bool,
-    /// A generation for Hyperspeed to run to.
-    pub goal: Option<BigUint>,
+    pub launch: Launch,
 }
 
 /// There is always at least one.
@@ -142,9 +148,18 @@ impl Tabs {
         let mut tab = Tab::new(opening.document, snapshot);
         tab.bundled = opening.bundled;
         tab.obey_script();
-        if opening.goal.is_some() {
-            tab.view.tracking = Tracking::Fit;
-            tab.document.steer(|drive| drive.start_hyperspeed(opening.goal));
+        match opening.launch {
+            Launch::Paused => {}
+            Launch::HyperspeedTo(goal) => {
+                tab.view.tracking = Tracking::Fit;
+                tab.document.steer(|drive| drive.start_hyperspeed(Some(goal)));
+            }
+            Launch::As(drive) => {
+                if drive.is_hyperspeed() {
+                    tab.view.tracking = Tracking::Body { home: tab.snapshot.state.plane.bounds() };
+                }
+                tab.document.steer(|own| *own = drive);
+            }
         }
         let current = self.arriving.and_then(|id| self.get(id)).unwrap_or(self.front());
         let placement = match opening.placement {

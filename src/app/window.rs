@@ -155,7 +155,7 @@ impl App {
         intents.extend(panels::tab_strip::show(context, scene, &titles, id));
         intents.extend(panels::palette::show(context, scene));
         intents.extend(panels::status::show(context, scene, &front.view, front.pointer.position));
-        intents.extend(self.panels.show_sides(context, scene, id, &front.view));
+        intents.extend(self.panels.show_sides(context, scene, id, &front.view, &front.remarks));
         intents.extend(self.panels.plots.show(context, scene));
         intents.extend(panels::timeline::show(context, scene, &mut front.scrubbing));
         let cards = Cards {
@@ -171,14 +171,13 @@ impl App {
         let canvas = context.available_rect();
         front.view.scale = context.pixels_per_point() * buffer_scale;
         front.view.place(canvas, bottom - canvas.bottom(), front.pointer.is_busy());
-        let inspector = &mut self.panels.inspector;
         intents.extend(panels::canvas::show(
             context,
             scene,
             &mut front.view,
             &mut front.pointer,
             &front.remarks,
-            inspector,
+            &mut self.panels,
         ));
         if self.dialogs.document().is_none_or(|document| document == id) {
             intents.extend(self.dialogs.show(context, scene));

@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use super::count::Count;
 use super::input::Input;
-use super::messages::Failure;
+use super::messages::{Failure, print_json};
 use super::progress::with_progress;
-use crate::analysis::{Behaviour, DEFAULT_REACH, Verdict, identify};
+use crate::analysis::{Behaviour, DEFAULT_REACH, Details, Verdict, identify};
 
 #[derive(Args)]
 pub struct Identify {
@@ -34,14 +34,26 @@ struct Report {
     growth: Option<String>,
     since: Option<String>,
     checked: Option<String>,
+    apgcode: Option<String>,
+    name: Option<&'static str>,
+    population: Option<[String; 2]>,
+    size: Option<[String; 2]>,
+    heat: Option<String>,
+    rules: Option<[String; 2]>,
 }
 
 impl Report {
-    fn of(verdict: &Verdict) -> Self {
+    fn of(verdict: &Verdict, details: Details) -> Self {
         let mut report = Self {
             kind: verdict.behaviour.name(),
             since: verdict.since.as_ref().map(ToString::to_string),
             checked: verdict.checked.as_ref().map(ToString::to_string),
+            apgcode: details.apgcode,
+            name: details.name,
+            population: details.population.map(|range| range.map(|cells| cells.to_string())),
+            size: details.size.map(|sides| sides.map(|side| side.to_string())),
+            heat: details.heat.map(|heat| format!("{heat:.2}")),
+            rules: details.rules,
             ..Self::default()
         };
         match &verdict.behaviour {
@@ -67,14 +79,19 @@ impl Identify {
             None => DEFAULT_REACH.into(),
         };
         let mut universe = self.input.load()?;
-        let verdict = with_progress("Identifying", |control, _| {
-            identify(&mut universe.engine, &universe.pattern.state, &reach, control)
+        let (engine, start) = (&mut universe.engine, &universe.pattern.state);
+        let (verdict, details) = with_progress("Identifying", |control, _| {
+            let verdict = identify(engine, start, &reach, control)?;
+            Details::of(engine, start, &verdict, control).map(|details| (verdict, details))
         })?;
-        let line = if self.json {
-            serde_json::to_string(&Report::of(&verdict)).map_err(io::Error::from)?
-        } else {
-            verdict.to_string()
-        };
-        Ok(writeln!(io::stdout(), "{line}")?)
+        if self.json {
+            return print_json(&Report::of(&verdict, details));
+        }
+        let mut out = io::stdout();
+        writeln!(out, "{verdict}")?;
+        for (label, value) in details.lines() {
+            writeln!(out, "{label}: {value}")?;
+        }
+        Ok(())
     }
 }

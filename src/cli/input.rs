@@ -11,7 +11,7 @@ use crate::count::parse_size;
 use crate::options::Options;
 use crate::universe::Universe;
 
-/// What every headless command reads, and with how much of the machine.
+/// The pattern that a command reads.
 #[derive(Args)]
 pub struct Input {
     /// A pattern in any supported format, or - for standard input
@@ -19,12 +19,19 @@ pub struct Input {
     /// Run under this rule in place of the file's own
     #[arg(long, value_name = "R")]
     rule: Option<String>,
-    /// Look for .rule files in this folder too; it may be given more than once
-    #[arg(long, value_name = "FOLDER")]
-    rules: Vec<PathBuf>,
     /// Keep every state of a History or Super file, and not only its live cells
     #[arg(long)]
     history: bool,
+    #[command(flatten)]
+    allowance: Allowance,
+}
+
+/// Where a command looks for rules, and how much of the machine it takes.
+#[derive(Args)]
+pub struct Allowance {
+    /// Look for .rule files in this folder too; it may be given more than once
+    #[arg(long, value_name = "FOLDER")]
+    rules: Vec<PathBuf>,
     /// The memory cap, such as 512M or 4G [default: half of the machine's memory]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<usize>,
@@ -35,7 +42,7 @@ pub struct Input {
 
 impl Input {
     pub fn load(&self) -> Result<Universe, Failure> {
-        let options = self.options();
+        let options = Options { history: self.history, ..self.allowance.options() };
         let loaded = with_progress("Reading", |control, _| {
             Universe::load(&options, self.rule.as_deref(), control, |reader| {
                 if self.file == Path::new("-") {
@@ -51,9 +58,11 @@ impl Input {
         }
         Ok(universe)
     }
+}
 
-    fn options(&self) -> Options {
-        let mut options = Options { rules: self.rules.clone(), history: self.history, ..Options::default() };
+impl Allowance {
+    pub fn options(&self) -> Options {
+        let mut options = Options { rules: self.rules.clone(), ..Options::default() };
         if let Some(memory) = self.memory {
             options.memory = memory;
         }

@@ -1,4 +1,4 @@
-//! Errors, warnings and notes, on standard error.
+//! Errors, warnings and notes, on standard error, and a result as JSON on standard output.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -28,4 +28,9 @@ pub fn tell(severity: &str, path: Option<&Path>, message: &str) {
     };
     // With standard error closed there is nobody to tell.
     let _ = writeln!(io::stderr(), "{severity}: {}", plain(&text));
+}
+
+pub fn print_json(result: &impl serde::Serialize) -> Result<(), Failure> {
+    let line = serde_json::to_string(result).map_err(io::Error::from)?;
+    Ok(writeln!(io::stdout(), "{line}")?)
 }

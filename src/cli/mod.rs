@@ -1,5 +1,6 @@
 //! The command line, and the commands that need no display.
 
+mod census;
 mod count;
 mod identify;
 mod input;
@@ -7,6 +8,7 @@ mod messages;
 mod progress;
 mod render;
 mod run;
+mod search;
 mod summary;
 
 use std::io;
@@ -37,6 +39,10 @@ enum Command {
     Identify(identify::Identify),
     /// Draw a pattern as a PNG, or its run as an animated GIF
     Render(Box<render::Render>),
+    /// Run a pattern until it settles, and list the objects that are left
+    Census(census::Census),
+    /// Run random soups, and keep a tally of what they leave
+    Search(search::Search),
 }
 
 /// The commands and their flags, from which the man pages and the completions are made.
@@ -96,6 +102,8 @@ pub fn main() -> ExitCode {
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Identify(identify)) => identify.execute(),
         Some(Command::Render(render)) => render.execute(),
+        Some(Command::Census(census)) => census.execute(),
+        Some(Command::Search(search)) => search.execute(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

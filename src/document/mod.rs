@@ -15,6 +15,7 @@ mod request;
 mod resources;
 mod snapshot;
 mod source;
+mod study;
 #[cfg(test)]
 mod tests;
 mod workspace;
@@ -25,4 +26,5 @@ pub use request::{Consent, DocumentId, Message, Outcome, Request};
 pub use resources::{Notice, Severity};
 pub use snapshot::{Snapshot, Span, Watch};
 pub use source::Source;
+pub use study::{Identity, Inventory, Scope};
 pub use workspace::Workspace;

@@ -25,8 +25,8 @@ pub fn open(
     // Taken first, so that a change made during the reading counts as a change.
     let stamp = source.path().and_then(|path| Stamp::of(path));
     let Pattern { mut state, comments, dropped, .. } = resources.read(source, control)?;
-    if matches!(source, Source::Empty | Source::Soup { .. }) {
-        state = resources.store.build(control, |builder| state.with_rule(builder, usual_rule))?;
+    if let Some(rule) = source.rule(usual_rule) {
+        state = resources.store.build(control, |builder| state.with_rule(builder, rule))?;
     }
     let generation = Some(state.generation.clone());
     let mut document = Document::new(Editor::new(state, comments.into()), source.name());

@@ -1,5 +1,6 @@
 //! The one owner of a document, and what each request does to it.
 
+use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ use super::request::{Outcome, Request};
 use super::resources::{Notice, Resources};
 use super::snapshot::{Snapshot, Span, Watch};
 use super::source::Source;
+use super::study::{Identity, Inventory, copies_of};
 use crate::analysis::{self, MemoEntry, Recursion, Walk};
 use crate::control::{Control, Stage};
 use crate::count::brief;
@@ -154,21 +156,39 @@ impl Document {
                     Draft::new(path)?.finish(|out| self.plots.populations.write_csv(out))
                 });
             }
+            Request::ExportText(destination, text) => {
+                return export(destination, &mut resources.notices, |path| {
+                    Draft::new(path)?.finish(|out| Ok(writeln!(out, "{text}")?))
+                });
+            }
             Request::Identify => {
-                let subject = self.editor.subject(control)?;
-                let reach = analysis::DEFAULT_REACH.into();
-                return Ok(Outcome::Identified(analysis::identify(
-                    &mut resources.engine,
-                    &subject,
-                    &reach,
-                    control,
-                )?));
+                let identity = Identity::of(&self.editor, &mut resources.engine, control)?;
+                return Ok(Outcome::Identified(Box::new(identity)));
+            }
+            Request::Census => {
+                let inventory = Inventory::of(&self.editor, &mut resources.engine, control)?;
+                if !inventory.is_apart {
+                    self.go_to(&inventory.ash.state.generation, resources, control)?;
+                }
+                return Ok(Outcome::Counted(inventory));
+            }
+            Request::LightUp(ash, entry) => {
+                let found = copies_of(ash, *entry, control)?;
+                self.go_to(&ash.state.generation, resources, control)?;
+                return Ok(Outcome::Found(found, self.state().plane.clone()));
             }
             Request::Explain(node, recursion) => {
                 return self.explain(node, *recursion, &mut resources.engine, control);
             }
         }
         Ok(Outcome::Done)
+    }
+
+    fn go_to(&mut self, generation: &BigUint, resources: &mut Resources, control: &Control) -> Result<()> {
+        if *generation == self.state().generation {
+            return Ok(());
+        }
+        self.edit(&Command::GoTo(generation.clone()), UndoGroup::unique(), resources, control)
     }
 
     /// Applies a command, and keeps the plots in line with it.

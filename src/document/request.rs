@@ -1,14 +1,17 @@
 //! What can be asked of a document, and what comes of it.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::file::{Destination, Loss, Question};
 use super::source::Source;
-use crate::analysis::{Found, Pursuit, Recursion, Verdict, Walk};
+use super::study::{Identity, Inventory};
+use crate::analysis::{Found, Pursuit, Recursion, Walk};
 use crate::editor::{Command, Revision, UndoGroup};
 use crate::export::Export;
+use crate::lab::Ash;
 use crate::tree::Plane;
 
 /// Names a document for as long as it is open. Another pattern is always another document.
@@ -46,7 +49,13 @@ pub enum Request {
     SaveAs(Destination),
     ExportPicture(Destination, Box<Export>),
     ExportPopulations(Destination),
+    /// Writes this text.
+    ExportText(Destination, Arc<str>),
     Identify,
+    /// Lists the objects of the selection or the whole, and moves to the generation at which that has settled.
+    Census,
+    /// Moves to the generation of a census, and finds the copies in one of its entries.
+    LightUp(Arc<Ash>, usize),
     /// Walks through the recursion for one of the pattern's nodes.
     Explain(Plane, Recursion),
 }
@@ -57,6 +66,7 @@ impl Request {
         if let Self::SaveAs(to)
         | Self::ExportPicture(to, _)
         | Self::ExportPopulations(to)
+        | Self::ExportText(to, _)
         | Self::KeepStamp(to, _) = &mut self
         {
             to.may_replace = true;
@@ -85,7 +95,7 @@ impl Consent {
 /// What is sent to a workspace, together with the id of the document that it is for.
 #[derive(Clone)]
 pub enum Message {
-    /// Makes the document. An empty one, or a soup, takes the rule of the document that it is `like`.
+    /// Makes the document. An empty one, or a soup with no rule, takes the rule of the document that it is `like`.
     Open {
         source: Source,
         like: Option<DocumentId>,
@@ -105,7 +115,8 @@ pub enum Outcome {
     Saved(PathBuf),
     /// Nothing was written.
     Asks(Question),
-    Identified(Verdict),
+    Identified(Box<Identity>),
+    Counted(Inventory),
     /// The copies, and the cells that they were found among.
     Found(Found, Plane),
     Pursued(Pursuit),

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use super::file::file_name;
 use super::recovery::RecoveryFile;
-use crate::editor::random_fill;
 use crate::error::Result;
+use crate::formats::{Comment, Topic};
 use crate::formats::{Pattern, Reader, split_path};
-use crate::geom::{Point, Rect};
+use crate::geom::Point;
+use crate::lab::{Ash, Cell, Recipe, moved, plane_of};
 use crate::library::Bundled;
+use crate::rule::Rule;
 use crate::state::State;
-
-const SOUP_SIDE: u16 = 256;
 
 #[derive(Clone)]
 pub enum Source {
@@ -23,10 +23,11 @@ pub enum Source {
     StandardInput,
     Clipboard(Arc<str>),
     Empty,
-    Soup {
-        density: f64,
-        seed: u64,
-    },
+    Soup(Recipe, Option<Rule>),
+    /// An object from a census, with its name.
+    Object(String, Arc<[Cell]>, Rule),
+    /// What a selection left when it was run by itself.
+    Ash(Arc<Ash>),
     Recovery(Arc<RecoveryFile>),
 }
 
@@ -38,7 +39,9 @@ impl Source {
             Self::StandardInput => "standard input".into(),
             Self::Clipboard(_) => "Clipboard".into(),
             Self::Empty => "Untitled".into(),
-            Self::Soup { .. } => "Random soup".into(),
+            Self::Soup(recipe, _) => format!("Soup {}", recipe.seed),
+            Self::Object(name, ..) => name.clone(),
+            Self::Ash(_) => "Ash of the selection".into(),
             Self::Recovery(_) => "the recovered work".into(),
         }
     }
@@ -53,7 +56,7 @@ impl Source {
 
     /// Whether people go from one such pattern to the next, and would not want a tab left for each.
     pub fn is_browsed(&self) -> bool {
-        matches!(self, Self::LibraryFile(_) | Self::Bundled(_) | Self::Soup { .. })
+        matches!(self, Self::LibraryFile(_) | Self::Bundled(_) | Self::Soup(..))
     }
 
     /// Of recovered work, this gives only the present.
@@ -65,15 +68,33 @@ impl Source {
             Self::StandardInput => reader.read(std::io::stdin(), None),
             Self::Clipboard(text) => read_text(text),
             Self::Empty => Ok(Pattern::of(State::empty(reader.store))),
-            Self::Soup { density, seed } => {
-                let corner = -i32::from(SOUP_SIDE / 2);
-                let rect = Rect::new(Point::new(corner, corner), SOUP_SIDE, SOUP_SIDE);
-                let plane = reader
-                    .store
-                    .build(reader.control, |builder| random_fill(builder, &rect, *density, *seed))?;
-                Ok(Pattern::of(State { plane, ..State::empty(reader.store) }))
+            Self::Soup(recipe, _) => {
+                let mut pattern = self.made_of(reader, || recipe.cells())?;
+                pattern
+                    .comments
+                    .push(Comment { topic: Topic::Remark, text: format!("A random soup: {recipe}.") });
+                Ok(pattern)
             }
+            Self::Object(_, cells, _) => self.made_of(reader, || moved(cells, Cell::default() - cells[0])),
+            Self::Ash(ash) => Ok(Pattern::of(ash.state.clone())),
             Self::Recovery(file) => Ok(Pattern::of(file.restore(reader)?.editor.state().clone())),
+        }
+    }
+
+    fn made_of<I: Iterator<Item = Cell>>(&self, reader: Reader, cells: impl Fn() -> I) -> Result<Pattern> {
+        let plane =
+            reader.store.build(reader.control, |builder| plane_of(builder, cells(), &Point::default()))?;
+        let mut pattern = Pattern::of(State { plane, ..State::empty(reader.store) });
+        pattern.comments.push(Comment { topic: Topic::Name, text: self.name() });
+        Ok(pattern)
+    }
+
+    /// The rule that its cells are put under, if they are made here and not read.
+    pub(super) fn rule<'a>(&'a self, usual: &'a Rule) -> Option<&'a Rule> {
+        match self {
+            Self::Empty | Self::Soup(_, None) => Some(usual),
+            Self::Soup(_, Some(rule)) | Self::Object(.., rule) => Some(rule),
+            _ => None,
         }
     }
 }

@@ -85,6 +85,10 @@ impl Desk {
     }
 }
 
+fn soup(seed: u64) -> Source {
+    Source::Soup(crate::lab::Recipe { size: 256, percent: 40, symmetry: Default::default(), seed }, None)
+}
+
 #[test]
 fn replacing_a_generation_is_asked_about_once_for_each_file() {
     let mut desk = Desk::new(8 << 20);
@@ -193,7 +197,7 @@ fn only_an_untouched_empty_or_browsed_document_is_disposable() {
     assert!(!desk.snapshot(file).is_disposable && !desk.snapshot(pasted).is_disposable);
     for source in [
         Source::Empty,
-        Source::Soup { density: 0.4, seed: 1 },
+        soup(1),
         Source::Bundled(Bundled::named("glider")),
         Source::LibraryFile(desk.folder.path().join("a.rle")),
     ] {
@@ -241,7 +245,7 @@ fn documents_under_different_rules_take_turns_without_mixing_their_results() {
 fn ten_heavy_documents_share_one_cap() {
     const CAP: usize = 4 << 20;
     let run = |desk: &mut Desk, seed| {
-        let id = desk.open(Source::Soup { density: 0.4, seed });
+        let id = desk.open(soup(seed));
         desk.go_to(id, 3000);
         id
     };

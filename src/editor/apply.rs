@@ -16,6 +16,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::formats::Comment;
 use crate::geom::{Point, Rect};
+use crate::lab::plane_of;
 use crate::rule::{ENVELOPE, Marks, Rule};
 use crate::state::State;
 use crate::tree::{Builder, Layout, Mix, Plane, Symmetry};
@@ -154,6 +155,9 @@ impl Editor {
             Command::SelectObject(cell) => {
                 let plane = edit.before.plane.clone();
                 edit.select_shape(|builder| shapes::object_at(builder, &plane, cell))?;
+            }
+            Command::SelectCells(cells, origin) => {
+                edit.select_shape(|builder| plane_of(builder, cells.iter().copied(), origin))?;
             }
             Command::Carry(velocity) => self.carry.clone_from(velocity),
             Command::SelectAll => self.history.select(self.state().plane.bounds().map(Region::from)),

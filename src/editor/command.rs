@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use super::clip::PasteMode;
 use crate::formats::Comment;
 use crate::geom::{Point, Rect};
+use crate::lab::Cell;
 use crate::rule::Rule;
 use crate::tree::Symmetry;
 use crate::velocity::Velocity;
@@ -33,6 +34,8 @@ pub enum Command {
     Lasso(Vec<Point>),
     /// Selects the object that has this cell, or nothing if the cell is dead.
     SelectObject(Point),
+    /// Selects just these cells, which are counted from the point.
+    SelectCells(Arc<[Cell]>, Point),
     /// Makes the selection move with the generations, or stop doing so.
     Carry(Option<Velocity>),
     SelectAll,
@@ -83,7 +86,14 @@ impl Command {
 
     /// Whether it chooses other cells to be the selection.
     pub fn selects(&self) -> bool {
-        matches!(self, Self::Select(_) | Self::Lasso(_) | Self::SelectObject(_) | Self::SelectAll)
+        matches!(
+            self,
+            Self::Select(_)
+                | Self::Lasso(_)
+                | Self::SelectObject(_)
+                | Self::SelectCells(..)
+                | Self::SelectAll
+        )
     }
 
     /// Folds a later command of the same undo group into this one, if this one alone then does both.

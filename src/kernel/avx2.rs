@@ -11,7 +11,8 @@ use super::entry_points::{EntryPoints, compile_entry_points};
 use super::lanes::Lanes;
 use super::leaf::Leaf;
 use super::native::{self, Target};
-use super::sweep::Sweep;
+use super::slab;
+use super::sweep::{self, Sweep};
 
 /// A diagram's time grows with its gates, and past this many [`look_up`] is quicker.
 const MOST_GATES: usize = 24;
@@ -46,6 +47,11 @@ impl Backend for Avx2 {
     #[inline(always)]
     fn sweep<R: Sweep>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf {
         band::advance::<Vector, R, 4, 8, 12, 16>(rules, &block.rows, generations)
+    }
+
+    #[inline(always)]
+    fn sweep_slab<R: Sweep>(rule: &R, rows: &mut [u64; slab::ROWS]) {
+        sweep::advance_slab::<Vector, R, 8>(rule, rows);
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ use super::diagram::{ByteTable, Diagram};
 use super::entry_points::{EntryPoints, compile_entry_points};
 use super::lanes::{Lanes, Row, Sum, load_transposed_row_by_row};
 use super::leaf::Leaf;
+use super::slab;
 use super::sweep::{self, Sweep};
 
 /// A diagram's time grows with its gates, and past this many [`look_up`] is quicker.
@@ -54,6 +55,11 @@ impl<const VBMI: bool> Backend for Avx512<VBMI> {
     #[inline(always)]
     fn sweep<R: Sweep>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf {
         sweep::advance_block::<Vector, R, 8, 6>(rules, &block.rows, generations)
+    }
+
+    #[inline(always)]
+    fn sweep_slab<R: Sweep>(rule: &R, rows: &mut [u64; slab::ROWS]) {
+        sweep::advance_slab::<Vector, R, 4>(rule, rows);
     }
 
     #[inline(always)]

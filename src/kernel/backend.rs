@@ -8,6 +8,7 @@ use super::diagram::Diagram;
 use super::lanes::Lanes;
 use super::leaf::Leaf;
 use super::native::{Native, Target};
+use super::slab::{self, SLAB_GENERATIONS, Slab};
 use super::sweep::Sweep;
 
 /// What an instruction set supplies.
@@ -21,6 +22,9 @@ pub trait Backend {
     /// cannot work those out from a generic `Vector`.
     fn sweep<R: Sweep>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf;
 
+    /// The same for `sweep::advance_slab`.
+    fn sweep_slab<R: Sweep>(rule: &R, rows: &mut [u64; slab::ROWS]);
+
     /// Computes at least these rows of the next generation.
     #[inline(always)]
     fn step_diagram(rule: &Diagram, from: &Block, to: &mut Block, rows: Range<usize>) {
@@ -32,6 +36,9 @@ pub trait Backend {
 pub trait Logic {
     /// The centre of a block, up to 16 generations on. `rules` take turns, starting with the first.
     fn advance<B: Backend>(rules: [&Self; 2], block: &mut Block, generations: usize) -> Leaf;
+
+    /// Takes a slab and its margin through one pass.
+    fn advance_slab<B: Backend>(&self, rows: &mut [u64; slab::ROWS]);
 }
 
 impl<R: CountingRule> Logic for R {
@@ -39,12 +46,22 @@ impl<R: CountingRule> Logic for R {
     fn advance<B: Backend>(rules: [&Self; 2], block: &mut Block, generations: usize) -> Leaf {
         B::sweep(rules, block, generations)
     }
+
+    #[inline(always)]
+    fn advance_slab<B: Backend>(&self, rows: &mut [u64; slab::ROWS]) {
+        B::sweep_slab(self, rows);
+    }
 }
 
 impl Logic for Native {
     #[inline(always)]
     fn advance<B: Backend>(rules: [&Self; 2], block: &mut Block, generations: usize) -> Leaf {
         B::sweep(rules, block, generations)
+    }
+
+    #[inline(always)]
+    fn advance_slab<B: Backend>(&self, rows: &mut [u64; slab::ROWS]) {
+        B::sweep_slab(self, rows);
     }
 }
 
@@ -61,6 +78,19 @@ impl Logic for Diagram {
             std::mem::swap(&mut from, &mut to);
         }
         centre(&from.rows[MARGIN..])
+    }
+
+    #[inline(always)]
+    fn advance_slab<B: Backend>(&self, rows: &mut [u64; slab::ROWS]) {
+        const ROWS: Range<usize> = MARGIN..MARGIN + slab::ROWS;
+        let mut even = Block::EMPTY;
+        let mut odd = Block::EMPTY;
+        even.rows[ROWS].copy_from_slice(rows);
+        for _ in 0..SLAB_GENERATIONS / 2 {
+            B::step_diagram(self, &even, &mut odd, ROWS);
+            B::step_diagram(self, &odd, &mut even, ROWS);
+        }
+        rows.copy_from_slice(&even.rows[ROWS]);
     }
 }
 
@@ -86,4 +116,12 @@ pub fn tile<B: Backend, L: Logic>(
     let mut block = Block::EMPTY;
     block.fill_from_nine(around);
     L::advance::<B>([first, second], &mut block, generations)
+}
+
+/// The middle one of 3×3 slabs, one pass on.
+#[inline(always)]
+pub fn slab<B: Backend, L: Logic>(rule: &L, around: &[&Slab; 9]) -> Slab {
+    let mut rows = Slab::with_margin::<B::Vector>(around);
+    rule.advance_slab::<B>(&mut rows);
+    Slab::without_margin(&rows)
 }

@@ -6,6 +6,7 @@ use super::entry_points::EntryPoints;
 use super::isa::Isa;
 use super::leaf::{Change, Leaf};
 use super::native::Native;
+use super::slab::{Slab, SlabChange};
 use crate::rule::{Phases, Table};
 
 /// The cheapest logic that computes a rule. A pair steps from an even and from an odd generation.
@@ -61,6 +62,21 @@ impl Kernel {
                 (_, Some(phases)) => (native.quad)(phases, leaves, out),
                 (Circuit::Counting(phases), _) => (counting.quad)(phases, leaves, out),
                 (Circuit::Diagram(phases), _) => (diagram.quad)(phases, leaves, out),
+            }
+        }
+    }
+
+    /// Writes the middle one of 3×3 slabs, one pass on, under a rule that is the same in every generation.
+    #[inline]
+    pub(crate) fn slab(&self, around: &[&Slab; 9], out: &mut Slab) -> SlabChange {
+        let EntryPoints { life, counting, diagram, native, .. } = self.entry_points;
+        // SAFETY: the entry points come from an `Isa`, so the processor has their instructions.
+        unsafe {
+            match (&self.circuit, &self.compiled) {
+                (Circuit::Life, _) => (life.slab)(&Life, around, out),
+                (_, Some(phases)) => (native.slab)(&phases[0], around, out),
+                (Circuit::Counting(phases), _) => (counting.slab)(&phases[0], around, out),
+                (Circuit::Diagram(phases), _) => (diagram.slab)(&phases[0], around, out),
             }
         }
     }

@@ -4,6 +4,7 @@ use super::counting::{CountTable, Life};
 use super::diagram::Diagram;
 use super::leaf::{Change, Leaf};
 use super::native::{Native, Target};
+use super::slab::{Slab, SlabChange};
 
 /// Each kind of rule has functions of its own, so that Life does not pay for the others' stack.
 pub struct EntryPoints {
@@ -23,10 +24,12 @@ pub struct EntryPoints {
 pub struct Functions<L> {
     pub quad: QuadFn<L>,
     pub tile: TileFn<L>,
+    pub slab: SlabFn<L>,
 }
 
 type QuadFn<L> = unsafe fn(phases: &[L; 2], leaves: &[&Leaf; 4], out: &mut Leaf);
 type OnceFn<R> = unsafe fn(rule: &R, around: &[&Leaf; 9], leaf: &mut Leaf) -> Change;
+type SlabFn<L> = unsafe fn(rule: &L, around: &[&Slab; 9], out: &mut Slab) -> SlabChange;
 type TileFn<L> =
     unsafe fn(phases: &[L; 2], around: &[&Leaf; 9], generations: usize, odd: bool, leaf: &mut Leaf) -> Change;
 
@@ -37,6 +40,7 @@ macro_rules! compile_entry_points {
         use $crate::kernel::backend::{self, Logic};
         use $crate::kernel::entry_points::{EntryPoints, Functions};
         use $crate::kernel::leaf::{Change, Leaf};
+        use $crate::kernel::slab::{Slab, SlabChange};
         use $crate::kernel::{counting::CountingRule, sweep};
 
         type Vector = <$backend as backend::Backend>::Vector;
@@ -68,11 +72,17 @@ macro_rules! compile_entry_points {
             change
         }
 
+        $(#[$attribute])*
+        fn slab<L: Logic>(rule: &L, around: &[&Slab; 9], out: &mut Slab) -> SlabChange {
+            *out = backend::slab::<$backend, L>(rule, around);
+            out.change_from(around[4])
+        }
+
         EntryPoints {
-            life: Functions { quad, tile },
-            counting: Functions { quad, tile },
-            diagram: Functions { quad, tile },
-            native: Functions { quad, tile },
+            life: Functions { quad, tile, slab },
+            counting: Functions { quad, tile, slab },
+            diagram: Functions { quad, tile, slab },
+            native: Functions { quad, tile, slab },
             life_once: once,
             counting_once: once,
             target: <$backend as backend::Backend>::TARGET,

@@ -6,6 +6,7 @@
 //! |---|---|
 //! | `lanes` | The vector operations that everything is written in |
 //! | `leaf`, `block` | The 32×32 cells that come out, and the 64×64 that go in |
+//! | `slab` | A tile of another shape, for soups |
 //! | `counting`, `diagram` | The logic of a rule that only counts neighbours, and of any other |
 //! | `sweep`, `band` | Taking a rule over all the rows, or only the active ones |
 //! | `native` | A rule, minimised and compiled to machine code |
@@ -39,6 +40,7 @@ mod lanes;
 mod leaf;
 mod native;
 mod portable;
+mod slab;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -48,3 +50,4 @@ pub use bytes::{BLOCK_GENERATIONS, ByteBlock, ByteKernel, Scratch, TILE_SIDE, Wi
 pub use dispatch::Kernel;
 pub use isa::Isa;
 pub use leaf::{ByteLeaf, Leaf};
+pub use slab::{SLAB_GENERATIONS, SLAB_HEIGHT, SLAB_WIDTH, Slab, SlabChange};

@@ -11,7 +11,8 @@ use super::entry_points::{EntryPoints, compile_entry_points};
 use super::lanes::Lanes;
 use super::leaf::Leaf;
 use super::native::{self, Target};
-use super::sweep::Sweep;
+use super::slab;
+use super::sweep::{self, Sweep};
 
 pub const ENTRY_POINTS: &EntryPoints = &compile_entry_points!(Portable);
 
@@ -25,6 +26,11 @@ impl Backend for Portable {
     #[inline(always)]
     fn sweep<R: Sweep>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf {
         band::advance::<u64x2, R, 8, 16, 24, 32>(rules, &block.rows, generations)
+    }
+
+    #[inline(always)]
+    fn sweep_slab<R: Sweep>(rule: &R, rows: &mut [u64; slab::ROWS]) {
+        sweep::advance_slab::<u64x2, R, 16>(rule, rows);
     }
 }
 

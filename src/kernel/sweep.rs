@@ -6,6 +6,7 @@ use super::block::{MARGIN, centre};
 use super::counting::CountingRule;
 use super::lanes::{Lanes, Row};
 use super::leaf::Leaf;
+use super::slab::{self, SLAB_GENERATIONS};
 
 /// With this many generations to go, only this much of the margin can still affect the centre.
 /// That leaves 48 rows, which fill whole vectors on every back end.
@@ -97,6 +98,13 @@ fn advance_late<V: Lanes, R: Sweep, const OF_48: usize>(
     let mut after_late = [0; 48];
     V::store_transposed(&late, &mut after_late);
     centre(&after_late[LATE_MARGIN..])
+}
+
+#[inline(always)]
+pub fn advance_slab<V: Lanes, R: Sweep, const OF_32: usize>(rule: &R, rows: &mut [u64; slab::ROWS]) {
+    const { assert!(OF_32 * V::LANES == slab::ROWS) };
+    let vectors = V::load_transposed::<OF_32>(rows);
+    V::store_transposed(&R::advance_vectors([rule; 2], vectors, 0..SLAB_GENERATIONS, &mut Void), rows);
 }
 
 impl<R: CountingRule> Sweep for R {

@@ -85,31 +85,65 @@ fn every_letter(count: usize, neighbours: usize) -> LetterSet {
 
 /// Parses lower-case text with no spaces. `None` if it is not in this notation at all.
 pub fn parse(text: &str) -> Option<Result<Parsed, String>> {
-    let (suffix, neighbours) = match text.chars().last() {
-        Some('h') => ("H", bit::HEXAGONAL),
-        Some('v') => ("V", bit::VON_NEUMANN),
-        _ => ("", bit::NEIGHBOURS),
+    let (text, neighbours) = match text.split_at_checked(text.len().saturating_sub(1)) {
+        Some((rest, "h")) => (rest, bit::HEXAGONAL),
+        Some((rest, "v")) => (rest, bit::VON_NEUMANN),
+        _ => (text, bit::NEIGHBOURS),
     };
-    let halves = split_halves(&text[..text.len() - suffix.len()])?;
-    Some(parse_halves(&halves, neighbours, suffix))
+    Some(parse_halves(&split_halves(text)?, neighbours))
 }
 
-fn parse_halves(halves: &Halves, neighbours: usize, suffix: &str) -> Result<Parsed, String> {
+fn parse_halves(halves: &Halves, neighbours: usize) -> Result<Parsed, String> {
     let birth = parse_conditions(halves.birth, neighbours)?;
     let survival = parse_conditions(halves.survival, neighbours)?;
-    let letter_of = match neighbours {
+    Ok(rule_of(&[birth, survival], neighbours))
+}
+
+fn letter_of(neighbours: usize) -> [u8; 512] {
+    match neighbours {
         bit::NEIGHBOURS => letter_of_each_arrangement(),
         bit::HEXAGONAL => letter_of_each_hexagonal_arrangement(),
         _ => [0; 512],
-    };
+    }
+}
+
+fn rule_of([birth, survival]: &[Conditions; 2], neighbours: usize) -> Parsed {
+    let letter_of = letter_of(neighbours);
     let table = Table::from_fn(|cells| {
-        let conditions = if cells & bit::C == 0 { &birth } else { &survival };
+        let conditions = if cells & bit::C == 0 { birth } else { survival };
         let arrangement = cells & neighbours;
         let qualifying = conditions[arrangement.count_ones() as usize];
         qualifying & (1 << letter_of[arrangement]) != 0
     });
-    let canonical = format!("B{}/S{}{suffix}", spell(&birth, neighbours), spell(&survival, neighbours));
-    Ok(Parsed { table, neighbours, canonical })
+    let suffix = match neighbours {
+        bit::HEXAGONAL => "H",
+        bit::VON_NEUMANN => "V",
+        _ => "",
+    };
+    let canonical = format!("B{}/S{}{suffix}", spell(birth, neighbours), spell(survival, neighbours));
+    Parsed { table, neighbours, canonical }
+}
+
+/// The least rule in this notation under which a cell lives in each of some neighbourhoods.
+fn covering(neighbours: usize, lives: impl Fn(usize) -> bool) -> Parsed {
+    let letter_of = letter_of(neighbours);
+    let mut halves = [[0; 9]; 2];
+    for cells in (0..=bit::ALL).filter(|&cells| lives(cells)) {
+        let arrangement = cells & neighbours;
+        halves[usize::from(cells & bit::C != 0)][arrangement.count_ones() as usize] |=
+            1 << letter_of[arrangement];
+    }
+    rule_of(&halves, neighbours)
+}
+
+/// The least and the greatest rule that agree with one in the neighbourhoods that were `seen`.
+/// `None` unless it can be written in this notation.
+pub fn range_of_rules(Parsed { table, neighbours, .. }: &Parsed, seen: &Table) -> Option<[String; 2]> {
+    let least = covering(*neighbours, |cells| seen.lives(cells) && table.lives(cells));
+    let forbidden = covering(*neighbours, |cells| seen.lives(cells) && !table.lives(cells)).table;
+    let greatest = covering(*neighbours, |cells| !forbidden.lives(cells));
+    let is_isotropic = covering(*neighbours, |cells| table.lives(cells)).table == *table;
+    is_isotropic.then_some([least.canonical, greatest.canonical])
 }
 
 fn split_halves(text: &str) -> Option<Halves<'_>> {

@@ -130,6 +130,16 @@ impl Rule {
         Some(self.redefined(Definition::two_state(self.definition.base.clone()?)))
     }
 
+    /// The least and the greatest isotropic rule that agree with this one in the neighbourhoods that were `seen`.
+    /// `None` unless this is one, on the unbounded plane and without B0.
+    pub(crate) fn range_over(&self, seen: &Table) -> Option<[String; 2]> {
+        let own = notation::parse_two_state(&self.definition.name).ok()?;
+        if self.grid.is_some() || own.table.lives(0) {
+            return None;
+        }
+        hensel::range_of_rules(&own, seen)
+    }
+
     /// Of a two-state rule with a range of 1, its History form, or its like with other [`Marks`].
     pub(crate) fn with_marks(&self, marks: Marks) -> Option<Self> {
         let base = notation::parse_two_state(&self.definition.name).ok()?;

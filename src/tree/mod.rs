@@ -4,6 +4,7 @@
 //! of the tree, and not by area or population.
 
 pub mod byte_leaf;
+mod cells;
 mod census;
 mod copy;
 mod cut;
@@ -24,6 +25,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
+pub use cells::each_cell;
 pub use census::{Census, TreeSize};
 pub use layout::Layout;
 pub use leaf::{Axis, LEAF_LEVEL, LEAF_SIDE, occupied};

@@ -115,6 +115,18 @@ impl Drive {
         self.play();
     }
 
+    /// For another pattern, which is to run as this one does. Hyperspeed starts its doubling again.
+    pub fn afresh(&self) -> Self {
+        let step = self.hyperspeed.as_ref().map_or(&self.step, |hyperspeed| &hyperspeed.earlier_step);
+        let mut drive = Self { step: step.clone(), rate: self.rate, ..Self::default() };
+        if self.is_hyperspeed() {
+            drive.start_hyperspeed(None);
+        } else if self.is_playing() {
+            drive.play();
+        }
+        drive
+    }
+
     /// Starts Hyperspeed, or holds the step that it has reached.
     pub fn toggle_hyperspeed(&mut self) {
         if self.is_hyperspeed() { self.hyperspeed = None } else { self.start_hyperspeed(None) }

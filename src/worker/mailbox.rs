@@ -31,10 +31,17 @@ impl Stakes {
         match message {
             Message::Open { .. } => Self::None,
             Message::Request(
-                Request::Identify | Request::Explain(..) | Request::Find(_) | Request::Pursue,
+                Request::Identify
+                | Request::Census
+                | Request::LightUp(..)
+                | Request::Explain(..)
+                | Request::Find(_)
+                | Request::Pursue,
             ) => Self::None,
             Message::Request(Request::Do(command, _)) if command.is_travel() => Self::None,
-            Message::Request(Request::ExportPicture(..) | Request::ExportPopulations(_)) => Self::Export,
+            Message::Request(
+                Request::ExportPicture(..) | Request::ExportPopulations(_) | Request::ExportText(..),
+            ) => Self::Export,
             _ => Self::Work,
         }
     }

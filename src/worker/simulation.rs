@@ -81,6 +81,7 @@ fn label(message: &Message) -> &'static str {
         Message::Request(Request::Find(_)) => "Searching",
         Message::Request(Request::Pursue) => "Measuring its speed",
         Message::Request(Request::Identify) => "Identifying",
+        Message::Request(Request::Census) => "Settling",
         _ => "Working",
     }
 }
@@ -111,10 +112,7 @@ impl Simulation {
     /// Works on a thread of its own until the window has gone.
     pub fn spawn(mut self) -> Result<()> {
         std::thread::Builder::new().name("simulation".into()).stack_size(STACK_BYTES).spawn(move || {
-            // With every core stepping, drawing should come first. Only Linux keeps a niceness for each
-            // thread, which the engine's threads then inherit.
-            #[cfg(target_os = "linux")]
-            let _ = rustix::process::nice(5);
+            crate::machine::lower_priority();
             while let Some((job, activity)) = self.wait_for_job() {
                 self.work_on(job, &activity);
             }

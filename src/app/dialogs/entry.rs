@@ -206,7 +206,7 @@ impl Dialog for TypePath {
                     !path.is_dir(),
                     format!("End the name in {}; .gz may follow.", formats::writable_extensions()),
                 ),
-                Purpose::Picture(_) | Purpose::Populations => {
+                Purpose::Picture(_) | Purpose::Populations | Purpose::Tally(_) => {
                     (!path.is_dir(), "Type the path of the file to write.".into())
                 }
             };

@@ -19,6 +19,8 @@ const GAP: f32 = 12.0;
 const NARROW_GAP: f32 = 5.0;
 /// In a narrower window most buttons show only their icons, so that the toolbar keeps to one row.
 const WIDTH_FOR_LABELS: f32 = 1200.0;
+/// The same for the buttons beside the menus.
+const WIDTH_FOR_PANEL_LABELS: f32 = 1000.0;
 const PALE_AMBER: Color32 = Color32::from_rgb(255, 226, 130);
 const TEXT_ON_AMBER: Color32 = Color32::from_rgb(36, 24, 0);
 
@@ -63,9 +65,12 @@ fn follow_pointer(context: &Context, titles: &[Response]) {
 
 /// From right to left.
 fn explore_buttons(ui: &mut Ui, scene: &Scene, intents: &mut Vec<Intent>) {
-    intents.extend(scene.button(ui, W::Inspector, "⊞ Inspector"));
-    intents.extend(scene.button(ui, W::Plots, "📈 Plots"));
-    intents.extend(scene.button(ui, W::Info, "ℹ Info"));
+    let is_wide = ui.ctx().content_rect().width() >= WIDTH_FOR_PANEL_LABELS;
+    let labelled = |icon: &str, label: &str| if is_wide { format!("{icon} {label}") } else { icon.into() };
+    intents.extend(scene.button(ui, W::Inspector, labelled("⊞", "Inspector")));
+    intents.extend(scene.button(ui, W::Plots, labelled("📈", "Plots")));
+    intents.extend(scene.button(ui, W::Lab, labelled("🔬", "Lab")));
+    intents.extend(scene.button(ui, W::Info, labelled("ℹ", "Info")));
     intents.extend(scene.button(ui, T::Identify, "🔍 Identify"));
 }
 

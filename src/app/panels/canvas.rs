@@ -6,7 +6,7 @@ use egui::{
 };
 use num_traits::ToPrimitive;
 
-use super::inspector::Inspector;
+use super::Panels;
 use crate::app::gesture::Canvas;
 use crate::app::handles::Handle;
 use crate::app::intent::Intent;
@@ -17,10 +17,12 @@ use crate::app::scene::Scene;
 use crate::app::view::View;
 use crate::count::brief;
 use crate::geom::{Point, Rect};
+use crate::lab::Namer;
 
 /// How strongly the inside of an outline is tinted.
 const SELECTION_TINT: f32 = 0.14;
 const GHOST_TINT: f32 = 0.05;
+const LONGEST_CODE_SHOWN: usize = 48;
 const HANDLE_SIDE: f32 = 7.0;
 /// The length of the arrowhead that points to something which has escaped, and its distance from the edge.
 const MARK_LENGTH: f32 = 10.0;
@@ -35,7 +37,7 @@ pub fn show(
     view: &mut View,
     pointer: &mut Pointer,
     remarks: &Remarks,
-    inspector: &mut Inspector,
+    Panels { inspector, namer, .. }: &mut Panels,
 ) -> Vec<Intent> {
     let mut intents = Vec::new();
     CentralPanel::default().frame(Frame::NONE).show(context, |ui| {
@@ -67,6 +69,9 @@ pub fn show(
         }
         draw_selection(painter, scene, view, resizable.as_ref());
         draw_lasso(painter, pointer.path(), view);
+        if let Some(point) = pointer.position.filter(|_| !pointer.is_busy() && view.shows_single_cells()) {
+            name_object(painter, namer, scene, view, point);
+        }
         if let Some(ghost) = &scene.snapshot.ghost {
             outline(painter, view.outline(&pointer.placed(ghost, view).region.rect), look::AMBER, GHOST_TINT);
         }
@@ -93,11 +98,24 @@ fn draw_selection(painter: &Painter, scene: &Scene, view: &View, resizable: Opti
     if let Some(count) = &scene.snapshot.selected_population {
         text += &format!(", {} alive", brief(count));
     }
-    let galley =
-        painter.layout_no_wrap(text, FontId::proportional(12.5), look::ink(painter.ctx(), look::GREEN));
-    let place = Align2::LEFT_BOTTOM.anchor_size(view.rect.left_bottom() + vec2(14.0, -12.0), galley.size());
-    painter.rect_filled(place.expand2(vec2(8.0, 5.0)), 6, fill);
-    painter.galley(place.min, galley, look::GREEN);
+    draw_pill(painter, text, look::GREEN, Align2::LEFT_BOTTOM, view);
+}
+
+/// A line of text in a corner of the canvas.
+fn draw_pill(painter: &Painter, text: String, colour: Color32, corner: Align2, view: &View) {
+    let galley = painter.layout_no_wrap(text, FontId::proportional(12.5), look::ink(painter.ctx(), colour));
+    let place = corner.align_size_within_rect(galley.size(), view.rect.shrink2(vec2(14.0, 12.0)));
+    painter.rect_filled(place.expand2(vec2(8.0, 5.0)), 6, painter.ctx().style().visuals.window_fill);
+    painter.galley(place.min, galley, colour);
+}
+
+fn name_object(painter: &Painter, namer: &mut Namer, scene: &Scene, view: &View, point: Pos2) {
+    let Some(species) = namer.object_at(&scene.snapshot.state, &view.cell(point)) else { return };
+    let mut text = species.title();
+    if species.apgcode.len() <= LONGEST_CODE_SHOWN {
+        text += &format!("  {}", species.apgcode);
+    }
+    draw_pill(painter, text, look::BLUE, Align2::LEFT_TOP, view);
 }
 
 fn draw_lasso(painter: &Painter, path: &[Point], view: &View) {

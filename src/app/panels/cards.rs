@@ -15,7 +15,7 @@ use crate::app::remarks::{Finding, Remarks};
 use crate::app::scene::Scene;
 use crate::app::view::Tracking;
 use crate::count::brief;
-use crate::document::Severity;
+use crate::document::{Identity, Severity};
 use crate::editor::{Command, PasteMode};
 use crate::rule::Rule;
 use crate::tree::Symmetry;
@@ -26,6 +26,8 @@ const PATIENCE: Duration = Duration::from_millis(400);
 /// The height of a card with one line, and the room that its cross takes.
 const LINE_HEIGHT: f32 = 31.0;
 const CROSS_WIDTH: f32 = 22.0;
+/// In characters. A longer one is cut short, but copied whole.
+const LONGEST_DETAIL: usize = 60;
 
 /// All that there may be a card for, besides what the scene has.
 pub struct Cards<'a> {
@@ -120,11 +122,8 @@ impl Cards<'_> {
                 None
             });
         }
-        if let Some(verdict) = &self.remarks.verdict {
-            stack.add("verdict", dismiss(Card::Verdict), |ui| {
-                text(ui, verdict.to_string());
-                verdict.behaviour.speed().and_then(|_| scene.button(ui, TabAction::Follow, "Follow"))
-            });
+        if let Some(identity) = &self.remarks.identity {
+            stack.add("verdict", dismiss(Card::Verdict), |ui| show_identity(ui, identity, scene));
         }
         if let Some(finding) = &self.remarks.finding {
             stack.add("found", dismiss(Card::Found), |ui| show_finding(ui, finding));
@@ -187,6 +186,31 @@ fn show_notice(ui: &mut Ui, notice: &ShownNotice) {
         Severity::Error => ui.colored_label(look::RED, "⚠"),
     };
     text(ui, &notice.text);
+}
+
+fn show_identity(
+    ui: &mut Ui,
+    Identity { scope, verdict, details }: &Identity,
+    scene: &Scene,
+) -> Option<Intent> {
+    ui.strong(format!("{}:", scope.title()));
+    text(ui, verdict.to_string());
+    let intent = verdict.behaviour.speed().and_then(|_| scene.button(ui, TabAction::Follow, "Follow"));
+    let lines = details.lines();
+    if !lines.is_empty() {
+        ui.end_row();
+    }
+    for (label, value) in lines {
+        let mut shown = format!("{label}: {value}");
+        if let Some((end, _)) = shown.char_indices().nth(LONGEST_DETAIL) {
+            shown.replace_range(end.., "…");
+        }
+        let button = Button::new(shown).small().wrap_mode(egui::TextWrapMode::Extend);
+        if ui.add(button).on_hover_text("Click to copy").clicked() {
+            ui.ctx().copy_text(value);
+        }
+    }
+    intent
 }
 
 fn show_finding(ui: &mut Ui, finding: &Finding) -> Option<Intent> {

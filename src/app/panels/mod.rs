@@ -6,6 +6,7 @@ pub mod canvas;
 mod cards;
 mod info;
 mod inspector;
+pub mod lab;
 mod library;
 mod node_pictures;
 pub mod palette;
@@ -23,10 +24,13 @@ use egui::{Context, SidePanel, Ui};
 
 use crate::app::environment::Environment;
 use crate::app::intent::Intent;
+use crate::app::remarks::Remarks;
 use crate::app::scene::Scene;
 use crate::app::sides::{Column, Side};
 use crate::app::view::View;
 use crate::document::DocumentId;
+use crate::lab::Namer;
+use crate::rule::Rule;
 
 const SIDE_WIDTH: f32 = 300.0;
 
@@ -36,6 +40,8 @@ pub struct Panels {
     info: info::Info,
     pub inspector: inspector::Inspector,
     pub plots: plots::Plots,
+    pub lab: lab::Lab,
+    pub namer: Namer,
 }
 
 impl Panels {
@@ -45,6 +51,8 @@ impl Panels {
             info: info::Info::default(),
             inspector: inspector::Inspector::default(),
             plots: plots::Plots::default(),
+            lab: lab::Lab::default(),
+            namer: Namer::new(&Rule::default()),
         }
     }
 
@@ -54,13 +62,14 @@ impl Panels {
         scene: &Scene,
         document: DocumentId,
         view: &View,
+        remarks: &Remarks,
     ) -> Vec<Intent> {
         let columns = scene.choices.sides.columns(context.content_rect().width());
         if !columns.iter().any(|column| column.front == Side::Library) {
             self.library.hide();
         }
         self.inspector.begin_frame(scene, document);
-        let mut intents = Vec::new();
+        let mut intents = Vec::from_iter(self.lab.search.take_failure());
         for column in columns {
             let panel = if column.is_left { SidePanel::left("left") } else { SidePanel::right("right") };
             panel.exact_width(SIDE_WIDTH).resizable(false).show(context, |ui| {
@@ -70,6 +79,7 @@ impl Panels {
                     Side::Library => intents.extend(self.library.show(ui, scene)),
                     Side::Info => intents.extend(self.info.show(ui, scene, document)),
                     Side::Inspector => intents.extend(self.inspector.show(ui, scene, view)),
+                    Side::Lab => intents.extend(self.lab.show(ui, scene, remarks.inventory.as_ref())),
                 });
             });
         }

@@ -42,8 +42,9 @@ fn with_every_panel_open_nothing_is_clipped_or_overprinted() {
         open_plots(&mut rig);
         rig.keys("Space Space");
         rig.answer("G", "1e17");
-        rig.keys("F3 I F8 F6");
-        for label in ["Engine", "About", "Population"] {
+        rig.keys("C F3 I F8 F6");
+        rig.keys("F9");
+        for label in ["Search", "Recipe", "Engine", "Quadtree", "About", "Population"] {
             let case = format!("{width} by {height}, before {label}");
             assert_tidy(&rig, &case);
             assert!(rig.front().view.rect.width() >= 500.0, "{case}");

@@ -5,6 +5,7 @@ mod building;
 mod editing;
 mod finish;
 mod keys;
+mod lab;
 mod library;
 mod lost_work;
 mod model;

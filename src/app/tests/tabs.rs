@@ -34,7 +34,8 @@ fn opening_takes_over_only_a_tab_with_nothing_to_lose() {
     rig.keys("Ctrl+Shift+N 8");
     rig.click_cell(0, 0);
     rig.keys("Ctrl+N");
-    assert_eq!(rig.tab_names(), ["Untitled", "a.rle", "*Random soup", "Untitled"]);
+    let soup = format!("*Soup {}", rig.app().panels.lab.soup.recipe().unwrap().seed);
+    assert_eq!(rig.tab_names(), ["Untitled", "a.rle", &soup, "Untitled"]);
 }
 
 #[test]

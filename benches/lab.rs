@@ -1,0 +1,58 @@
+//! The rate of a soup search, beside that of advancing the same soups through a `Universe`.
+//!
+//!     cargo bench --bench lab
+
+use std::time::Instant;
+
+use lightcone::internal::{Recipe, Search, SoupSymmetry};
+use lightcone::{Control, Options, Rule, Universe};
+
+const SOUPS: u64 = 20_000;
+/// The `Universe` is slower, so it takes only the first of them.
+const UNIVERSE_SOUPS: u64 = 2000;
+const GENERATIONS: u32 = 32_768;
+const ROUNDS: usize = 5;
+
+fn recipe(seed: u64) -> Recipe {
+    Recipe { size: 16, percent: 50, symmetry: SoupSymmetry::default(), seed }
+}
+
+fn search_rate(threads: usize) -> f64 {
+    let search = Search::new(&Rule::default(), recipe(0), Some(SOUPS)).expect("Life can be searched");
+    let start = Instant::now();
+    search.run(threads, Options::default().memory, &Control::new()).expect("the search ends");
+    SOUPS as f64 / start.elapsed().as_secs_f64()
+}
+
+fn universe_rate() -> f64 {
+    let mut options = Options::default();
+    options.threads = 1;
+    let control = Control::new();
+    let as_life_106 = |seed| {
+        let lines: String = recipe(seed).cells().map(|cell| format!("{} {}\n", cell.x, cell.y)).collect();
+        format!("#Life 1.06\n{lines}")
+    };
+    let texts: Vec<String> = (0..UNIVERSE_SOUPS).map(as_life_106).collect();
+    let mut seconds = 0.0;
+    for text in texts {
+        let mut universe = Universe::read(text.as_bytes(), &options, &control).expect("a soup is read");
+        let start = Instant::now();
+        universe.advance(GENERATIONS, &control).expect("a soup runs");
+        seconds += start.elapsed().as_secs_f64();
+    }
+    UNIVERSE_SOUPS as f64 / seconds
+}
+
+fn main() {
+    let rounds: Vec<[f64; 3]> =
+        (0..ROUNDS).map(|_| [universe_rate(), search_rate(1), search_rate(2)]).collect();
+    let [universe, one, two] = [0, 1, 2].map(|column| {
+        let mut rates: Vec<f64> = rounds.iter().map(|round| round[column]).collect();
+        rates.sort_by(f64::total_cmp);
+        rates[ROUNDS / 2]
+    });
+    println!("Soups a second, as the median of {ROUNDS} rounds:");
+    println!("  Universe, to generation {GENERATIONS}: {universe:.0}");
+    println!("  search on 1 thread: {one:.0}, which is {:.1} times that", one / universe);
+    println!("  search on 2 threads: {two:.0}, which is {:.2} times that", two / one);
+}

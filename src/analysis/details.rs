@@ -1,0 +1,140 @@
+//! What else there is to say of a pattern whose cells repeat. It comes from looking at every phase.
+
+use num_bigint::BigUint;
+use num_traits::{One, ToPrimitive};
+
+use super::verdict::{Behaviour, Verdict};
+use crate::control::{Control, Stage};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::lab::{Bounds, Cell, Kind, Orientation, WIDEST_LOG2, each_neighbourhood, name_of};
+use crate::rule::{Rule, Table, bit};
+use crate::state::State;
+
+/// The phases are listed only if there are at most so many, with at most so many cells in all.
+const MOST_PHASES: usize = 1 << 14;
+const MOST_CELLS: usize = 1 << 20;
+
+/// Each part is `None` where it does not apply, or would take too long.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Details {
+    pub apgcode: Option<String>,
+    pub name: Option<&'static str>,
+    /// The least and the most.
+    pub population: Option<[usize; 2]>,
+    /// The width and height of all that an oscillator covers, or the most that a spaceship has.
+    pub size: Option<[i64; 2]>,
+    /// How many cells change in the average generation.
+    pub heat: Option<f64>,
+    /// The least and the greatest isotropic rule under which it goes through the same phases.
+    pub rules: Option<[String; 2]>,
+}
+
+/// Cells with their states, in reading order.
+type Phase = Vec<(Cell, u8)>;
+
+/// Every phase, and the first again.
+fn phases_of(
+    engine: &mut Engine,
+    first: &State,
+    period: &BigUint,
+    control: &Control,
+) -> Result<Option<Vec<Phase>>> {
+    let Some(home) = first.plane.bounds().filter(|bounds| bounds.longer_side().bits() < WIDEST_LOG2) else {
+        return Ok(None);
+    };
+    let Some(period) = period.to_usize().filter(|period| *period <= MOST_PHASES) else { return Ok(None) };
+    let mut phases = Vec::new();
+    let mut state = first.clone();
+    loop {
+        let shown = state.shown(control)?.plane;
+        let Some(bounds) = shown.bounds().filter(|_| shown.population() * period <= MOST_CELLS.into()) else {
+            return Ok(None);
+        };
+        let corner = &bounds.first() - &home.first();
+        let (Some(left), Some(top)) = (corner.x.to_i64(), corner.y.to_i64()) else { return Ok(None) };
+        let mut phase = Phase::new();
+        shown.each_cell_in(&bounds, |[x, y], state| phase.push((Cell::new(left + x, top + y), state)));
+        phase.sort_unstable();
+        phases.push(phase);
+        if phases.len() > period {
+            return Ok(Some(phases));
+        }
+        state = engine.advance(&state, &BigUint::one(), Stage::silent(control))?;
+    }
+}
+
+fn changes_between(before: &Phase, after: &Phase) -> usize {
+    let is_new = |cell: &&(Cell, u8)| before.binary_search(cell).is_err();
+    let has_gone = |(place, _): &&(Cell, u8)| after.binary_search_by_key(place, |(place, _)| *place).is_err();
+    after.iter().filter(is_new).count() + before.iter().filter(has_gone).count()
+}
+
+fn range_of_rules(rule: &Rule, shapes: &[Vec<Cell>]) -> Option<[String; 2]> {
+    let mut seen = [false; bit::ALL + 1];
+    // Empty space must stay empty.
+    seen[0] = true;
+    for cells in shapes {
+        each_neighbourhood(cells, |_, around| seen[around] = true);
+    }
+    rule.range_over(&Table::from_fn(|around| seen[around]))
+}
+
+impl Details {
+    pub fn of(engine: &mut Engine, start: &State, verdict: &Verdict, control: &Control) -> Result<Self> {
+        let (Behaviour::Repeats { period, shift }, Some(since)) = (&verdict.behaviour, &verdict.since) else {
+            return Ok(Self::default());
+        };
+        let law = start.rule.law();
+        // Under a blinking B0 rule, a code stands for an even generation.
+        let to_even = u8::from(law.alternates() && since.bit(0));
+        let first = engine.advance(start, &(since + to_even - &start.generation), Stage::silent(control))?;
+        let State { plane, rule, .. } = first.shown(control)?;
+        let has_code = rule.states() == 2 && !law.is_triangular();
+        let kind = match period {
+            _ if !shift.is_zero() => Kind::Spaceship { period: period.clone() },
+            _ if period.is_one() => Kind::StillLife { population: plane.population() },
+            _ => Kind::Oscillator { period: period.clone() },
+        };
+        let Some(phases) = phases_of(engine, &first, period, control)? else {
+            return Ok(Self { apgcode: has_code.then(|| kind.oversized()), ..Self::default() });
+        };
+
+        let places = |phase: &Phase| phase.iter().map(|(place, _)| *place).collect();
+        let shapes: Vec<Vec<Cell>> = phases[1..].iter().map(places).collect();
+        let changes: usize = phases.windows(2).map(|pair| changes_between(&pair[0], &pair[1])).sum();
+        let mut details = Self { heat: Some(changes as f64 / shapes.len() as f64), ..Self::default() };
+        let populations = shapes.iter().map(Vec::len);
+        details.population = populations.clone().min().zip(populations.max()).map(Into::into);
+        let travelling = |bounds: Bounds| {
+            if shift.is_zero() { bounds } else { bounds.moved(Cell::default() - bounds.first) }
+        };
+        let covered = shapes.iter().map(|cells| travelling(Bounds::of(cells))).reduce(Bounds::union);
+        details.size = covered.map(|bounds| [bounds.size().x, bounds.size().y]);
+        if has_code {
+            let stride = if law.alternates() { 2 } else { 1 };
+            let even: Vec<Vec<Cell>> = phases[..shapes.len()].iter().step_by(stride).map(places).collect();
+            let apgcode = kind.code(&even, &Orientation::all_under(&rule));
+            details.name = name_of(&apgcode, &shapes);
+            details.apgcode = Some(apgcode);
+            details.rules = range_of_rules(&rule, &shapes).filter(|_| !law.hides_walls());
+        }
+        Ok(details)
+    }
+
+    /// Each part that is known, with its label.
+    pub fn lines(&self) -> Vec<(&'static str, String)> {
+        let population = |[least, most]: [usize; 2]| {
+            if least == most { least.to_string() } else { format!("{least} to {most}") }
+        };
+        let lines = [
+            ("Name", self.name.map(String::from)),
+            ("Apgcode", self.apgcode.clone()),
+            ("Population", self.population.map(population)),
+            ("Bounding box", self.size.map(|[width, height]| format!("{width}×{height}"))),
+            ("Heat", self.heat.map(|heat| format!("{heat:.2}"))),
+            ("Rules", self.rules.as_ref().map(|[least, most]| format!("{least} to {most}"))),
+        ];
+        lines.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
+    }
+}

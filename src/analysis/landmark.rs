@@ -1,0 +1,129 @@
+//! A short cut for a large spaceship or oscillator, which costs little more than running one period.
+//!
+//! If the pattern comes back, so does the *landmark*: the cells round its first cell in reading order. Nothing
+//! travels faster than light, so that can be watched by running only its surroundings. A period at which it returns
+//! is tried on small samples from all over the pattern, and only then on the whole.
+
+use num_bigint::BigUint;
+use num_traits::One;
+
+use super::probe::Probe;
+use super::repeat::shift_after;
+use super::verdict::{Behaviour, Verdict};
+use crate::control::Stage;
+use crate::error::Result;
+use crate::geom::{Point, Rect};
+use crate::state::State;
+use crate::tree::{LEAF_LEVEL, Plane};
+
+/// A pattern with fewer leaves than this is quick to search in the usual way.
+const FEWEST_LEAVES: usize = 1000;
+/// The periods that are looked for, in rounds. A longer one needs wider surroundings.
+const HORIZONS: [u32; 4] = [32, 160, 320, 1024];
+/// How many cells are compared on each side of a landmark or a sample.
+const RADIUS: u32 = 32;
+const SAMPLES: usize = 12;
+/// The short cut is given up when samples, or the whole, have ruled out this many periods.
+const MOST_FAILED_SAMPLES: u32 = 200;
+const MOST_FAILED_WHOLES: u32 = 3;
+
+fn around(centre: &Point, radius: u32) -> Rect {
+    let to_corner = Point::new(radius, radius);
+    Rect::spanning(&(centre - &to_corner), &(centre + &to_corner))
+}
+
+fn cropped(probe: &Probe, state: &State, area: &Rect) -> Result<State> {
+    let plane = state.plane.store().build(probe.control, |builder| state.plane.cropped(builder, area))?;
+    Ok(State { plane, ..state.clone() })
+}
+
+fn cells_in(plane: &Plane, area: &Rect) -> Vec<([i64; 2], u8)> {
+    let mut cells = Vec::new();
+    plane.each_cell_in(area, |place, state| cells.push((place, state)));
+    cells.sort_unstable();
+    cells
+}
+
+/// The first cell in reading order.
+fn first_cell(probe: &Probe, state: &State) -> Result<Option<Point>> {
+    let Some(bounds) = state.plane.bounds() else { return Ok(None) };
+    let top_row = Rect { height: BigUint::one(), ..bounds };
+    Ok(cropped(probe, state, &top_row)?.plane.bounds().map(|row| row.first()))
+}
+
+/// The corners of some occupied squares, from all over a tree.
+fn samples_of(plane: &Plane) -> Vec<Point> {
+    let mut random = fastrand::Rng::with_seed(0);
+    plane.read(|arena, root| {
+        let mut sample = |_| {
+            let mut square = root.clone();
+            while square.level > LEAF_LEVEL {
+                let children = (0..4).map(|quadrant| square.child(arena, quadrant));
+                let mut occupied: Vec<_> = children.filter(|child| !child.id.is_empty()).collect();
+                square = occupied.swap_remove(random.usize(..occupied.len()));
+            }
+            square.origin
+        };
+        (0..SAMPLES).map(&mut sample).collect()
+    })
+}
+
+fn samples_return(probe: &mut Probe, samples: &[Point], period: u32, shift: &Point) -> Result<bool> {
+    for sample in samples {
+        let later = around(&(sample + shift), RADIUS);
+        let surroundings = cropped(probe, probe.start, &around(&(sample + shift), RADIUS + period))?;
+        let state = probe.after(&surroundings, &period.into())?;
+        if cells_in(&state.plane, &later) != cells_in(&probe.start.plane, &around(sample, RADIUS)) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// The verdict on a large pattern that comes back to its first shape. `None` proves nothing.
+pub fn find_return(probe: &mut Probe, reach: &BigUint) -> Result<Option<Verdict>> {
+    let start = probe.start;
+    let is_plain = start.rule.grid().is_none() && start.rule.law().reach() == 1;
+    if !is_plain || start.plane.count_squares(LEAF_LEVEL, FEWEST_LEAVES).is_some() {
+        return Ok(None);
+    }
+    let Some(home) = first_cell(probe, start)? else { return Ok(None) };
+    let landmark = cells_in(&start.plane, &around(&home, RADIUS));
+    let samples = samples_of(&start.plane);
+    let mut failed_samples = 0;
+    let mut failed_wholes = 0;
+    let mut ruled_out = 0;
+    for horizon in HORIZONS {
+        let mut near = cropped(probe, start, &around(&home, 2 * horizon + RADIUS))?;
+        for period in (1..=horizon).take_while(|period| BigUint::from(*period) <= *reach) {
+            near = probe.after(&near, &BigUint::one())?;
+            if period <= ruled_out {
+                continue;
+            }
+            ruled_out = period;
+            let within_reach = cropped(probe, &near, &around(&home, period))?;
+            let Some(place) = first_cell(probe, &within_reach)? else { continue };
+            if cells_in(&near.plane, &around(&place, RADIUS)) != landmark {
+                continue;
+            }
+            if samples_return(probe, &samples, period, &(&place - &home))? {
+                probe.begin_round(Stage::whole(probe.control), 1.0);
+                let period = BigUint::from(period);
+                if let Some(shift) = shift_after(probe, start, &period)? {
+                    return Ok(Some(Verdict::proved(
+                        Behaviour::Repeats { period, shift },
+                        start.generation.clone(),
+                    )));
+                }
+                probe.begin_round(Stage::silent(probe.control), 1.0);
+                failed_wholes += 1;
+            } else {
+                failed_samples += 1;
+            }
+            if failed_samples == MOST_FAILED_SAMPLES || failed_wholes == MOST_FAILED_WHOLES {
+                return Ok(None);
+            }
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,135 @@
+//! Soups, the census and the search.
+
+use super::rig::{GLIDER, Rig};
+use crate::app::view::Tracking;
+use crate::naive;
+
+/// A glider that flies away from two blocks.
+const THREE_OBJECTS: &str = "2o3b2o$2o3b2o9$11bo$12bo$10b3o!";
+
+#[test]
+fn the_next_soup_keeps_the_rule_the_speed_and_the_tab() {
+    let mut rig = Rig::with_files(&[("a.rle", "x = 0, y = 0, rule = B36/S23\n!")]);
+    rig.keys("Ctrl+Shift+N + +");
+    let seed = rig.app().panels.lab.soup.recipe().unwrap().seed;
+    let step = rig.front().document.drive().step().clone();
+    rig.press("Enter");
+    rig.run_steps(2);
+    rig.keys("N N");
+    assert_eq!(rig.tab_names(), [format!("Soup {}", seed + 2)]);
+    let drive = rig.front().document.drive();
+    assert!(drive.is_playing() && *drive.step() == step);
+    let snapshot = &rig.front().snapshot;
+    assert_eq!(snapshot.state.rule.to_string(), "B36/S23");
+    assert!(
+        snapshot.comments[1].text.contains(&format!("size 256, density 37%, symmetry C1, seed {}", seed + 2))
+    );
+}
+
+#[test]
+fn an_object_of_a_census_is_lit_selected_copied_opened_and_followed() {
+    let mut rig = Rig::with_files(&[("a.rle", THREE_OBJECTS)]);
+    rig.keys("C");
+    let click = |rig: &mut Rig, label| {
+        rig.click(label);
+        rig.finish_jobs();
+    };
+    click(&mut rig, "block");
+    assert!(rig.shows("Found 2 copies"));
+    click(&mut rig, "block");
+    click(&mut rig, "Select it");
+    assert_eq!(rig.front().snapshot.selection.as_ref().unwrap().x, 5.into());
+
+    // The census still leads to its own generation after the pattern has moved on.
+    rig.answer("G", "100");
+    click(&mut rig, "glider");
+    click(&mut rig, "Copy it");
+    assert!(rig.clipboard.as_ref().unwrap().contains(GLIDER));
+    click(&mut rig, "Copy its apgcode");
+    assert_eq!(rig.clipboard.as_deref(), Some("xq4_153"));
+    click(&mut rig, "Follow it");
+    rig.run_steps(8);
+    assert!(matches!(rig.front().view.tracking, Tracking::Follow(_)));
+    assert_eq!(rig.front().snapshot.selection.as_ref().unwrap().x, 12.into());
+    click(&mut rig, "Open in a tab");
+    assert_eq!(rig.tab_names(), ["a.rle", "glider"]);
+    assert_eq!(rig.cells(), naive::moved(&naive::picture(naive::GLIDER), -1, 0));
+}
+
+#[test]
+fn a_selection_that_has_to_be_run_leaves_its_ash_in_a_new_tab() {
+    let mut rig = Rig::with_files(&[("a.rle", "4o!")]);
+    rig.keys("Ctrl+A C");
+    assert_eq!(rig.tab_names(), ["a.rle", "Ash of the selection"]);
+    assert!(rig.shows("beehive"));
+    assert_eq!(rig.app().tabs.all()[0].snapshot.state.generation, 0u8.into());
+}
+
+#[test]
+fn an_edit_drops_the_census() {
+    let mut rig = Rig::with_files(&[("a.rle", THREE_OBJECTS)]);
+    rig.keys("C");
+    assert!(rig.shows("glider"));
+    rig.keys("Ctrl+A Del");
+    assert!(!rig.shows("glider"));
+}
+
+#[test]
+fn pointing_at_an_object_names_it() {
+    let mut rig = Rig::with_files(&[("a.rle", THREE_OBJECTS)]);
+    rig.hover(rig.point_of(11, 12));
+    assert!(rig.paints("glider  xq4_153"));
+    rig.hover(rig.point_of(5, 0));
+    assert!(rig.paints("block  xs4_33"));
+    rig.hover(rig.point_of(5, 6));
+    assert!(!rig.paints("block  xs4_33"));
+}
+
+#[test]
+fn identify_says_what_it_describes_and_passes_over_an_empty_selection() {
+    let mut rig = Rig::with_files(&[("a.rle", GLIDER)]);
+    rig.keys("Ctrl+A F6");
+    assert!(rig.shows("The selection:"));
+    rig.answer("G", "400");
+    rig.keys("F6");
+    assert!(rig.shows("The whole pattern:") && rig.shows("c/4 diagonal"));
+    rig.click("Apgcode: xq4_153");
+    assert_eq!(rig.clipboard.as_deref(), Some("xq4_153"));
+}
+
+#[test]
+fn a_search_is_stopped_exported_and_leads_to_a_soup() {
+    let mut rig = Rig::with_files(&[("a.rle", GLIDER)]);
+    rig.keys("Shift+F9");
+    rig.wait_for("Longest-lived");
+    while !rig.painted_texts().iter().any(|(text, ..)| text.starts_with("xs")) {
+        rig.frame();
+    }
+    rig.click("Stop searching");
+    rig.wait_for("Search on");
+    rig.settle();
+    rig.click("Export…");
+    rig.submit(&rig.path("tally.json").to_string_lossy());
+    rig.finish_jobs();
+    let tally: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(rig.path("tally.json")).unwrap()).unwrap();
+    let rarest = tally["objects"].as_array().unwrap().last().unwrap();
+
+    let texts = rig.painted_texts();
+    let (_, place, _) = texts.iter().find(|(text, ..)| *text == rarest["apgcode"]).unwrap();
+    rig.hover(place.center());
+    rig.drag(&[place.center()]);
+    rig.finish_jobs();
+    assert_eq!(rig.front().snapshot.name, format!("Soup {}", rarest["seed"].as_str().unwrap()));
+    rig.keys("C");
+    let entries = &rig.front().remarks.inventory.as_ref().unwrap().ash.entries;
+    assert!(entries.iter().any(|entry| *entry.species.as_ref().unwrap().apgcode == rarest["apgcode"]));
+}
+
+#[test]
+fn a_rule_with_no_census_says_why() {
+    let mut rig = Rig::with_files(&[("a.rle", "x = 1, y = 1, rule = /2/3\nA!")]);
+    rig.keys("C Shift+F9");
+    assert!(rig.shows("Could not take a census: objects can be told apart only under a two-state rule"));
+    assert!(rig.shows("Could not search"));
+}

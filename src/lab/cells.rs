@@ -1,0 +1,135 @@
+//! Small patterns as lists of live cells. Every list here is in reading order.
+
+use std::ops::{Add, Sub};
+
+use crate::error::Result;
+use crate::geom::{Point, Rect};
+use crate::tree::{Builder, Plane, Scatter};
+
+/// A pattern can be listed if it is less than 2 to this power cells wide.
+pub const WIDEST_LOG2: u64 = 60;
+
+/// A place, or a move. They sort in reading order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell {
+    pub y: i64,
+    pub x: i64,
+}
+
+impl Cell {
+    pub const fn new(x: i64, y: i64) -> Self {
+        Self { y, x }
+    }
+
+    pub fn point(self) -> Point {
+        Point::new(self.x, self.y)
+    }
+}
+
+impl Add for Cell {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Cell {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+/// A rectangle, from its top-left cell to its bottom-right.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Bounds {
+    pub first: Cell,
+    pub last: Cell,
+}
+
+impl Bounds {
+    /// Of cells in any order. Of none, it is the cell (0, 0).
+    pub fn of(cells: &[Cell]) -> Self {
+        cells.iter().map(|&cell| Self { first: cell, last: cell }).reduce(Self::union).unwrap_or_default()
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            first: Cell::new(self.first.x.min(other.first.x), self.first.y.min(other.first.y)),
+            last: Cell::new(self.last.x.max(other.last.x), self.last.y.max(other.last.y)),
+        }
+    }
+
+    pub fn moved(self, by: Cell) -> Self {
+        Self { first: self.first + by, last: self.last + by }
+    }
+
+    pub fn size(self) -> Cell {
+        self.last - self.first + Cell::new(1, 1)
+    }
+
+    pub fn longer_side(self) -> i64 {
+        self.size().x.max(self.size().y)
+    }
+
+    /// The moves that would bring this rectangle within `distance` of another.
+    pub fn moves_to(self, other: Self, distance: i64) -> Self {
+        let margin = Cell::new(distance, distance);
+        Self { first: other.first - self.last - margin, last: other.last - self.first + margin }
+    }
+
+    pub fn is_within(self, distance: i64, of: Self) -> bool {
+        let Self { first, last } = self.moves_to(of, distance);
+        first.x <= 0 && first.y <= 0 && last.x >= 0 && last.y >= 0
+    }
+
+    pub fn rect(self) -> Rect {
+        Rect::spanning(&self.first.point(), &self.last.point())
+    }
+}
+
+pub fn moved(cells: &[Cell], by: Cell) -> impl Iterator<Item = Cell> {
+    cells.iter().map(move |&cell| cell + by)
+}
+
+/// The move that turns one list into another, if one does. Neither is empty.
+pub fn shift_between(from: &[Cell], to: &[Cell]) -> Option<Cell> {
+    let shift = *to.first()? - *from.first()?;
+    (from.len() == to.len() && moved(from, shift).eq(to.iter().copied())).then_some(shift)
+}
+
+/// The cells that are in just one of two lists.
+pub fn differences(a: &[Cell], b: &[Cell]) -> Vec<Cell> {
+    let only_in = |own: &[Cell], other: &[Cell]| -> Vec<Cell> {
+        own.iter().copied().filter(|cell| other.binary_search(cell).is_err()).collect()
+    };
+    [only_in(a, b), only_in(b, a)].concat()
+}
+
+/// The cells in odd states within a rectangle, counted from its corner. Those are the live ones both under a
+/// two-state rule and under its History form.
+pub fn live_cells(plane: &Plane, area: &Rect) -> Vec<Cell> {
+    let mut cells = Vec::new();
+    plane.each_cell_in(area, |[x, y], state| {
+        if state % 2 == 1 {
+            cells.push(Cell::new(x, y));
+        }
+    });
+    cells.sort_unstable();
+    cells
+}
+
+/// `origin` is where the cell (0, 0) goes.
+pub fn plane_of(
+    builder: &mut Builder,
+    cells: impl IntoIterator<Item = Cell>,
+    origin: &Point,
+) -> Result<Plane> {
+    let mut scatter = Scatter::default();
+    for cell in cells {
+        scatter.set(cell.x.into(), cell.y.into());
+    }
+    scatter.finish(builder, origin)
+}
