@@ -24,7 +24,8 @@ fn search_rate(threads: usize) -> f64 {
     SOUPS as f64 / start.elapsed().as_secs_f64()
 }
 
-fn universe_rate() -> f64 {
+/// With and without making the universe and dropping it.
+fn universe_rates() -> [f64; 2] {
     let mut options = Options::default();
     options.threads = 1;
     let control = Control::new();
@@ -34,25 +35,32 @@ fn universe_rate() -> f64 {
     };
     let texts: Vec<String> = (0..UNIVERSE_SOUPS).map(as_life_106).collect();
     let mut seconds = 0.0;
+    let first_start = Instant::now();
     for text in texts {
         let mut universe = Universe::read(text.as_bytes(), &options, &control).expect("a soup is read");
         let start = Instant::now();
         universe.advance(GENERATIONS, &control).expect("a soup runs");
         seconds += start.elapsed().as_secs_f64();
     }
-    UNIVERSE_SOUPS as f64 / seconds
+    [first_start.elapsed().as_secs_f64(), seconds].map(|seconds| UNIVERSE_SOUPS as f64 / seconds)
 }
 
 fn main() {
-    let rounds: Vec<[f64; 3]> =
-        (0..ROUNDS).map(|_| [universe_rate(), search_rate(1), search_rate(2)]).collect();
-    let [universe, one, two] = [0, 1, 2].map(|column| {
+    let round = |_| [universe_rates(), [search_rate(1), search_rate(2)]].concat();
+    let rounds: Vec<Vec<f64>> = (0..ROUNDS).map(round).collect();
+    let [universe, advancing, one, two] = [0, 1, 2, 3].map(|column| {
         let mut rates: Vec<f64> = rounds.iter().map(|round| round[column]).collect();
         rates.sort_by(f64::total_cmp);
         rates[ROUNDS / 2]
     });
     println!("Soups a second, as the median of {ROUNDS} rounds:");
-    println!("  Universe, to generation {GENERATIONS}: {universe:.0}");
-    println!("  search on 1 thread: {one:.0}, which is {:.1} times that", one / universe);
+    println!(
+        "  Universe, to generation {GENERATIONS}: {universe:.0}, or {advancing:.0} counting only `advance`"
+    );
+    println!(
+        "  search on 1 thread: {one:.0}, which is {:.1} and {:.1} times those",
+        one / universe,
+        one / advancing
+    );
     println!("  search on 2 threads: {two:.0}, which is {:.2} times that", two / one);
 }

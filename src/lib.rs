@@ -39,6 +39,7 @@ mod naive;
 mod options;
 mod render;
 mod rule;
+mod script;
 mod signals;
 mod state;
 mod tree;

@@ -117,6 +117,11 @@ pub enum WindowAction {
     Library,
     Plots,
     Inspector,
+    RunScript,
+    RunClipboard,
+    RunAgain,
+    ChooseScriptsFolder,
+    ScriptKeys,
     Help,
     ChangeKeys,
 }
@@ -141,6 +146,33 @@ impl Action {
             Self::Tab(TabAction::Save)
                 | Self::Window(WindowAction::SaveAs | WindowAction::Export | WindowAction::Quit)
         )
+    }
+
+    /// While a script runs, the patterns and the tabs are its own, and the user can only look.
+    pub fn works_during_a_script(self) -> bool {
+        use TabAction::*;
+        use WindowAction::*;
+        match self {
+            Self::Tab(action) => matches!(
+                action,
+                Fit | FitSelection | Origin | ZoomIn | ZoomOut | CellSize(_) | Pan(..) | AutoFit
+            ),
+            Self::Window(action) => {
+                matches!(
+                    action,
+                    Stop | Quit
+                        | Help
+                        | Plots
+                        | Colour(_)
+                        | GridLines
+                        | Icons
+                        | Hexagons
+                        | Shade(_)
+                        | Coarseness(_)
+                        | LightTheme
+                )
+            }
+        }
     }
 
     /// Whether holding its key down does it again and again.

@@ -12,6 +12,8 @@ pub struct Environment {
     pub recovery_folder: Option<PathBuf>,
     /// Where the user's stamps are kept.
     pub stamps_folder: Option<PathBuf>,
+    /// Where the user's scripts are, unless the settings have another.
+    pub scripts_folder: Option<PathBuf>,
     /// Golly's pattern collection, where it is installed.
     pub golly_patterns: Option<PathBuf>,
     /// The memory cap here is the one used unless the settings have another.
@@ -28,6 +30,7 @@ impl Environment {
         Self {
             settings_file: folders.as_ref().map(|folders| folders.config_dir().join("settings.json")),
             stamps_folder: folders.as_ref().map(|folders| folders.data_dir().join("stamps")),
+            scripts_folder: folders.as_ref().map(|folders| folders.data_dir().join("scripts")),
             recovery_folder: folders.map(|folders| folders.data_local_dir().join("recovery")),
             golly_patterns: golly_patterns.find(|folder| folder.is_dir()),
             options: Options::default(),

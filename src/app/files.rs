@@ -29,10 +29,20 @@ pub enum Purpose {
     Tally(Arc<str>),
     Folder,
     Zip,
+    Script,
+    ScriptsFolder,
+    /// A script has asked for it.
+    ForScript {
+        title: String,
+        folder: PathBuf,
+        name: String,
+        is_new: bool,
+        is_folder: bool,
+    },
 }
 
 impl Purpose {
-    pub fn title(&self) -> &'static str {
+    pub fn title(&self) -> &str {
         match self {
             Self::Open => "Open a pattern",
             Self::Save => "Save the pattern",
@@ -41,13 +51,21 @@ impl Purpose {
             Self::Tally(_) => "Export the tally",
             Self::Folder => "Add a folder to the library",
             Self::Zip => "Add a zip to the library",
+            Self::Script => "Run a script",
+            Self::ScriptsFolder => "Choose the folder of your scripts",
+            Self::ForScript { title, .. } => title,
         }
     }
 
     /// The usual extension of a file that is written.
     pub fn extension(&self) -> Option<&'static str> {
         match self {
-            Self::Open | Self::Folder | Self::Zip => None,
+            Self::Open
+            | Self::Folder
+            | Self::Zip
+            | Self::Script
+            | Self::ScriptsFolder
+            | Self::ForScript { .. } => None,
             Self::Save => Some("rle"),
             Self::Picture(export) if export.length != Length::Frames(1) => Some("gif"),
             Self::Picture(_) => Some("png"),
@@ -85,7 +103,13 @@ pub struct Suggestion {
 impl Suggestion {
     pub fn new(purpose: &Purpose, snapshot: &Snapshot, settings: &Settings) -> Self {
         // Some dialogs do not appear at all if they are told to start in a folder that has gone.
-        let known_files = snapshot.path.iter().chain(&settings.recent);
+        if let Purpose::ForScript { folder, name, .. } = purpose
+            && folder.is_dir()
+        {
+            return Self { folder: folder.clone(), name: name.clone() };
+        }
+        let scripts = settings.recent_scripts.iter().filter(|_| matches!(purpose, Purpose::Script));
+        let known_files = scripts.chain(&snapshot.path).chain(&settings.recent);
         let is_usable =
             |folder: &&Path| folder.is_dir() && (purpose.extension().is_none() || !is_gollys(folder));
         let nearest = known_files.filter_map(|path| path.parent()).find(is_usable);
@@ -128,7 +152,11 @@ impl FileDialog {
                         .pick_file(),
                 )
             }
-            Purpose::Folder => Box::pin(dialog.pick_folder()),
+            Purpose::Folder | Purpose::ScriptsFolder | Purpose::ForScript { is_folder: true, .. } => {
+                Box::pin(dialog.pick_folder())
+            }
+            Purpose::ForScript { is_new: false, .. } => Box::pin(dialog.pick_file()),
+            Purpose::Script => Box::pin(dialog.add_filter("Scripts", &["lua", "py"]).pick_file()),
             Purpose::Zip => Box::pin(dialog.add_filter("Zip files", &["zip"]).pick_file()),
             _ => Box::pin(dialog.set_file_name(suggestion.name).save_file()),
         };

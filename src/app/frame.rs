@@ -24,6 +24,11 @@ impl App {
             return true;
         }
         let action = key.and_then(|key| self.settings.keys.action_for(key));
+        if let Some(key) = key.filter(|_| !is_in_text)
+            && self.take_key_for_script(key, action, is_repeat)
+        {
+            return true;
+        }
         let is_chord = key.is_some_and(|key| key.starts_with("Ctrl+"));
         if is_in_text && !(is_chord && action.is_some_and(Action::works_while_typing)) {
             return false;

@@ -12,6 +12,7 @@ use super::sides::Side;
 use crate::document::{Consent, Destination, DocumentId, Notice, RecoveryFile, Request, Source};
 use crate::editor::{Command, PasteMode, UndoGroup};
 use crate::geom::{Point, Rect};
+use crate::script::Script;
 use crate::velocity::Velocity;
 
 pub enum Intent {
@@ -62,6 +63,14 @@ pub enum Intent {
     /// A box was cancelled, and with it whatever was waiting for its answer.
     Cancel,
 
+    RunScript(Script),
+    /// To a script's question. `None` is its way out.
+    Answer(Option<String>),
+    /// A key or a click, for the script that is listening.
+    ScriptEvent(String),
+    /// Makes a key run a script, or no longer do so.
+    BindScript(String, Option<PathBuf>),
+
     /// Takes up the draw tool, with this state.
     SetPen(u8),
     SetPasteMode(PasteMode),
@@ -78,6 +87,24 @@ pub enum Card {
     RuleOffer,
     Welcome,
     LastTabs,
+}
+
+impl Intent {
+    pub fn works_during_a_script(&self) -> bool {
+        match self {
+            Self::Perform(action) => action.works_during_a_script(),
+            Self::FileChosen(purpose, _) => matches!(purpose, Purpose::ForScript { .. }),
+            _ => matches!(
+                self,
+                Self::Answer(_)
+                    | Self::ScriptEvent(_)
+                    | Self::Cancel
+                    | Self::Dismiss(_)
+                    | Self::Notify(_)
+                    | Self::ShowSide(_)
+            ),
+        }
+    }
 }
 
 impl From<Command> for Intent {

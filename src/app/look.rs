@@ -102,9 +102,16 @@ pub fn texture(context: &Context, picture: &image::RgbaImage) -> TextureHandle {
     )
 }
 
+pub fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters
+        .next()
+        .map(|first| format!("{}{}", first.to_uppercase(), characters.as_str()))
+        .unwrap_or_default()
+}
+
 /// An error's text as a sentence.
 pub fn sentence(text: &str) -> String {
-    let mut characters = text.trim_end_matches('.').chars();
-    let Some(first) = characters.next() else { return String::new() };
-    format!("{}{}.", first.to_uppercase(), characters.as_str())
+    let text = capitalised(text.trim_end_matches('.'));
+    if text.is_empty() { text } else { text + "." }
 }

@@ -245,6 +245,17 @@ pub const MENUS: &[Menu] = &[
             window("search", W::Search, "Start or stop a search", &["Shift+F9"], "Run soup after soup under this rule, and keep a tally of what they leave"),
         ]),
     ]},
+    Menu { title: "Scripts", groups: &[
+        group(&[
+            window("run-script", W::RunScript, "Run a script…", &["F10"], "Choose a .lua or a .py that was written for Golly; it can do anything that you can"),
+            window("run-clipboard", W::RunClipboard, "Run the clipboard", &[], "Run copied text as a script; it can do anything that you can"),
+            window("run-script-again", W::RunAgain, "Run again", &["Shift+F10"], "Run the last script once more"),
+        ]),
+        group(&[
+            window("scripts-folder", W::ChooseScriptsFolder, "Choose my scripts' folder…", &[], "The folder that My scripts lists"),
+            window("script-keys", W::ScriptKeys, "Keys for scripts…", &[], "Run a script with one key"),
+        ]),
+    ]},
     Menu { title: "Help", groups: &[
         group(&[
             window("help", W::Help, "Keys and mouse", &["F1", "?"], "Every key, on one sheet"),

@@ -28,6 +28,8 @@ mod remarks;
 mod replies;
 mod scene;
 mod screen;
+mod script_events;
+mod scripting;
 mod settings;
 mod shell;
 mod shelves;

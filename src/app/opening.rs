@@ -52,6 +52,11 @@ impl App {
     }
 
     pub(super) fn open_and_run(&mut self, source: Source, placement: Placement, launch: Launch) {
+        if let Some(run) = &self.script {
+            return self
+                .notices
+                .add(Notice::warning(format!("Nothing can be opened until {} has ended.", run.name)));
+        }
         let front = self.tabs.front();
         let like = front.id();
         if placement == Placement::Current && front.snapshot.is_disposable {

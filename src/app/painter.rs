@@ -4,7 +4,7 @@ use egui::Color32;
 
 use super::look;
 use super::tab::Tab;
-use crate::render::{Camera, Colour, Raster, Scenery, Size, Style, Target};
+use crate::render::{Camera, Colour, Raster, Scenery, Size, Style, Target, colour_of_state};
 use crate::state::State;
 use crate::tree::Plane;
 
@@ -35,8 +35,12 @@ fn are_same<'a>(
 }
 
 impl Picture {
-    pub fn new(backdrop: Color32, tab: &Tab, style: Style) -> Self {
+    pub fn new(backdrop: Color32, tab: &Tab, mut style: Style) -> Self {
         let Tab { snapshot, view, pointer, remarks, earlier, .. } = tab;
+        // A script may have given a two-state pattern a colour.
+        if let [_] = snapshot.state.rule.look().colours[..] {
+            style.palette.ramp = [colour_of_state(snapshot.state.rule.look(), 1, &style.palette); 3];
+        }
         let layers = [
             (snapshot.selected_shape.clone(), look::GREEN, SHAPE_OPACITY),
             (remarks.finding.as_ref().map(|finding| finding.found.cells.clone()), look::PINK, FOUND_OPACITY),
@@ -77,6 +81,7 @@ impl Picture {
             && self.style == other.style
             && self.state.plane.is_same_tree(&other.state.plane)
             && self.state.rule == other.state.rule
+            && self.state.rule.look().colours == other.state.rule.look().colours
     }
 }
 

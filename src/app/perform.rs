@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::action::{Action, Tool, WindowAction};
-use super::dialogs::{entry, export, key_sheet, rule::SetRule, sheets};
+use super::dialogs::{entry, export, key_sheet, rule::SetRule, script, sheets};
 use super::files::{Choice, FileDialog, Purpose, Suggestion, file_stem, is_shelf};
 use super::intent::{Card, Intent};
 use super::look;
 use super::panels::lab::Page;
+use super::panels::script_menu::scripts_in;
 use super::sides::Side;
 use super::tabs::{Launch, Placement};
 use super::window::{App, ClipboardUse};
@@ -17,6 +18,7 @@ use crate::editor::Command;
 use crate::geom::pow2;
 use crate::library::Bundled;
 use crate::options::Options;
+use crate::script::Script;
 use crate::worker::{Drive, Stakes};
 
 /// This pattern has a billion cells after 2 to this power generations.
@@ -27,6 +29,7 @@ impl App {
     /// Does what an action does to the front tab.
     pub fn perform(&mut self, action: Action) {
         match action {
+            _ if self.script.is_some() && !action.works_during_a_script() => {}
             Action::Tab(action) => self.tabs.front_mut().perform(action),
             Action::Window(action) => self.perform_for_window(action),
         }
@@ -136,6 +139,26 @@ impl App {
             Library => self.toggle_side(Side::Library),
             Plots => self.choices.shows_plots = !self.choices.shows_plots,
             Inspector => self.toggle_inspector(),
+            RunScript => self.choose_file(id, Purpose::Script),
+            RunClipboard => self.wanted_clipboard = Some(ClipboardUse::Run),
+            RunAgain => match self
+                .last_script
+                .clone()
+                .or_else(|| self.settings.recent_scripts.first().cloned().map(Script::File))
+            {
+                Some(script) => self.run_script(script),
+                None => self.choose_file(id, Purpose::Script),
+            },
+            ChooseScriptsFolder => self.choose_file(id, Purpose::ScriptsFolder),
+            ScriptKeys => {
+                let folder =
+                    self.settings.scripts_folder.as_ref().or(self.environment.scripts_folder.as_ref());
+                let mut scripts = folder.map(|folder| scripts_in(folder)).unwrap_or_default();
+                scripts.extend(
+                    self.settings.recent_scripts.iter().chain(self.settings.script_keys.values()).cloned(),
+                );
+                self.dialogs.open(None, script::ScriptKeys::new(scripts));
+            }
             Help => self.dialogs.open(None, sheets::Help),
             ChangeKeys => self.dialogs.open(None, key_sheet::KeySheet::default()),
         }
@@ -145,6 +168,7 @@ impl App {
     pub(super) fn carry_out(&mut self, id: DocumentId, intent: Intent) {
         let Some(tab) = self.tabs.get_mut(id) else { return };
         match intent {
+            _ if self.script.is_some() && !intent.works_during_a_script() => {}
             Intent::Perform(Action::Tab(action)) => tab.perform(action),
             Intent::Perform(action) => self.perform(action),
             Intent::Do(command, group) => tab.apply(command, group),
@@ -195,7 +219,14 @@ impl App {
                 self.worker.cancel(|document, stakes| document == id && stakes == Stakes::Export);
                 self.leaving.wait_for_export(id);
             }
+            Intent::Cancel if self.script.is_some() => self.stop(),
             Intent::Cancel => self.leaving.cancel(),
+
+            Intent::RunScript(script) => self.run_script(script),
+            Intent::Answer(answer) => self.worker.answer_script(answer),
+            Intent::ScriptEvent(event) => self.worker.send_event(event),
+            Intent::BindScript(key, Some(script)) => _ = self.settings.script_keys.insert(key, script),
+            Intent::BindScript(key, None) => _ = self.settings.script_keys.remove(&key),
 
             Intent::SetPen(state) => {
                 self.choices.pen = Some(state);
@@ -273,7 +304,9 @@ impl App {
             (Some(ClipboardUse::Open), Some(text)) => {
                 self.open(Source::Clipboard(text.into()), Placement::Current)
             }
-            (Some(ClipboardUse::Open), None) => {
+            (Some(ClipboardUse::Run), Some(text)) => self.run_script(Script::pasted(&text)),
+            (Some(ClipboardUse::Answer), text) => self.worker.answer_script(text),
+            (Some(ClipboardUse::Open | ClipboardUse::Run), None) => {
                 self.notices.add(Notice::error("The clipboard holds no text."))
             }
             (Some(ClipboardUse::Request(id, request)), text) => {
@@ -314,6 +347,9 @@ impl App {
         match choice {
             Choice::Path(path) => self.use_file(document, purpose, Destination { path, may_replace: true }),
             Choice::NoDialog => self.type_path(document, purpose),
+            Choice::Cancelled if matches!(purpose, Purpose::ForScript { .. }) => {
+                self.worker.answer_script(None)
+            }
             Choice::Cancelled => self.leaving.cancel(),
         }
     }
@@ -330,6 +366,11 @@ impl App {
         let request = match purpose {
             Purpose::Open => return self.open(Source::File(destination.path), Placement::Current),
             Purpose::Folder | Purpose::Zip => return self.add_folder(destination.path),
+            Purpose::Script => return self.run_script(Script::File(destination.path)),
+            Purpose::ScriptsFolder => return self.settings.scripts_folder = Some(destination.path),
+            Purpose::ForScript { .. } => {
+                return self.worker.answer_script(Some(destination.path.to_string_lossy().into()));
+            }
             Purpose::Save => Request::SaveAs(destination),
             Purpose::Picture(export) => Request::ExportPicture(destination, export),
             Purpose::Populations => Request::ExportPopulations(destination),

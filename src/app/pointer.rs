@@ -3,6 +3,8 @@
 use egui::{Context, Event, Modifiers, MouseWheelUnit, PointerButton, Pos2, Vec2, vec2};
 
 use super::gesture::{Canvas, Gesture};
+use super::intent::Intent;
+use super::script_events;
 use super::view::View;
 use crate::editor::{Clip, Command};
 use crate::geom::Point;
@@ -76,8 +78,25 @@ impl Pointer {
             self.nudge = Point::default();
         }
         let (events, held) = context.input(|input| (input.events.clone(), input.modifiers));
+        let is_heard = canvas.scene.script.is_some_and(|run| run.is_listening);
+        let is_for_script = |button| is_heard && button != PointerButton::Middle;
         for event in events {
             match (event, self.position) {
+                (Event::PointerButton { pos, button, pressed, modifiers }, _)
+                    if is_for_script(button) && !self.is_busy() =>
+                {
+                    let event = match pressed {
+                        true if is_exposed(pos) => {
+                            script_events::button_pressed(&canvas.view.cell(pos), button, modifiers)
+                        }
+                        true => continue,
+                        false => script_events::button_released(button),
+                    };
+                    canvas.intents.push(Intent::ScriptEvent(event));
+                }
+                (Event::Key { key, pressed: false, .. }, _) if is_heard => {
+                    canvas.intents.push(Intent::ScriptEvent(script_events::key_released(key)));
+                }
                 (Event::PointerButton { pos, button, pressed: true, modifiers }, _) if is_exposed(pos) => {
                     self.press(pos, button, modifiers, canvas);
                 }

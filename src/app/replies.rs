@@ -15,7 +15,11 @@ use crate::worker::{News, Reply};
 
 impl App {
     pub(super) fn take_news(&mut self) {
-        let News { mut snapshots, replies, notices } = self.worker.take_news();
+        let News { mut snapshots, replies, notices, effects, query } = self.worker.take_news();
+        // These come first, since they may bring the tabs that the snapshots are for.
+        for effect in effects {
+            self.take_effect(effect);
+        }
         let leaves_trails = self.settings.colours == Colours::Trails;
         let front = self.tabs.front();
         match snapshots.get(&front.id()) {
@@ -38,6 +42,9 @@ impl App {
         for notice in notices {
             self.notices.add(notice);
         }
+        if let Some(query) = query {
+            self.take_query(query);
+        }
     }
 
     fn take_reply(
@@ -47,6 +54,7 @@ impl App {
     ) {
         let opening = self.tabs.take_opening(id);
         match (&message, self.tabs.get(id)) {
+            (Message::Errand(_), _) => return self.end_script(outcome.map(drop)),
             (Message::Request(Request::Pursue), Some(tab)) => {
                 tab.document.steer(|drive| drive.is_held = false)
             }

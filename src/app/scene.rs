@@ -1,9 +1,12 @@
 //! What a panel may read, and the buttons that are drawn from it.
 
+use std::path::Path;
+
 use egui::{Button, Pos2, Ui, WidgetText, vec2};
 
 use super::action::{Action, TabAction, Tool, WindowAction};
 use super::intent::Intent;
+use super::scripting::ScriptRun;
 use super::settings::Settings;
 use super::sides::{Side, Sides};
 use super::view::Tracking;
@@ -50,6 +53,8 @@ pub struct Scene<'a> {
     pub last_tab_count: usize,
     /// A menu or a box was open when this frame's input was made.
     pub is_covered: bool,
+    pub script: Option<&'a ScriptRun>,
+    pub scripts_folder: Option<&'a Path>,
 }
 
 impl Scene<'_> {
@@ -64,6 +69,7 @@ impl Scene<'_> {
         let snapshot = self.snapshot;
         let has_selection = snapshot.selection.is_some();
         match action {
+            _ if self.script.is_some() && !action.works_during_a_script() => false,
             Action::Tab(Undo) => snapshot.can_undo,
             Action::Tab(Redo) => snapshot.can_redo,
             Action::Tab(

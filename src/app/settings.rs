@@ -1,5 +1,6 @@
 //! What is remembered from one start to the next.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -58,6 +59,10 @@ pub struct Settings {
     pub memory: Option<usize>,
     pub keys: Keymap,
     pub tabs: Vec<RememberedTab>,
+    /// `None` is the usual one.
+    pub scripts_folder: Option<PathBuf>,
+    pub recent_scripts: Vec<PathBuf>,
+    pub script_keys: BTreeMap<String, PathBuf>,
 }
 
 impl Default for Settings {
@@ -78,8 +83,17 @@ impl Default for Settings {
             memory: None,
             keys: Keymap::default(),
             tabs: Vec::new(),
+            scripts_folder: None,
+            recent_scripts: Vec::new(),
+            script_keys: BTreeMap::new(),
         }
     }
+}
+
+fn put_first(recent: &mut Vec<PathBuf>, path: PathBuf) {
+    recent.retain(|known| *known != path);
+    recent.insert(0, path);
+    recent.truncate(MOST_RECENT);
 }
 
 impl Settings {
@@ -94,15 +108,20 @@ impl Settings {
     }
 
     pub fn add_recent(&mut self, path: PathBuf) {
-        self.recent.retain(|known| *known != path);
-        self.recent.insert(0, path);
-        self.recent.truncate(MOST_RECENT);
+        put_first(&mut self.recent, path);
+    }
+
+    pub fn add_recent_script(&mut self, path: PathBuf) {
+        put_first(&mut self.recent_scripts, path);
     }
 
     fn write(mut self, path: &Path) -> Result<()> {
         // JSON cannot hold a path that is not Unicode.
         self.folders.retain(|path| path.to_str().is_some());
         self.recent.retain(|path| path.to_str().is_some());
+        self.recent_scripts.retain(|path| path.to_str().is_some());
+        self.script_keys.retain(|_, path| path.to_str().is_some());
+        self.scripts_folder.take_if(|path| path.to_str().is_none());
         self.tabs.retain(|tab| !matches!(tab, RememberedTab::File(path) if path.to_str().is_none()));
         if let Some(folder) = path.parent() {
             fs::create_dir_all(folder)?;
@@ -229,8 +248,15 @@ mod tests {
 
     #[test]
     fn a_version_3_file_opens_whole() {
-        let expected =
-            Settings { colours: Colours::Trails, icons: false, hexagons: false, ..Settings::default() };
+        let expected = Settings {
+            colours: Colours::Trails,
+            icons: false,
+            hexagons: false,
+            scripts_folder: Some("/scripts".into()),
+            recent_scripts: vec!["/scripts/a.lua".into()],
+            script_keys: [("F12".into(), "/scripts/b.py".into())].into(),
+            ..Settings::default()
+        };
         assert_eq!(read_whole("tests/data/settings-v3.json"), expected);
     }
 

@@ -124,6 +124,11 @@ impl Tabs {
         self.tabs.remove(position).document.send(Message::Close(consent));
     }
 
+    /// Adds a tab at the end, and leaves the front one where it is.
+    pub fn push(&mut self, tab: Tab) {
+        self.tabs.push(tab);
+    }
+
     pub fn expect(&mut self, opening: Opening) {
         self.openings.push(opening);
     }

@@ -168,6 +168,13 @@ impl View {
         }
     }
 
+    /// For a script, which has its own idea of the view.
+    pub fn set_camera(&mut self, camera: Camera) {
+        self.wants_fit = false;
+        self.wanted_framing = None;
+        self.steer(|own, _| *own = camera);
+    }
+
     pub fn centre_on(&mut self, cell: Point) {
         self.steer(|camera, _| camera.centre_on(&Rect::new(cell, 1u8, 1u8)));
     }

@@ -15,6 +15,7 @@ use super::notices::Notices;
 use super::painter::Picture;
 use super::panels::{self, Cards, Panels};
 use super::scene::{Choices, Scene};
+use super::scripting::ScriptRun;
 use super::settings::{RememberedTab, Settings, SettingsFile};
 use super::tab::Tab;
 use super::tabs::Tabs;
@@ -22,6 +23,7 @@ use crate::count::LEAST_MEMORY;
 use crate::document::{DocumentId, Message, Request, Source, Watch};
 use crate::error::{Error, Result};
 use crate::options::Options;
+use crate::script::Script;
 use crate::tree::Usage;
 use crate::worker::{Simulation, Worker};
 
@@ -32,6 +34,9 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 #[derive(Clone, Copy)]
 pub enum ClipboardUse {
     Open,
+    Run,
+    /// For the script that has asked.
+    Answer,
     Request(DocumentId, fn(Option<String>) -> Request),
 }
 
@@ -60,6 +65,8 @@ pub struct App {
     pub(super) greeting: Greeting,
     /// Only the shell can read the clipboard. It answers with `take_clipboard`.
     pub(super) wanted_clipboard: Option<ClipboardUse>,
+    pub(super) script: Option<ScriptRun>,
+    pub(super) last_script: Option<Script>,
     pub(super) has_quit: bool,
 }
 
@@ -98,12 +105,17 @@ impl App {
             notices,
             greeting: Greeting::default(),
             wanted_clipboard: None,
+            script: None,
+            last_script: None,
             has_quit: false,
         };
         Ok((app, simulation))
     }
 
     pub fn title(&self) -> String {
+        if let Some(title) = self.script.as_ref().and_then(|run| run.title.clone()) {
+            return title;
+        }
         let snapshot = &self.tabs.front().snapshot;
         let mark = if snapshot.unsaved.is_some() { "*" } else { "" };
         format!("{mark}{} – lightcone", snapshot.name)
@@ -150,6 +162,12 @@ impl App {
             tab_count: titles.len(),
             last_tab_count: self.greeting.last_tabs.len(),
             is_covered: self.dialogs.has_been_seen() || egui::Popup::is_any_open(context),
+            script: self.script.as_ref(),
+            scripts_folder: self
+                .settings
+                .scripts_folder
+                .as_deref()
+                .or(self.environment.scripts_folder.as_deref()),
         };
         let mut intents = panels::bars::show(context, scene);
         intents.extend(panels::tab_strip::show(context, scene, &titles, id));
@@ -192,6 +210,9 @@ impl App {
         self.worker.show(front.id(), watch);
         if front.document.drive().is_playing() || !self.worker.is_idle() {
             self.context.request_repaint_after(PROGRESS_INTERVAL);
+        }
+        if self.script.is_some() {
+            self.show_script();
         }
         self.greeting.shows_hint &= front.snapshot.unsaved.is_none();
         self.remember_tabs();

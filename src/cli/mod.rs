@@ -8,6 +8,7 @@ mod messages;
 mod progress;
 mod render;
 mod run;
+mod script;
 mod search;
 mod summary;
 
@@ -43,6 +44,8 @@ enum Command {
     Census(census::Census),
     /// Run random soups, and keep a tally of what they leave
     Search(search::Search),
+    /// Run one of Golly's scripts, in Lua or Python
+    Script(script::Script),
 }
 
 /// The commands and their flags, from which the man pages and the completions are made.
@@ -104,6 +107,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render(render)) => render.execute(),
         Some(Command::Census(census)) => census.execute(),
         Some(Command::Search(search)) => search.execute(),
+        Some(Command::Script(script)) => script.execute(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -54,6 +54,7 @@ pub fn duplicate(original: &Document) -> Document {
         copy.saved = None;
     }
     copy.is_browsed = false;
+    copy.other_self = None;
     copy
 }
 

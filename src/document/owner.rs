@@ -12,6 +12,7 @@ use super::plots::{Meter, Plots};
 use super::recovery::Backup;
 use super::request::{Outcome, Request};
 use super::resources::{Notice, Resources};
+use super::scripted::OtherSelf;
 use super::snapshot::{Snapshot, Span, Watch};
 use super::source::Source;
 use super::study::{Identity, Inventory, copies_of};
@@ -56,6 +57,7 @@ pub struct Document {
     pub(super) saved: Option<Revision>,
     /// It is from a source that people browse through.
     pub(super) is_browsed: bool,
+    pub(super) other_self: Option<OtherSelf>,
     plots: Plots,
     measures: Measures,
 }
@@ -69,6 +71,7 @@ impl Document {
             name,
             file: None,
             is_browsed: false,
+            other_self: None,
             plots: Plots::default(),
             measures: Measures::default(),
         };
@@ -207,6 +210,7 @@ impl Document {
         let had_later_edits = !command.is_travel() && self.next_edit().is_some();
         self.editor.apply(command, group, engine, control)?;
 
+        self.follow_undo(matches!(command, Command::Undo | Command::Redo));
         self.measures = Measures::default();
         if self.revision() == revision || matches!(command, Command::Describe(_)) {
             self.plots.sample(self.editor.state());
@@ -241,6 +245,13 @@ impl Document {
             }
         }
         Ok(())
+    }
+
+    /// For when the history has been changed by something other than a command.
+    pub(super) fn forget_measures(&mut self) {
+        self.measures = Measures::default();
+        self.plots.populations.forget_from(&BigUint::ZERO);
+        self.sample_timeline();
     }
 
     fn sample_timeline(&mut self) {

@@ -8,8 +8,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::file::{Destination, Loss, Question};
 use super::source::Source;
 use super::study::{Identity, Inventory};
+use super::workspace::Workspace;
 use crate::analysis::{Found, Pursuit, Recursion, Walk};
+use crate::control::Control;
 use crate::editor::{Command, Revision, UndoGroup};
+use crate::error::Result;
 use crate::export::Export;
 use crate::lab::Ash;
 use crate::tree::Plane;
@@ -106,7 +109,11 @@ pub enum Message {
     Close(Consent),
     /// Sets the cap for all documents.
     SetMemory(usize),
+    /// Work on any of the documents, such as a script's.
+    Errand(Arc<Errand>),
 }
+
+pub type Errand = dyn Fn(&mut Workspace, &Control) -> Result<()> + Send + Sync;
 
 pub enum Outcome {
     Done,

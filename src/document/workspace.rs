@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
-use super::clipboard::Clipboard;
+use super::clipboard::{Clipboard, Copied};
 use super::open;
 use super::owner::Document;
 use super::request::{Consent, DocumentId, Message, Outcome, Request};
@@ -11,8 +12,10 @@ use super::resources::{Notice, Resources};
 use super::snapshot::{Snapshot, Watch};
 use super::source::Source;
 use crate::control::Control;
+use crate::editor::Clip;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
+use crate::formats::Reader;
 use crate::options::Options;
 use crate::tree::{Store, TreeSize, Usage};
 
@@ -61,6 +64,33 @@ impl Workspace {
         &mut self.resources.engine
     }
 
+    /// Makes the document if there is none.
+    pub fn document_or(&mut self, id: DocumentId, make: impl FnOnce() -> Document) -> &mut Document {
+        self.documents.entry(id).or_insert_with(make)
+    }
+
+    pub fn store(&self) -> &Arc<Store> {
+        &self.resources.store
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.resources.options
+    }
+
+    pub fn reader<'a>(&'a mut self, control: &'a Control) -> Result<Reader<'a>> {
+        self.resources.reader(control)
+    }
+
+    /// Returns the text for the system clipboard.
+    pub fn copy(&mut self, clip: Clip, control: &Control) -> Result<String> {
+        Ok(self.resources.clipboard.0.insert(Copied::new(clip, control)?).text().into())
+    }
+
+    /// What was last copied, unless the system clipboard has since been given other text.
+    pub fn copied(&self, system_text: Option<&str>) -> Option<Clip> {
+        self.resources.clipboard.clip_for(system_text)
+    }
+
     pub fn take_notices(&mut self) -> Vec<Notice> {
         std::mem::take(&mut self.resources.notices)
     }
@@ -76,6 +106,7 @@ impl Workspace {
             }
             Message::Request(request) => self.apply(id, request, control),
             Message::Close(consent) => Ok(self.close(id, *consent, control)),
+            Message::Errand(errand) => errand(self, control).map(|()| Outcome::Done),
             Message::SetMemory(bytes) => {
                 self.resources.store.lock(control).set_limit(*bytes)?;
                 if self.usage().limit < *bytes {

@@ -289,7 +289,9 @@ impl Edit<'_> {
                 "under this B0 rule an odd generation must stay odd, and an even one even".into(),
             ));
         }
-        self.editor.history.restart(generation.clone(), self.group);
+        self.editor
+            .history
+            .restart(State { generation: generation.clone(), ..self.before.clone() }, self.group);
         Ok(())
     }
 

@@ -32,7 +32,7 @@ impl UndoGroup {
 }
 
 /// The number of an edit within one history. The default is the start, before any.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Revision(u64);
 
 #[derive(Clone)]
@@ -125,9 +125,13 @@ impl History {
         self.thin_checkpoints();
     }
 
-    /// Begins a new timeline at the present cells, which are given another generation.
-    pub fn restart(&mut self, generation: BigUint, group: UndoGroup) {
-        let state = State { generation, ..self.now().state.clone() };
+    /// Becomes what it was earlier, but never gives out the same revision twice.
+    pub fn return_to(&mut self, earlier: &Self) {
+        *self = Self { latest_revision: self.latest_revision, ..earlier.clone() };
+    }
+
+    /// Begins a new timeline.
+    pub fn restart(&mut self, state: State, group: UndoGroup) {
         let moment = Moment { state, is_edit: true, is_start: true, ..self.revised(group) };
         self.push(moment);
     }

@@ -13,5 +13,5 @@ pub use apply::Editor;
 pub use clip::{Clip, PasteMode};
 pub use command::{Command, Pen};
 pub use history::{History, Revision, UndoGroup};
-#[cfg(test)]
+pub use region::Region;
 pub use shapes::random_fill;

@@ -51,4 +51,4 @@ pub use read::{Pattern, Reader, opening_comments};
 pub use table::Format;
 pub use viewer::{Label, ViewerScript};
 pub use write::LOST_RULE;
-pub use write::{save, write, write_within};
+pub use write::{save, save_as, write, write_within};

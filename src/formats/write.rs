@@ -26,7 +26,16 @@ const BUFFER_BYTES: usize = 64 << 10;
 
 /// Writes atomically, in the format that the file's name asks for.
 pub fn save(path: &Path, pattern: (&State, &[Comment]), control: &Control) -> Result<Vec<String>> {
-    let (format, gzip) = Format::of_path(path)?;
+    save_as(path, Format::of_path(path)?, pattern, control)
+}
+
+/// Writes atomically, whatever the file's name.
+pub fn save_as(
+    path: &Path,
+    (format, gzip): (Format, bool),
+    pattern: (&State, &[Comment]),
+    control: &Control,
+) -> Result<Vec<String>> {
     Draft::new(path)?.finish(|out| {
         if !gzip {
             return write(out, format, pattern, control);

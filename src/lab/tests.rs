@@ -33,7 +33,8 @@ fn read(text: &str) -> Cells {
 }
 
 fn ash_of(cells: &Cells, rule: &Rule, patience: u32) -> Ash {
-    let state = naive::states::state(&cells.iter().map(|&cell| (cell, 1)).collect(), rule, 64 << 20);
+    let life = naive::state(cells, &Rule::default(), 64 << 20);
+    let state = life.plane.store().build(&Control::new(), |builder| life.with_rule(builder, rule)).unwrap();
     census(&mut Engine::new(1).unwrap(), &state, &patience.into(), &Control::new()).unwrap()
 }
 

@@ -5,6 +5,7 @@ use super::law::Law;
 use super::look::Look;
 use super::table::{Parsed, Phases};
 
+#[derive(Clone)]
 pub struct Definition {
     /// Canonical.
     pub name: String,

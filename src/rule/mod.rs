@@ -41,7 +41,7 @@ pub use file::{LARGEST_RULE_FILE, RuleText};
 pub use grid::Grid;
 pub use icons::Icon;
 pub use law::{Cellwise, Law, Marks, Neighbourhood};
-pub use look::{Look, Rgb};
+pub use look::{Look, Rgb, gradient};
 pub use lookup::RulePlaces;
 pub use marked::{ENVELOPE, WALL};
 pub use names::{NAMED, NAMED_WITH_STATES};
@@ -123,6 +123,12 @@ impl Rule {
 
     fn redefined(&self, definition: Definition) -> Self {
         Self { definition: Arc::new(definition), grid: self.grid.clone() }
+    }
+
+    /// The same rule, with other colours for the states from 1.
+    pub(crate) fn recoloured(&self, colours: Vec<Rgb>) -> Self {
+        let look = Look { colours, ..self.look().clone() };
+        self.redefined(Definition { look, ..Definition::clone(&self.definition) })
     }
 
     /// Of a History or Super rule, the two-state rule that its odd states follow.

@@ -8,11 +8,13 @@ use parking_lot::{Condvar, Mutex};
 
 use super::backups::Backups;
 use super::drive::Drive;
-use super::mailbox::{Activity, Front, Letter, News, Shared, Stakes, Waker};
+use super::mailbox::{Activity, ForScript, Front, Letter, News, Shared, Stakes, Waker};
+use super::script_host::WindowHost;
 use super::simulation::Simulation;
 use crate::document::{DocumentId, Message, Request, Watch, Workspace};
 use crate::error::Result;
 use crate::options::Options;
+use crate::script::{self, Effect, Setup, Sight};
 use crate::tree::Usage;
 
 /// Stop leaves younger work to finish, so that it never eats the end of a stroke.
@@ -39,7 +41,7 @@ impl Worker {
 
     /// A name for a document that is yet to be opened.
     pub fn new_document(&self) -> DocumentHandle {
-        DocumentHandle { id: DocumentId::unique(), shared: Arc::clone(&self.shared) }
+        self.handle_of(DocumentId::unique())
     }
 
     /// Says which document is on show, and which panels are. Any other pauses.
@@ -57,6 +59,38 @@ impl Worker {
             }
             mailbox.front = Some(front);
         });
+    }
+
+    /// Its reply comes for `document`.
+    pub fn run_script(&self, document: &DocumentHandle, setup: Setup) {
+        let (shared, backups) = (Arc::clone(&self.shared), Arc::clone(&self.backups));
+        self.shared.mailbox.lock().for_script = ForScript::default();
+        document.send(Message::Errand(Arc::new(move |workspace, control| {
+            let mut host = WindowHost { shared: Arc::clone(&shared), backups: Arc::clone(&backups) };
+            script::run(&setup, workspace, &mut host, control)
+        })));
+    }
+
+    /// `None` is the way out of the script's question.
+    pub fn answer_script(&self, answer: Option<String>) {
+        self.shared.change(|mailbox| mailbox.for_script.answer = Some(answer));
+    }
+
+    pub fn send_event(&self, event: String) {
+        self.shared.change(|mailbox| mailbox.for_script.events.push_back(event));
+    }
+
+    /// It is out of date already if the script has moved the view again.
+    pub fn show_script(&self, sight: Sight) {
+        let mut mailbox = self.shared.mailbox.lock();
+        if !mailbox.news.effects.iter().any(|effect| matches!(effect, Effect::View(..))) {
+            mailbox.for_script.sight = Some(sight);
+        }
+    }
+
+    /// The way to a document that a script has made.
+    pub fn handle_of(&self, id: DocumentId) -> DocumentHandle {
+        DocumentHandle { id, shared: Arc::clone(&self.shared) }
     }
 
     pub fn take_news(&self) -> News {

@@ -10,6 +10,7 @@ use super::drive::Drive;
 use crate::control::Control;
 use crate::document::{DocumentId, Message, Notice, Outcome, Request, Snapshot, Watch};
 use crate::error::{Error, Result};
+use crate::script::{Effect, Query, Sight};
 use crate::tree::Usage;
 
 /// Makes the window look for news, from any thread.
@@ -29,7 +30,8 @@ pub enum Stakes {
 impl Stakes {
     pub(super) fn of(message: &Message) -> Self {
         match message {
-            Message::Open { .. } => Self::None,
+            // A script is there to be stopped, and what it has done by then is kept.
+            Message::Open { .. } | Message::Errand(_) => Self::None,
             Message::Request(
                 Request::Identify
                 | Request::Census
@@ -84,6 +86,17 @@ pub struct News {
     pub snapshots: BTreeMap<DocumentId, Snapshot>,
     pub replies: Vec<Reply>,
     pub notices: Vec<Notice>,
+    pub effects: Vec<Effect>,
+    pub query: Option<Query>,
+}
+
+/// What the window has left for a script.
+#[derive(Default)]
+pub struct ForScript {
+    /// To its query. The inner `None` is the way out.
+    pub answer: Option<Option<String>>,
+    pub events: VecDeque<String>,
+    pub sight: Option<Sight>,
 }
 
 /// What the thread is doing now.
@@ -109,6 +122,7 @@ pub struct Mailbox {
     pub letters: VecDeque<Letter>,
     pub front: Option<Front>,
     pub drives: BTreeMap<DocumentId, Drive>,
+    pub for_script: ForScript,
     /// The window has gone.
     pub is_closed: bool,
 

@@ -10,6 +10,7 @@ mod backups;
 mod drive;
 mod handle;
 mod mailbox;
+mod script_host;
 mod simulation;
 mod speed;
 #[cfg(test)]

@@ -202,6 +202,13 @@ impl Dialog for TypePath {
                 Purpose::Folder | Purpose::Zip => {
                     (is_shelf(&path), "Type the path of a folder or a zip that exists.".into())
                 }
+                Purpose::Script => (path.is_file(), "Type the path of a .lua or a .py file.".into()),
+                Purpose::ScriptsFolder | Purpose::ForScript { is_folder: true, .. } => {
+                    (path.is_dir(), "Type the path of a folder that exists.".into())
+                }
+                Purpose::ForScript { is_new, .. } => {
+                    (path.is_file() || (is_new && !path.is_dir()), "Type the path of a file.".into())
+                }
                 Purpose::Save => (
                     !path.is_dir(),
                     format!("End the name in {}; .gz may follow.", formats::writable_extensions()),
@@ -214,7 +221,12 @@ impl Dialog for TypePath {
         });
         let chosen =
             |path| Intent::FileChosen(self.purpose.clone(), Destination { path, may_replace: false });
-        let verb = if self.purpose.extension().is_some() { "Save" } else { "Open" };
+        let verb = match self.purpose {
+            Purpose::Script => "Run",
+            Purpose::ScriptsFolder | Purpose::ForScript { .. } => "Choose",
+            _ if self.purpose.extension().is_some() => "Save",
+            _ => "Open",
+        };
         form.submit(verb, path.flatten().map(chosen));
     }
 }

@@ -7,6 +7,7 @@ pub mod key_sheet;
 pub mod questions;
 mod queue;
 pub mod rule;
+pub mod script;
 pub mod sheets;
 
 pub use queue::Dialogs;

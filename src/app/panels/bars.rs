@@ -6,6 +6,7 @@ use egui::{
 };
 use num_traits::One;
 
+use super::script_menu;
 use crate::app::action::{Action, TabAction as T, Tool, WindowAction as W};
 use crate::app::intent::Intent;
 use crate::app::look;
@@ -37,8 +38,13 @@ pub fn show(context: &Context, scene: &Scene) -> Vec<Intent> {
             let titles: Vec<Response> = MENUS
                 .iter()
                 .map(|menu| {
-                    ui.menu_button(menu.title, |ui| menu_contents(ui, menu.groups, scene, &mut intents))
-                        .response
+                    ui.menu_button(menu.title, |ui| {
+                        menu_contents(ui, menu.groups, scene, &mut intents);
+                        if menu.title == script_menu::TITLE {
+                            intents.extend(script_menu::show(ui, scene));
+                        }
+                    })
+                    .response
                 })
                 .collect();
             follow_pointer(context, &titles);

@@ -134,7 +134,20 @@ impl Cards<'_> {
         if scene.snapshot.ghost.is_some() {
             stack.add("paste", None, |ui| show_paste_controls(ui, scene));
         }
-        if let Some(activity) = self.activity
+        if let Some(run) = scene.script {
+            stack.add("script", None, |ui| {
+                let stop = scene.button(
+                    ui,
+                    WindowAction::Stop,
+                    scene.settings.keys.with_hint("Stop", WindowAction::Stop),
+                );
+                ui.strong(&run.name);
+                let colour =
+                    if run.is_error { look::ink(ui.ctx(), look::AMBER) } else { ui.visuals().text_color() };
+                text(ui, RichText::new(&run.message).color(colour));
+                stop
+            });
+        } else if let Some(activity) = self.activity
             && activity.began.elapsed() > PATIENCE
             && !activity.control.is_cancelled()
         {

@@ -12,6 +12,7 @@ mod node_pictures;
 pub mod palette;
 mod plots;
 mod quadtree;
+pub mod script_menu;
 pub mod status;
 pub mod tab_strip;
 pub mod timeline;

@@ -10,6 +10,8 @@ mod library;
 mod lost_work;
 mod model;
 mod rig;
+#[cfg(feature = "lua")]
+mod scripts;
 mod states;
 mod tabs;
 mod watching;

@@ -56,6 +56,7 @@ impl Rig {
             settings_file: Some(home.path().join("settings.json")),
             recovery_folder: Some(home.path().join("recovery")),
             stamps_folder: Some(home.path().join("stamps")),
+            scripts_folder: Some(home.path().join("scripts")),
             golly_patterns: None,
             options: Options {
                 memory: 64 << 20,

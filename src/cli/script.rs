@@ -1,0 +1,226 @@
+//! `lightcone script`.
+
+use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use num_bigint::BigUint;
+
+use super::input::Allowance;
+use super::messages::{Failure, about, tell};
+use super::summary::Summary;
+use crate::control::Control;
+use crate::document::{DocumentId, Message, Source, Workspace};
+use crate::draft::Draft;
+use crate::editor::Command;
+use crate::error::{Error, Result, plain, quoted};
+use crate::formats::{self, Format};
+use crate::render::{Camera, Size};
+use crate::rule::{Rule, WALL};
+use crate::script::{self, Effect, Host, LayerView, Query, Setup, Sight, Switch};
+
+/// The view that a script is told it has.
+const VIEWPORT: Size = [1000, 700];
+/// A script is waiting for the user if it has asked this often, and for this long, with no change to any pattern.
+const MOST_IDLE_ASKINGS: u32 = 100;
+const LONGEST_IDLE: Duration = Duration::from_secs(1);
+
+#[derive(Args)]
+pub struct Script {
+    /// A script for Golly: a .lua or a .py
+    script: PathBuf,
+    /// The pattern that it starts with, or - for standard input [default: an empty one]
+    file: Option<PathBuf>,
+    /// The reply to its next question; it may be given more than once
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    answer: Vec<String>,
+    /// Save the pattern that it leaves
+    #[arg(long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// End with a line of JSON about that pattern
+    #[arg(long)]
+    json: bool,
+    /// Start under this rule in place of the file's own
+    #[arg(long, value_name = "R")]
+    rule: Option<String>,
+    /// Keep every state of a History or Super file, and not only its live cells
+    #[arg(long)]
+    history: bool,
+    #[command(flatten)]
+    allowance: Allowance,
+}
+
+/// Stands in for the window and for the user.
+struct Console {
+    answers: VecDeque<String>,
+    clipboard: Option<String>,
+    current: DocumentId,
+    /// Since when, and how often, the script has asked for the user in vain.
+    idleness: Option<(Instant, u32)>,
+}
+
+fn print_lines(text: &str) -> Result<()> {
+    for line in text.trim().lines() {
+        writeln!(io::stdout(), "{}", plain(line))?;
+    }
+    Ok(())
+}
+
+impl Console {
+    fn note_idleness(&mut self) -> Result<()> {
+        let (since, askings) = self.idleness.get_or_insert((Instant::now(), 0));
+        *askings += 1;
+        if *askings < MOST_IDLE_ASKINGS || since.elapsed() < LONGEST_IDLE {
+            return Ok(());
+        }
+        tell(
+            "note",
+            None,
+            "the script waits for input that only the window can give, so it has been stopped",
+        );
+        Err(Error::Cancelled)
+    }
+
+    fn answer_or(&mut self, default: String) -> Result<String> {
+        match self.answers.pop_front() {
+            Some(answer) => Ok(answer),
+            None => self.note_idleness().map(|()| default),
+        }
+    }
+}
+
+impl Host for Console {
+    fn publish(&mut self, _: &Workspace, _: DocumentId) {
+        self.idleness = None;
+    }
+
+    fn tell(&mut self, effect: Effect) -> Result<()> {
+        match effect {
+            Effect::Layers { current, .. } => self.current = current,
+            Effect::Message { text, is_error: false } => print_lines(&text)?,
+            Effect::Message { text, .. } => tell("warning", None, &text),
+            Effect::Notice(notice) => tell("warning", None, &notice.text),
+            Effect::Clipboard(text) => self.clipboard = Some(text),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn ask(&mut self, query: Query, _: &Control) -> Result<Option<String>> {
+        match query {
+            Query::Clipboard => Ok(self.clipboard.clone()),
+            Query::Text { initial, .. } => self.answer_or(initial).map(Some),
+            Query::Path { .. } => {
+                let path = self.answer_or(String::new())?;
+                Ok(std::path::absolute(path).ok().map(|path| path.to_string_lossy().into()))
+            }
+            Query::Choice { message, mut answers, .. } if answers.len() == 1 => {
+                print_lines(&message)?;
+                Ok(answers.pop())
+            }
+            Query::Choice { mut answers, way_out, .. } => {
+                let typed = self.answer_or(answers[0].clone())?;
+                answers.extend(way_out);
+                match answers.iter().find(|answer| answer.eq_ignore_ascii_case(&typed)) {
+                    Some(answer) => Ok(Some(answer.clone())),
+                    None => Err(Error::Invalid(format!(
+                        "the answer {} is none of {}",
+                        quoted(&typed),
+                        answers.join(", ")
+                    ))),
+                }
+            }
+        }
+    }
+
+    fn next_event(&mut self, is_idle: bool) -> Result<Option<String>> {
+        if is_idle {
+            self.note_idleness()?;
+            std::thread::yield_now();
+        } else {
+            self.idleness = None;
+        }
+        Ok(None)
+    }
+
+    fn sight(&self) -> Option<Sight> {
+        None
+    }
+}
+
+impl Script {
+    fn open(&self, workspace: &mut Workspace, id: DocumentId, control: &Control) -> Result<()> {
+        let source = match self.file.as_deref() {
+            None => Source::Empty,
+            Some(path) if path == Path::new("-") => Source::StandardInput,
+            Some(path) => Source::File(path.into()),
+        };
+        workspace.handle(id, &Message::Open { source, like: None }, control)?;
+        let state = workspace.document(id).expect("it has just been opened").state();
+        let rule = match &self.rule {
+            Some(text) => Some(Rule::find(text, workspace.options())?),
+            None => state.rule.base().filter(|_| !self.history),
+        };
+        if self.rule.is_none() && rule.is_some() && state.plane.states_used().contains(&WALL) {
+            tell("warning", self.file.as_deref(), "its walls are left out; --history keeps them");
+        }
+        for notice in workspace.take_notices() {
+            tell("warning", None, &notice.text);
+        }
+        if let Some(rule) = rule {
+            workspace.handle(id, &Message::Request(Command::SetRule(rule).into()), control)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn execute(self) -> Result<(), Failure> {
+        // A bad destination is better found before a long script than after it.
+        if let Some(path) = &self.output {
+            Format::of_path(path).map_err(about(path))?;
+            Draft::new(path).map_err(about(path))?;
+        }
+        let control = Control::new();
+        let mut workspace = Workspace::new(&self.allowance.options())?;
+        let document = DocumentId::unique();
+        self.open(&mut workspace, document, &control).map_err(|error| Failure(error, self.file.clone()))?;
+        let bounds = workspace.document(document).and_then(|document| document.state().plane.bounds());
+        let setup = Setup {
+            script: script::Script::File(self.script),
+            layers: vec![LayerView {
+                document,
+                camera: Camera::showing(bounds, VIEWPORT),
+                step: BigUint::from(1u8),
+            }],
+            current: 0,
+            viewport: VIEWPORT,
+            switches: vec![
+                (Switch::AutoFit, 0),
+                (Switch::DrawingState, 1),
+                (Switch::GridLines, 1),
+                (Switch::Icons, 0),
+            ],
+            cursor: "Draw",
+        };
+        let mut console =
+            Console { answers: self.answer.into(), clipboard: None, current: document, idleness: None };
+        script::run(&setup, &mut workspace, &mut console, &control)?;
+        if let Some(answer) = console.answers.front() {
+            tell("warning", None, &format!("the script never asked for the answer {}", quoted(answer)));
+        }
+
+        let left = workspace.snapshot(console.current, Default::default()).expect("a script leaves a layer");
+        if let Some(path) = &self.output {
+            for notice in formats::save(path, (&left.state, &left.comments), &control).map_err(about(path))? {
+                tell("note", Some(path), &notice);
+            }
+        }
+        if self.json {
+            let rule = left.state.rule.to_string();
+            Summary::new(&left.state.generation, &rule, &left.state.plane.census())
+                .write_json(&mut io::stdout())?;
+        }
+        Ok(())
+    }
+}

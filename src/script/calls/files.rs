@@ -1,0 +1,164 @@
+//! The calls for files and folders.
+
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+use super::view::fit_to;
+use crate::document::{Notice, Source, file_name};
+use crate::error::{Error, Result, quoted};
+use crate::formats::{self, Comment, Format, Pattern, Reader, Topic};
+use crate::machine::GOLLY_PLACES;
+use crate::script::cell_list::CellList;
+use crate::script::host::{Effect, Query};
+use crate::script::session::Session;
+use crate::script::value::{Arguments, Value, invalid};
+use crate::state::State;
+
+const CHOSEN_FOLDERS: [&str; 3] = ["rules", "files", "download"];
+
+pub fn golly_folder() -> Option<&'static Path> {
+    GOLLY_PLACES.iter().map(Path::new).find(|place| place.is_dir())
+}
+
+fn about(name: &str) -> impl Fn(Error) -> Error {
+    move |error| match error {
+        Error::Cancelled => error,
+        _ => Error::Invalid(format!("{name}: {error}")),
+    }
+}
+
+impl Session<'_> {
+    pub(super) fn read(&mut self, source: &Source) -> Result<Pattern> {
+        let options = self.reading_options();
+        let reader = self.workspace.reader(self.stopper.control())?;
+        let pattern = source.read(Reader { options: &options, ..reader }).map_err(about(&source.name()))?;
+        for warning in &pattern.warnings {
+            self.host.tell(Effect::Notice(Notice::warning(format!("{}: {warning}", source.name()))))?;
+        }
+        Ok(pattern)
+    }
+
+    fn write(&mut self, path: &Path, format: (Format, bool), pattern: (&State, &[Comment])) -> Result<()> {
+        let name = file_name(path);
+        for remark in formats::save_as(path, format, pattern, self.control()).map_err(about(&name))? {
+            self.host.tell(Effect::Notice(Notice::warning(format!("{name}: {remark}"))))?;
+        }
+        Ok(())
+    }
+}
+
+/// A script is run by `run::call`, and does not come here.
+pub fn open(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    let path = session.path(arguments.text()?);
+    let Pattern { state, comments, .. } = session.read(&Source::File(path.clone()))?;
+    fit_to(session, state.plane.bounds());
+    session.rename(session.current, &file_name(&path));
+    session.sheet().begin(state, comments.into(), Some(path));
+    Ok(())
+}
+
+pub fn save(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    let path = session.path(arguments.text()?);
+    let format = match arguments.text()?.to_ascii_lowercase().as_str() {
+        "rle" => (Format::Rle, false),
+        "rle.gz" => (Format::Rle, true),
+        "mc" => (Format::Macrocell, false),
+        "mc.gz" => (Format::Macrocell, true),
+        other => return invalid(format!("{} is not rle, rle.gz, mc or mc.gz", quoted(other))),
+    };
+    let state = session.state()?;
+    let comments = session.sheet().rewrite.comments.clone();
+    session.write(&path, format, (&state, &comments))?;
+    session.sheet().path = Some(path);
+    Ok(())
+}
+
+/// As in Golly, the cells are counted from the corner of their bounds.
+pub fn load(session: &mut Session, arguments: &mut Arguments) -> Result<CellList> {
+    let state = session.read(&Source::File(session.path(arguments.text()?)))?.state;
+    let Some(bounds) = state.plane.bounds() else { return Ok(CellList::default()) };
+    CellList::of(&state.plane, state.rule.states() > 2)?.counted_from(&bounds)
+}
+
+pub fn store(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    let state = session.sheet().state_of(&CellList::take(arguments)?, session.control())?;
+    session.write(&session.path(arguments.text()?), (Format::Rle, false), (&state, &[]))
+}
+
+fn choose_path(session: &mut Session, arguments: &mut Arguments, is_new: bool) -> Result<String> {
+    let title = arguments.text_or("Choose a file")?;
+    let is_folder = arguments.text_or("")? == "dir";
+    let folder = session.path(arguments.text_or("")?);
+    let name = arguments.text_or("")?;
+    let must_exist = !is_new && arguments.optional()?.unwrap_or(true);
+    let path =
+        session.ask(Query::Path { title, folder, name, is_new: !must_exist, is_folder })?.unwrap_or_default();
+    Ok(if is_folder && !path.is_empty() { as_folder(Path::new(&path)) } else { path })
+}
+
+pub fn opendialog(session: &mut Session, arguments: &mut Arguments) -> Result<String> {
+    choose_path(session, arguments, false)
+}
+
+pub fn savedialog(session: &mut Session, arguments: &mut Arguments) -> Result<String> {
+    choose_path(session, arguments, true)
+}
+
+/// Scripts add a name straight to its end.
+fn as_folder(path: &Path) -> String {
+    format!("{}{MAIN_SEPARATOR}", path.to_string_lossy().trim_end_matches(MAIN_SEPARATOR))
+}
+
+pub fn getdir(session: &mut Session, arguments: &mut Arguments) -> Result<String> {
+    let name = arguments.text()?;
+    if let Some(chosen) = session.chosen_folders.get(&name) {
+        return Ok(as_folder(chosen));
+    }
+    let rules = session.workspace.options().user_rules.clone();
+    let own = match name.as_str() {
+        "app" if golly_folder().is_some() => return Ok(golly_folder().map(as_folder).unwrap_or_default()),
+        "app" | "data" | "files" | "download" | "patterns" | "scripts" => {
+            rules.map(|rules| rules.with_file_name("script-data"))
+        }
+        "rules" => rules,
+        "temp" => None,
+        _ => return invalid(format!("there is no folder called {}", quoted(&name))),
+    };
+    let folder = own.map_or_else(|| session.temporary_folder(), Ok)?;
+    std::fs::create_dir_all(&folder)?;
+    Ok(as_folder(&folder))
+}
+
+pub fn setdir(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    let name = arguments.text()?;
+    let folder = PathBuf::from(arguments.text()?);
+    if !CHOSEN_FOLDERS.contains(&name.as_str()) || !folder.is_absolute() || !folder.is_dir() {
+        return invalid("it takes rules, files or download, and the full path of a folder that exists");
+    }
+    session.chosen_folders.insert(name, folder);
+    Ok(())
+}
+
+/// The files come first, and then the folders.
+pub fn getfiles(session: &mut Session, arguments: &mut Arguments) -> Result<Value> {
+    let Ok(entries) = std::fs::read_dir(session.path(arguments.text()?)) else { return Ok(Value::Nothing) };
+    let mut names: Vec<_> =
+        entries.flatten().map(|entry| (entry.path().is_dir(), PathBuf::from(entry.file_name()))).collect();
+    names.sort_unstable();
+    let spelt = |(is_folder, name): (bool, PathBuf)| {
+        if is_folder { as_folder(&name) } else { name.to_string_lossy().into() }
+    };
+    Ok(Value::Texts(names.into_iter().map(spelt).collect()))
+}
+
+pub fn getinfo(session: &mut Session, _: &mut Arguments) -> Result<String> {
+    let line = |Comment { topic, text }: &Comment| match topic {
+        Topic::Name => format!("#N {text}\n"),
+        Topic::Author => format!("#O {text}\n"),
+        Topic::Remark => format!("#C {text}\n"),
+    };
+    Ok(session.sheet().rewrite.comments.iter().map(line).collect())
+}
+
+pub fn getpath(session: &mut Session, _: &mut Arguments) -> Result<String> {
+    Ok(session.sheet().path.as_ref().map(|path| path.to_string_lossy().into()).unwrap_or_default())
+}

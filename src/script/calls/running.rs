@@ -1,0 +1,202 @@
+//! The calls for time and for rules.
+
+use std::fmt::Display;
+
+use num_bigint::{BigInt, BigUint};
+
+use crate::error::{Result, quoted};
+use crate::geom::{LIMIT_LOG2, check_limit};
+use crate::rule::{Law, Rule, bit};
+use crate::script::session::Session;
+use crate::script::sheet::Speed;
+use crate::script::value::{Arguments, invalid};
+use crate::state::{State, layout_of};
+
+const ALGORITHMS: [&str; 7] =
+    ["QuickLife", "HashLife", "Generations", "Larger than Life", "JvN", "Super", "RuleLoader"];
+const LARGEST_BASE: i64 = 2_000_000_000;
+/// More than any number within the limit has.
+const MOST_DIGITS: usize = LIMIT_LOG2 as usize / 3;
+
+/// With the first character of `separator` between the thousands, if it has one.
+pub(super) fn with_separator(number: &impl Display, separator: &str) -> String {
+    let mut text = number.to_string();
+    if let Some(separator) = separator.chars().next().filter(|separator| *separator != '\0') {
+        let first_digit = usize::from(text.starts_with('-'));
+        for place in (first_digit + 1..text.len()).rev().skip(2).step_by(3) {
+            text.insert(place, separator);
+        }
+    }
+    text
+}
+
+/// Any punctuation may be among the digits.
+pub(super) fn parse_loosely(text: &str) -> Result<BigInt> {
+    let digits: String = text.chars().filter(char::is_ascii_digit).collect();
+    if text.contains(char::is_alphabetic) || digits.len() > MOST_DIGITS {
+        return invalid(format!("{} is not a number within the limits", quoted(text)));
+    }
+    let magnitude: BigUint = digits.parse().unwrap_or_default();
+    check_limit(&magnitude, "the number")?;
+    Ok(if text.trim_start().starts_with('-') { -BigInt::from(magnitude) } else { magnitude.into() })
+}
+
+fn run_for(session: &mut Session, count: &BigUint) -> Result<()> {
+    let before = session.state()?;
+    // In Golly, time stands still once everything has died.
+    if !before.plane.is_empty() {
+        let after = session.advanced(&before, count)?;
+        session.sheet().travel(after);
+    }
+    Ok(())
+}
+
+pub fn run(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    let count: i64 = arguments.required()?;
+    run_for(session, &count.max(0).unsigned_abs().into())
+}
+
+pub fn step(session: &mut Session, _: &mut Arguments) -> Result<()> {
+    let count = session.sheet().speed.step();
+    run_for(session, &count)
+}
+
+pub fn reset(session: &mut Session, _: &mut Arguments) -> Result<()> {
+    let mut sheet = session.sheet();
+    sheet.state()?;
+    let first = sheet.rewrite.first.clone();
+    sheet.travel(first);
+    Ok(())
+}
+
+/// The exponent is lowered until the step is within the limit.
+fn set_speed(session: &Session, base: u32, exponent: i64) {
+    let highest = (f64::from(LIMIT_LOG2) / f64::from(base).log2()) as i64;
+    session.sheet().speed = Speed { base, exponent: exponent.clamp(-highest, highest) as i32 };
+}
+
+pub fn setstep(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    let base = session.sheet().speed.base;
+    set_speed(session, base, arguments.required()?);
+    Ok(())
+}
+
+pub fn getstep(session: &mut Session, _: &mut Arguments) -> Result<i64> {
+    Ok(session.sheet().speed.exponent.into())
+}
+
+pub fn setbase(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    let exponent = session.sheet().speed.exponent;
+    set_speed(session, arguments.required::<i64>()?.clamp(2, LARGEST_BASE) as u32, exponent.into());
+    Ok(())
+}
+
+pub fn getbase(session: &mut Session, _: &mut Arguments) -> Result<i64> {
+    Ok(session.sheet().speed.base.into())
+}
+
+pub fn setgen(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    let text = arguments.text()?;
+    let state = session.state()?;
+    let mut wanted = parse_loosely(&text)?;
+    if text.trim_start().starts_with(['+', '-']) {
+        wanted += BigInt::from(state.generation.clone());
+    }
+    let generation = wanted.to_biguint().unwrap_or_default();
+    check_limit(&generation, "the generation")?;
+    if state.rule.law().alternates() && generation.bit(0) != state.generation.bit(0) {
+        return invalid("under this B0 rule an odd generation must stay odd, and an even one even");
+    }
+    if generation != state.generation {
+        session.sheet().restart(State { generation, ..state });
+    }
+    Ok(())
+}
+
+pub fn getgen(session: &mut Session, arguments: &mut Arguments) -> Result<String> {
+    Ok(with_separator(session.sheet().generation(), &arguments.text_or("")?))
+}
+
+pub fn setrule(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    let text = arguments.text_or("")?;
+    let rule = if text.is_empty() { Rule::default() } else { Rule::find(&text, &session.reading_options())? };
+    let before = session.state()?;
+    if rule == before.rule {
+        return Ok(());
+    }
+    // As in Golly, states keep their numbers, and those that are too high become the highest.
+    let highest = (rule.states() - 1) as u8;
+    let after = session.build(|builder| {
+        let mut plane = before.plane.clone();
+        if rule.states() < before.rule.states() {
+            plane = plane.restated(builder, layout_of(rule.law()), |state| state.min(highest))?;
+        }
+        State { rule: rule.clone(), ..before.clone() }.with_plane(builder, plane)
+    })?;
+    session.sheet().edit(after);
+    Ok(())
+}
+
+pub fn getrule(session: &mut Session, _: &mut Arguments) -> Result<String> {
+    Ok(session.sheet().rule().to_string())
+}
+
+pub fn numstates(session: &mut Session, _: &mut Arguments) -> Result<usize> {
+    Ok(session.sheet().rule().states())
+}
+
+pub fn getwidth(session: &mut Session, _: &mut Arguments) -> Result<i64> {
+    Ok(session.sheet().rule().grid().map_or(0, |grid| grid.size()[0]))
+}
+
+pub fn getheight(session: &mut Session, _: &mut Arguments) -> Result<i64> {
+    Ok(session.sheet().rule().grid().map_or(0, |grid| grid.size()[1]))
+}
+
+pub fn getgridtype(session: &mut Session, _: &mut Arguments) -> Result<&'static str> {
+    let rule = session.sheet().rule().unbounded();
+    let two_state_name = rule.base().unwrap_or(rule.clone()).to_string();
+    Ok(match rule.law() {
+        law if law.is_triangular() => "Triangular",
+        _ if rule.look().is_hexagonal => "Hexagonal",
+        Law::Cellwise(law) if law.neighbours() == bit::VON_NEUMANN => "von Neumann",
+        Law::Cellwise(_) => "Square",
+        _ if two_state_name.ends_with('V') || two_state_name.ends_with(",NN") => "von Neumann",
+        _ => "Square",
+    })
+}
+
+pub fn setalgo(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    let name = arguments.text()?;
+    // These two became RuleLoader.
+    let name = if ["RuleTable", "RuleTree"].contains(&name.as_str()) { "RuleLoader" } else { &name };
+    let Some(known) = ALGORITHMS.into_iter().find(|known| known.eq_ignore_ascii_case(name)) else {
+        return invalid(format!("{} is not one of Golly's algorithms", quoted(name)));
+    };
+    session.sheet().algorithm = Some(known);
+    Ok(())
+}
+
+/// Unless the script has chosen one, it is the one that Golly would use for the rule.
+pub fn getalgo(session: &mut Session, arguments: &mut Arguments) -> Result<&'static str> {
+    if let Some(index) = arguments.optional::<i64>()? {
+        let name = usize::try_from(index).ok().and_then(|index| ALGORITHMS.get(index));
+        return name.map_or_else(|| invalid(format!("there is no algorithm {index}")), |name| Ok(*name));
+    }
+    let sheet = session.sheet();
+    let rule = sheet.rule();
+    let name = rule.unbounded().to_string();
+    Ok(sheet.algorithm.unwrap_or(match rule.law() {
+        Law::TwoState(_) => "QuickLife",
+        Law::Generations { .. } => "Generations",
+        Law::Range(_) => "Larger than Life",
+        _ if rule.file().is_some() => "RuleLoader",
+        _ if rule.base().is_some() || name.ends_with("Investigator") => "Super",
+        _ if ["JvN29", "Nobili32", "Hutton32"].contains(&name.as_str()) => "JvN",
+        _ => "RuleLoader",
+    }))
+}
+
+pub fn numalgos(_: &mut Session, _: &mut Arguments) -> Result<usize> {
+    Ok(ALGORITHMS.len())
+}

@@ -1,0 +1,162 @@
+//! The calls for the selection and the clipboard's pattern.
+
+use crate::document::Source;
+use crate::editor::{Clip, PasteMode, Region, random_fill};
+use crate::error::{Error, Result, quoted};
+use crate::geom::{Point, Rect};
+use crate::script::cell_list::CellList;
+use crate::script::host::{Effect, Query};
+use crate::script::session::Session;
+use crate::script::value::{Arguments, Value, invalid, rect_value, within_reach};
+use crate::state::State;
+use crate::tree::{Builder, Mix, Plane, Symmetry};
+
+pub(super) fn selected(session: &Session) -> Result<Region> {
+    session.sheet().selection.clone().ok_or_else(|| Error::Invalid("there is no selection".into()))
+}
+
+/// Edits the pattern with a function of its cells and the selection.
+fn edit(
+    session: &Session,
+    mut change: impl FnMut(&mut Builder, &Plane, &Region) -> Result<Plane>,
+) -> Result<()> {
+    let region = selected(session)?;
+    let before = session.state()?;
+    let after = session.build(|builder| {
+        let plane = change(builder, &before.plane, &region)?;
+        before.with_plane(builder, plane)
+    })?;
+    session.sheet().edit(after);
+    Ok(())
+}
+
+fn selected_cells(session: &Session) -> Result<Clip> {
+    let region = selected(session)?;
+    let state = session.state()?;
+    session.build(|builder| Clip::cut_from(builder, &state, &region))
+}
+
+pub fn select(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    session.sheet().select(arguments.rect()?.map(Region::from));
+    Ok(())
+}
+
+pub fn getselrect(session: &mut Session, _: &mut Arguments) -> Result<Value> {
+    rect_value(session.sheet().selection.as_ref().map(|region| &region.rect))
+}
+
+pub fn shrink(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    let bounds = selected_cells(session)?.state.plane.bounds();
+    if bounds.is_some() || arguments.optional()?.unwrap_or(false) {
+        session.sheet().select(bounds.map(Region::from));
+    }
+    Ok(())
+}
+
+pub fn clear(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    let is_outside = arguments.choice()?;
+    edit(
+        session,
+        |builder, plane, region| {
+            if is_outside { region.inside(builder, plane) } else { region.outside(builder, plane) }
+        },
+    )
+}
+
+pub fn copy(session: &mut Session, _: &mut Arguments) -> Result<()> {
+    let clip = selected_cells(session)?;
+    let text = session.workspace.copy(clip, session.stopper.control())?;
+    session.host.tell(Effect::Clipboard(text))
+}
+
+pub fn cut(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    copy(session, arguments)?;
+    edit(session, |builder, plane, region| region.outside(builder, plane))
+}
+
+/// The clipboard's pattern. Text from elsewhere is taken from the corner of its live cells.
+fn clipboard(session: &mut Session) -> Result<Clip> {
+    let text = session.ask(Query::Clipboard)?;
+    if let Some(clip) = session.workspace.copied(text.as_deref()) {
+        return Ok(clip);
+    }
+    let Some(text) = text else { return invalid("the clipboard holds no text") };
+    let state = session.read(&Source::Clipboard(text.into()))?.state;
+    let rect = state.plane.bounds().unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
+    Ok(Clip { state, region: rect.into() })
+}
+
+pub fn paste(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    let corner = Point::new(arguments.required::<i64>()?, arguments.required::<i64>()?);
+    let name = arguments.text_or("or")?;
+    let Some(mode) = PasteMode::ALL.into_iter().find(|mode| format!("{mode:?}").eq_ignore_ascii_case(&name))
+    else {
+        return invalid(format!("{} is not and, copy, or or xor", quoted(&name)));
+    };
+    let clip = clipboard(session)?;
+    let before = session.state()?;
+    let after = session.build(|builder| {
+        let mut clip = clip.moved(&(&corner - &clip.region.rect.first()));
+        clip.state.plane = clip.state.cells_under(builder, &before.rule)?;
+        let plane = clip.pasted_on(builder, &before.plane, mode)?;
+        before.with_plane(builder, plane)
+    })?;
+    session.sheet().edit(after);
+    Ok(())
+}
+
+pub fn getclip(session: &mut Session, _: &mut Arguments) -> Result<[Value; 3]> {
+    let Clip { state, region: Region { rect, .. } } = clipboard(session)?;
+    let cells = CellList::of(&state.plane, state.rule.states() > 2)?.counted_from(&rect)?;
+    Ok([within_reach(&rect.width)?.into(), within_reach(&rect.height)?.into(), cells.into()])
+}
+
+pub fn randfill(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    let density = arguments.integer_in(1..=100)? as f64 / 100.0;
+    let seed = fastrand::u64(..);
+    edit(session, |builder, plane, region| {
+        let cells = random_fill(builder, &region.rect, density, seed)?;
+        let inside = region.inside(builder, &cells)?;
+        region.outside(builder, plane)?.mixed(builder, Mix::Or, &inside)
+    })
+}
+
+/// As in Golly, the middle cell stays where it is, or the one before the middle where there is none.
+fn turn(session: &Session, symmetry: Symmetry) -> Result<()> {
+    let clip = selected_cells(session)?;
+    let middle =
+        |rect: &Rect| &rect.first() + &Point::new((&rect.width - 1u8) / 2u8, (&rect.height - 1u8) / 2u8);
+    let image = session.build(|builder| clip.transformed(builder, symmetry))?;
+    let image = image.moved(&(&middle(&clip.region.rect) - &middle(&image.region.rect)));
+    edit(session, |builder, plane, region| {
+        let outside = region.outside(builder, plane)?;
+        image.pasted_on(builder, &outside, PasteMode::Or)
+    })?;
+    session.sheet().select(Some(image.region));
+    Ok(())
+}
+
+pub fn flip(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    turn(session, if arguments.choice()? { Symmetry::FlipY } else { Symmetry::FlipX })
+}
+
+pub fn rotate(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    turn(session, if arguments.choice()? { Symmetry::Anticlockwise } else { Symmetry::Clockwise })
+}
+
+/// One part runs as if the other were empty, and what it sends there is lost.
+pub fn advance(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
+    let is_outside = arguments.choice()?;
+    let count = arguments.count()?;
+    let region = selected(session)?;
+    let part = |builder: &mut Builder, plane: &Plane, is_outside: bool| {
+        if is_outside { region.outside(builder, plane) } else { region.inside(builder, plane) }
+    };
+    let before = session.state()?;
+    let plane = session.build(|builder| part(builder, &before.plane, is_outside))?;
+    let after = session.advanced(&State { plane, ..before }, &count.into())?;
+    edit(session, |builder, plane, _| {
+        let advanced = part(builder, &after.plane, is_outside)?;
+        part(builder, plane, !is_outside)?.mixed(builder, Mix::Or, &advanced)
+    })
+}

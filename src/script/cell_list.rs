@@ -1,0 +1,151 @@
+//! Golly's cell lists.
+//!
+//! A list of even length is `x, y` for each cell, all in state 1. One of odd length is `x, y, state` for each,
+//! with a 0 at the end if that is needed to make it odd.
+
+use num_traits::ToPrimitive;
+
+use super::value::{Arguments, Value, invalid, within_reach};
+use crate::error::{Error, Result};
+use crate::geom::Rect;
+use crate::tree::Plane;
+
+const MOST_CELLS: usize = 1 << 26;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ListedCell {
+    pub y: i64,
+    pub x: i64,
+    pub state: u8,
+}
+
+#[derive(Default)]
+pub struct CellList {
+    pub cells: Vec<ListedCell>,
+    pub has_states: bool,
+}
+
+fn too_many() -> Error {
+    Error::Limit("a cell list holds at most 67,108,864 cells".into())
+}
+
+impl CellList {
+    pub fn take(arguments: &mut Arguments) -> Result<Self> {
+        let numbers: Vec<i64> = arguments.required()?;
+        let has_states = numbers.len() % 2 == 1;
+        let mut cells = Vec::with_capacity(numbers.len() / 2);
+        for cell in numbers.chunks_exact(if has_states { 3 } else { 2 }) {
+            let Ok(state) = cell.get(2).map_or(Ok(1), |state| u8::try_from(*state)) else {
+                return invalid(format!("no rule has the state {}", cell[2]));
+            };
+            cells.push(ListedCell { x: within_reach(cell[0])?, y: within_reach(cell[1])?, state });
+        }
+        Ok(Self { cells, has_states })
+    }
+
+    /// All of a tree, in reading order.
+    pub fn of(plane: &Plane, has_states: bool) -> Result<Self> {
+        if plane.population().to_usize().is_none_or(|population| population > MOST_CELLS) {
+            return Err(too_many());
+        }
+        plane.bounds().map_or(Ok(Self::default()), |bounds| Self::within(plane, &bounds, has_states))
+    }
+
+    /// For an area that is known not to have too many cells.
+    pub fn within(plane: &Plane, area: &Rect, has_states: bool) -> Result<Self> {
+        let [left, top] = [within_reach(&area.x)?, within_reach(&area.y)?];
+        within_reach(area.longer_side())?;
+        let mut cells = Vec::new();
+        plane.each_cell_in(area, |[x, y], state| cells.push(ListedCell { x: left + x, y: top + y, state }));
+        cells.sort_unstable();
+        Ok(Self { cells, has_states })
+    }
+
+    /// Takes `x0, y0, axx, axy, ayx, ayy`, each of which may be left out.
+    pub fn transformed(mut self, arguments: &mut Arguments) -> Result<Self> {
+        let mut numbers = [0, 0, 1, 0, 0, 1];
+        for number in &mut numbers {
+            *number = arguments.optional::<i64>()?.map_or(*number, i128::from);
+        }
+        let [x0, y0, axx, axy, ayx, ayy] = numbers;
+        for cell in &mut self.cells {
+            let [x, y] = [cell.x, cell.y].map(i128::from);
+            cell.x = within_reach(x0 + x * axx + y * axy)?;
+            cell.y = within_reach(y0 + x * ayx + y * ayy)?;
+        }
+        Ok(self)
+    }
+
+    /// Counted from a cell, in place of the origin.
+    pub fn counted_from(mut self, area: &Rect) -> Result<Self> {
+        let [left, top] = [within_reach(&area.x)?, within_reach(&area.y)?];
+        for cell in &mut self.cells {
+            cell.x -= left;
+            cell.y -= top;
+        }
+        Ok(self)
+    }
+
+    /// Reads the body of an RLE, or a picture of dots and stars. As in Golly, other characters are passed over.
+    pub fn parse(text: &str) -> Result<Self> {
+        if text.contains('*') {
+            let rows =
+                text.lines().map(|row| row.chars().filter(|c| matches!(c, '.' | '*')).collect::<String>());
+            let mut cells = Vec::new();
+            for (y, row) in (0..).zip(rows.filter(|row| !row.is_empty())) {
+                cells.extend(row.match_indices('*').map(|(x, _)| ListedCell { x: x as i64, y, state: 1 }));
+            }
+            return Ok(Self { cells, has_states: false });
+        }
+        let body = text.split('!').next().unwrap_or_default();
+        let mut list =
+            Self { cells: Vec::new(), has_states: body.contains(|c| matches!(c, '.' | 'A'..='X')) };
+        let [mut x, mut y, mut count] = [0i64; 3];
+        let mut bytes = body.bytes().filter(|byte| !byte.is_ascii_whitespace()).peekable();
+        while let Some(byte) = bytes.next() {
+            if byte.is_ascii_digit() {
+                count = within_reach(i128::from(count) * 10 + i128::from(byte - b'0'))?;
+                continue;
+            }
+            let run = std::mem::take(&mut count).max(1);
+            let state = match byte {
+                b'$' => {
+                    (x, y) = (0, within_reach(y + run)?);
+                    continue;
+                }
+                b'b' | b'.' => 0,
+                b'o' => 1,
+                b'A'..=b'X' => byte - b'A' + 1,
+                b'p'..=b'y' => match bytes.next_if(|letter| (b'A'..=b'X').contains(letter)) {
+                    Some(letter) => ((byte - b'o') * 24).saturating_add(letter - b'A' + 1),
+                    None => 1,
+                },
+                _ => continue,
+            };
+            if state != 0 {
+                if list.cells.len() + run as usize > MOST_CELLS {
+                    return Err(too_many());
+                }
+                list.cells.extend((x..x + run).map(|x| ListedCell { x, y, state }));
+            }
+            x = within_reach(x + run)?;
+        }
+        Ok(list)
+    }
+}
+
+impl From<CellList> for Value {
+    fn from(CellList { cells, has_states }: CellList) -> Self {
+        let mut numbers = Vec::with_capacity(cells.len() * 3 + 1);
+        for ListedCell { x, y, state } in &cells {
+            numbers.extend([x, y]);
+            if has_states {
+                numbers.push((*state).into());
+            }
+        }
+        if has_states && !cells.is_empty() && cells.len() % 2 == 0 {
+            numbers.push(0);
+        }
+        Self::Integers(numbers)
+    }
+}

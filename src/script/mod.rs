@@ -1,0 +1,29 @@
+//! Running Golly's scripts, in Lua and in Python.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `value`, `cell_list` | What calls take and return |
+//! | `host` | What a script needs of the window, or of the command line |
+//! | `stop` | Ending a script on Esc, with a moment for it to tidy up |
+//! | `sheet`, `session` | A pattern while a script works on it, and all that one run knows |
+//! | `calls/` | The one table of calls |
+//! | `lua`, `python` | The two languages |
+//! | `source`, `run` | Which script, and running it from start to end |
+
+mod calls;
+mod cell_list;
+mod host;
+#[cfg(feature = "lua")]
+mod lua;
+mod python;
+mod run;
+mod session;
+mod sheet;
+mod source;
+mod stop;
+mod value;
+
+pub use calls::golly_folder;
+pub use host::{Effect, Host, LayerView, Query, Setup, Sight, Switch};
+pub use run::run;
+pub use source::{EXAMPLES, Language, Script};

@@ -1,0 +1,73 @@
+-- Runs before each script, and makes Lua's own library behave as it does inside Golly.
+local host = ...
+local g = host.calls
+
+function golly()
+    return g
+end
+
+-- Errors from the host are objects. Scripts expect strings, and must not catch the last one after Esc.
+local function caught(succeeded, ...)
+    if succeeded then
+        return succeeded, ...
+    end
+    host.end_if_over()
+    return succeeded, host.as_text((...))
+end
+
+local own_pcall, own_xpcall, own_resume = pcall, xpcall, coroutine.resume
+
+function pcall(...)
+    return caught(own_pcall(...))
+end
+
+function xpcall(body, handler, ...)
+    local function handle(problem)
+        host.end_if_over()
+        return handler(host.as_text(problem))
+    end
+    return caught(own_xpcall(body, handle, ...))
+end
+
+function coroutine.resume(...)
+    return caught(own_resume(...))
+end
+
+-- This would end the whole program, with every tab in it.
+function os.exit()
+    g.exit()
+end
+
+debug = { traceback = host.traceback, getinfo = host.getinfo }
+package.loaded.debug = debug
+package.path = host.package_path .. package.path
+
+-- Golly makes the script's folder the current one. That would change it for every thread here.
+local function resolved(path)
+    return type(path) == "string" and host.resolve(path) or path
+end
+
+for _, place in ipairs({
+    { io, "open" }, { io, "lines" }, { io, "input" }, { io, "output" },
+    { os, "remove" }, { _G, "dofile" }, { _G, "loadfile" },
+}) do
+    local library, name = place[1], place[2]
+    local own = library[name]
+    library[name] = function(path, ...)
+        return own(resolved(path), ...)
+    end
+end
+
+local own_rename, own_execute, own_popen = os.rename, os.execute, io.popen
+
+function os.rename(old, new)
+    return own_rename(resolved(old), resolved(new))
+end
+
+function os.execute(command)
+    return own_execute(command and host.change_folder .. command)
+end
+
+function io.popen(command, ...)
+    return own_popen(host.change_folder .. command, ...)
+end
