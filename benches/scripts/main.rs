@@ -9,10 +9,12 @@ const ROUNDS: usize = 5;
 const JOBS: [&str; 2] =
     ["A million each of setcell and getcell", "10,000 rounds of new, putcells, run(200), getpop"];
 const LIGHTCONE: &str = env!("CARGO_BIN_EXE_lightcone");
+/// Where Debian and Ubuntu put it, which is not on every user's path.
+const GOLLY: &str = "/usr/games/golly";
 const RUNNERS: [(&str, &[&str], &str); 3] = [
     ("Lua", &[LIGHTCONE, "script"], "calls.lua"),
     ("Python", &[LIGHTCONE, "script"], "calls.py"),
-    ("Golly's Lua", &["xvfb-run", "-a", "golly"], "calls.lua"),
+    ("Golly's Lua", &["xvfb-run", "-a", GOLLY], "calls.lua"),
 ];
 
 /// For each job, its milliseconds and its total.

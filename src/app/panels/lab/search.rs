@@ -188,6 +188,9 @@ impl SearchPage {
 
         let mut wanted_seed = None;
         let mut offer = |title: &str, soups: Vec<(String, u64)>| {
+            if soups.is_empty() {
+                return;
+            }
             ui.horizontal(|ui| {
                 ui.label(title);
                 for (label, seed) in soups.into_iter().take(SOUPS_SHOWN) {
