@@ -14,8 +14,8 @@ use super::rle_header::Header;
 use super::runs::each_live_run;
 use super::syntax::{is_comment, starts_with_closing_markup};
 use super::text::{Text, stray_character};
-use super::trailer::read_trailer;
-use crate::error::{Result, plain};
+use super::trailer::{read_trailer, write_rule};
+use crate::error::Result;
 use crate::geom::Point;
 use crate::rule::Grid;
 use crate::tree::Plane;
@@ -173,10 +173,7 @@ pub fn write(job: WriteJob) -> Result<()> {
     })?;
     body.finish()?;
     if let Some(file) = state.rule.file().filter(|file| file.is_carried) {
-        // A file from a zip was found by its own name, which its first line need not have.
-        let mut lines = file.text.lines().filter(|line| !line.trim_start().starts_with("@RULE"));
-        writeln!(out, "\n@RULE {}", plain(&file.name))?;
-        lines.try_for_each(|line| writeln!(out, "{}", plain(line)))?;
+        write_rule(file, out)?;
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// How a forum's closing tag starts. It often follows a pattern on its last line, as in `3o![/code]`.
-const CLOSING_TAG: &str = "[/";
+pub const CLOSING_TAG: &str = "[/";
 
 pub fn starts_with_any_case(line: &str, prefix: &str) -> bool {
     line.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))

@@ -1,10 +1,12 @@
 //! The text that follows a pattern, in any format.
 
+use std::io::Write;
+
 use super::notes::Notes;
 use super::rle_header::Header;
-use super::syntax::{before_closing_tag, is_markup_line};
+use super::syntax::{CLOSING_TAG, before_closing_tag, is_markup_line};
 use super::text::{Flow, Text};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, plain};
 use crate::rule::{LARGEST_RULE_FILE, RuleText};
 
 pub const MORE_PATTERNS: &str = "more patterns follow the first one; they are kept only as comments";
@@ -16,6 +18,23 @@ struct InlineRule {
     name: String,
     first_line: u64,
     text: String,
+}
+
+/// Writes a rule's file after a pattern, so that [`read_trailer`] finds all of it and nothing else.
+pub fn write_rule(file: &RuleText, out: &mut dyn Write) -> Result<()> {
+    // A file from a zip was found by its own name, which its first line need not have.
+    writeln!(out, "\n@RULE {}", plain(&file.name))?;
+    let is_heading = |line: &&str| line.trim().is_empty() || line.trim_start().starts_with("@RULE");
+    for line in file.text.lines().skip_while(is_heading) {
+        // What would end the rule early is changed in a way that means the same inside it.
+        let prefix = match line {
+            _ if line.starts_with("@RULE") => " ",
+            _ if is_markup_line(line) => "# ",
+            _ => "",
+        };
+        writeln!(out, "{prefix}{}", plain(line).replace(CLOSING_TAG, "(/"))?;
+    }
+    Ok(())
 }
 
 /// Keeps the rest of the text as rules and comments, and warns if it holds more patterns.
@@ -50,7 +69,7 @@ pub fn read_trailer(text: &mut Text, notes: &mut Notes) -> Result<()> {
     }
     let carried = rules.into_iter().map(|InlineRule { name, first_line, text }| RuleText {
         name,
-        text: text.into(),
+        text: RuleText::plain_lines(&text),
         is_carried: true,
         place: INLINE_PLACE.into(),
         first_line,

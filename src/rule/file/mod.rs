@@ -44,8 +44,13 @@ impl RuleText {
             return Err(format!("is in {place}, which is over the limit of 16 MiB"));
         }
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        Ok(Self { name: name.into(), text: text.into(), is_carried: false, place, first_line: 1 })
+        let text = Self::plain_lines(&text.replace("\r\n", "\n").replace('\r', "\n"));
+        Ok(Self { name: name.into(), text, is_carried: false, place, first_line: 1 })
+    }
+
+    /// Control characters are saved as spaces, so they must be read as spaces too.
+    pub fn plain_lines(text: &str) -> Arc<str> {
+        text.lines().map(|line| plain(line) + "\n").collect::<String>().into()
     }
 }
 
