@@ -86,7 +86,9 @@ pub fn typed_path(text: &str) -> PathBuf {
 /// A name with only what every system allows in a file's name.
 pub fn file_stem(name: &str) -> String {
     let is_allowed = |character: char| character.is_alphanumeric() || "_+()'".contains(character);
-    name.trim().replace(|character| !is_allowed(character), "-")
+    let words = name.split(|character| !is_allowed(character)).filter(|word| !word.is_empty());
+    let stem = words.collect::<Vec<_>>().join("-");
+    if stem.is_empty() { "pattern".into() } else { stem }
 }
 
 /// Whether the library can list what is in it.
@@ -120,7 +122,7 @@ impl Suggestion {
         let is_huge = snapshot.population > LARGEST_RLE_POPULATION.into() && !carries_rule;
         let extension =
             if matches!(purpose, Purpose::Save) && is_huge { Some("mc") } else { purpose.extension() };
-        let stem = file_stem(snapshot.name.split(['.', ',', ':']).next().unwrap_or_default());
+        let stem = file_stem(snapshot.name.split(['.', ':']).next().unwrap_or_default());
         Self { folder, name: extension.map(|extension| format!("{stem}.{extension}")).unwrap_or_default() }
     }
 }

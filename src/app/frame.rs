@@ -5,6 +5,11 @@ use egui::Event;
 use super::action::Action;
 use super::window::App;
 
+/// Such a key types nothing, so a text field never needs it.
+fn is_function_key(key: &str) -> bool {
+    key.rsplit_once('F').is_some_and(|(_, number)| number.parse::<u8>().is_ok())
+}
+
 impl App {
     /// Does all that needs no drawing. A hidden window gets no frames, and must still be able to quit.
     pub fn catch_up(&mut self) {
@@ -30,7 +35,8 @@ impl App {
             return true;
         }
         let is_chord = key.is_some_and(|key| key.starts_with("Ctrl+"));
-        if is_in_text && !(is_chord && action.is_some_and(Action::works_while_typing)) {
+        let leaves_text = is_chord && action.is_some_and(Action::works_while_typing);
+        if is_in_text && !leaves_text && !key.is_some_and(is_function_key) {
             return false;
         }
         if let Some(action) = action.filter(|action| !is_repeat || action.repeats()) {

@@ -136,7 +136,10 @@ impl App {
             }
             ReopenTabs => self.reopen_last_tabs(),
 
-            Library => self.toggle_side(Side::Library),
+            Library => {
+                self.toggle_side(Side::Library);
+                self.panels.library.begin_search();
+            }
             Plots => self.choices.shows_plots = !self.choices.shows_plots,
             Inspector => self.toggle_inspector(),
             RunScript => self.choose_file(id, Purpose::Script),

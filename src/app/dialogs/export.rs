@@ -123,10 +123,11 @@ impl ExportPicture {
         // These rows are always there, so that the buttons above keep still.
         let is_animated = self.kind != Kind::Still;
         row(ui, "Frames", |ui| {
-            ui.add_enabled(
-                self.kind == Kind::Animation,
-                DragValue::new(&mut self.frames).range(2..=MOST_FRAMES),
-            );
+            if self.kind == Kind::Loop {
+                ui.weak("As many as it takes");
+            } else {
+                ui.add_enabled(is_animated, DragValue::new(&mut self.frames).range(2..=MOST_FRAMES));
+            }
             let rate =
                 DragValue::new(&mut self.frames_a_second).range(1..=MOST_FRAMES_A_SECOND).suffix(" a second");
             ui.add_enabled(is_animated, rate);

@@ -248,6 +248,9 @@ fn offer_rule(ui: &mut Ui, rule: &Rule, scene: &Scene) -> Option<Intent> {
 fn show_paste_controls(ui: &mut Ui, scene: &Scene) -> Vec<Intent> {
     let mut intents = Vec::new();
     ui.label("Click to place");
+    if let Some(key) = scene.settings.keys.hint(TabAction::Nudge(-1, 0)) {
+        ui.weak(format!("{} nudge", key.replace("Left", "arrows")));
+    }
     ui.separator();
     for mode in PasteMode::ALL {
         let effect = match mode {

@@ -39,8 +39,10 @@ pub struct Library {
     stamps_folder: Option<PathBuf>,
     /// The key of the row that was last picked.
     cursor: Option<(String, String)>,
-    /// The last click was in the panel, so the arrow keys are its own.
+    /// The panel was the last to be clicked or typed in, so the arrow keys are its own.
     is_browsing: bool,
+    /// The panel has just been opened, so what is typed next is a search.
+    wants_focus: bool,
     /// Those that have been pressed since the last frame.
     arrows: Vec<Arrow>,
 }
@@ -59,6 +61,7 @@ impl Library {
             stamps_folder: environment.stamps_folder.clone(),
             cursor: None,
             is_browsing: false,
+            wants_focus: false,
             arrows: Vec::new(),
         }
     }
@@ -68,15 +71,24 @@ impl Library {
         self.catalogue.forget_folders();
     }
 
+    pub fn begin_search(&mut self) {
+        self.wants_focus = true;
+    }
+
     pub fn hide(&mut self) {
         self.read_again();
         self.is_browsing = false;
+        self.wants_focus = false;
     }
 
     /// Takes a key, named as in the table of menus, if it is one that browses.
     pub fn take_key(&mut self, key: &str, is_in_text: bool) -> bool {
         let arrow = match key {
             _ if !self.is_browsing => return false,
+            "Esc" => {
+                self.is_browsing = false;
+                return false;
+            }
             "Up" => Arrow::Up,
             "Down" => Arrow::Down,
             "Left" if !is_in_text => Arrow::Left,
@@ -98,8 +110,12 @@ impl Library {
         let search = TextEdit::singleline(&mut self.search).hint_text("Search names and comments");
         let search = ui.add(search.desired_width(f32::INFINITY).margin(5));
         search.widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, "Search"));
+        if std::mem::take(&mut self.wants_focus) {
+            search.request_focus();
+        }
         if search.changed() {
             self.cursor = None;
+            self.is_browsing = true;
         }
         if search.lost_focus()
             && ui.input(|input| input.key_pressed(egui::Key::Enter))

@@ -42,7 +42,7 @@ fn with_every_panel_open_nothing_is_clipped_or_overprinted() {
         open_plots(&mut rig);
         rig.keys("Space Space");
         rig.answer("G", "1e17");
-        rig.keys("C F3 I F8 F6");
+        rig.keys("C F3 Esc I F8 F6");
         rig.keys("F9");
         for label in ["Search", "Recipe", "Engine", "Quadtree", "About", "Population"] {
             let case = format!("{width} by {height}, before {label}");
@@ -110,6 +110,16 @@ fn the_memory_figure_moves_without_word_from_the_worker() {
     let _soup = store.build(&Control::new(), |builder| random_fill(builder, &area, 0.5, 1)).unwrap();
     rig.frame();
     assert!(rig.paints(&brief_size(store.bytes())) && !rig.paints(&before));
+}
+
+#[test]
+fn a_suggested_name_has_all_the_words_of_the_patterns() {
+    let rig = Rig::with_files(&[]);
+    let mut snapshot = rig.front().snapshot.clone();
+    for (name, file) in [("Gun, Snark and eater", "Gun-Snark-and-eater.rle"), ("??", "pattern.rle")] {
+        snapshot.name = name.into();
+        assert_eq!(Suggestion::new(&Purpose::Save, &snapshot, &rig.app().settings).name, file);
+    }
 }
 
 #[test]

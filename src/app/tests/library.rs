@@ -42,7 +42,6 @@ fn a_search_ranks_names_first_and_lays_out_only_what_shows() {
     let mut names: Vec<String> = (0..7000).map(|number| format!("{number}.rle")).collect();
     names.push("shotgun.rle".into());
     let mut rig = with_folder(&names);
-    rig.click("Search");
     rig.send([Event::Text("gun".into())]);
     rig.settle();
     let tops = ["Gosper glider gun", "Simkin glider gun", "shotgun.rle", "Eater"]
@@ -50,6 +49,16 @@ fn a_search_ranks_names_first_and_lays_out_only_what_shows() {
     assert!(tops.is_sorted() && rig.painted_texts().len() < 150, "{tops:?}");
     rig.keys("Down Down");
     assert_eq!(rig.tab_names(), ["Simkin glider gun"]);
+    rig.keys("Esc Up");
+    assert_eq!(rig.tab_names(), ["Simkin glider gun"]);
+}
+
+#[test]
+fn its_key_closes_the_library_while_the_search_has_the_keyboard() {
+    let mut rig = with_folder(&["a.rle".into()]);
+    assert!(rig.app().is_in_text());
+    rig.keys("F3");
+    assert!(!rig.shows("shelf  (1)") && !rig.app().is_in_text());
 }
 
 #[test]

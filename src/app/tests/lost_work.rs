@@ -128,7 +128,7 @@ fn quitting_during_an_export_can_stop_it() {
 #[test]
 fn a_click_that_closes_a_menu_does_nothing_else() {
     let mut rig = Rig::with_files(&[]);
-    rig.keys("Ctrl+Shift+N F3 8");
+    rig.keys("Ctrl+Shift+N 8 F3");
     let soup = rig.front().id();
     let targets = [
         rig.place_of("Block").center(),
