@@ -159,7 +159,7 @@ fn a_rule_is_saved_as_it_was_understood() {
     let options = small_options(true);
     let (pattern, rule) = RULE_FILES[0].split_once('!').unwrap();
     assert!(runs_with_its_rule(RULE_FILES[0].replace("@TABLE", "@TABLE\0").as_bytes(), &options));
-    for line in ["```\n@TABLE", "See [url]x[/url]\n@TABLE", "@RULE U\n@TABLE"] {
+    for line in ["```\n@TABLE", "See [url]x[/url]\n@TABLE", "notes\n\0@RULE U\n@TABLE", "> @TREE\n@TABLE"] {
         let rule = rule.replace("@TABLE", line).replace("@COLORS", " @RULE V\nnotes\n@COLORS");
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         for (name, text) in [("T.rule", rule.as_str()), ("c.rle", pattern)] {

@@ -26,13 +26,15 @@ pub fn write_rule(file: &RuleText, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "\n@RULE {}", plain(&file.name))?;
     let is_heading = |line: &&str| line.trim().is_empty() || line.trim_start().starts_with("@RULE");
     for line in file.text.lines().skip_while(is_heading) {
-        // What would end the rule early is changed in a way that means the same inside it.
+        let line = plain(line);
+        let line = line.trim();
+        // What the reader would take for something else is changed in a way that means the same inside a rule.
         let prefix = match line {
-            _ if line.starts_with("@RULE") => " ",
-            _ if is_markup_line(line) => "# ",
+            _ if line.starts_with("@RULE") => "@",
+            _ if line.starts_with('>') || is_markup_line(line) => "# ",
             _ => "",
         };
-        writeln!(out, "{prefix}{}", plain(line).replace(CLOSING_TAG, "(/"))?;
+        writeln!(out, "{prefix}{}", line.replace(CLOSING_TAG, "(/"))?;
     }
     Ok(())
 }
