@@ -72,7 +72,14 @@ impl<'a> Run<'a> {
         let target = self.generation() + count;
         check_limit(&target, "the generation")?;
         if self.stepper.rule.grid().is_some() || self.stepper.jumper.compiled.scale.is_none() {
-            self.bounded.advance_to(&mut self.stepper, &target, stage)?;
+            // Waking the other threads for each of many passes would take longer than the passes do.
+            let threads = self.stepper.jumper.threads;
+            let pool = (*count > LONGEST_SMALL_STEP.into()).then(|| threads.pool()).flatten();
+            let mut job = || self.bounded.advance_to(&mut self.stepper, &target, stage);
+            match pool {
+                Some(pool) => pool.install(job)?,
+                None => job()?,
+            }
         } else if let Some(count) = count.to_usize().filter(|count| *count <= LONGEST_SMALL_STEP) {
             let path = self.experience.chooser.choose(count);
             self.timed(|run| run.take_small_step(path, count, stage))?;

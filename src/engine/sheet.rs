@@ -18,8 +18,9 @@ use crate::tree::{Builder, Census, Layout, Plane, Strips, flat};
 /// A tile is about this many times as wide as the reach, so that its margin does not cost more than it does.
 const SIDES_TO_REACH: usize = 4;
 const LARGEST_SIDE: usize = 1024;
-/// A pass is worth sharing among threads once it has this many cells.
+/// A pass is worth sharing among threads once it has this many cells: far more, if the pool must first be woken.
 const LEAST_SHARED_CELLS: usize = 48 << 10;
+const LEAST_SHARED_FROM_OUTSIDE: usize = 512 << 10;
 /// A sheet is made anew when it has this many times the tiles that it began with, and the spare ones.
 const MOST_GROWTH: usize = 10;
 const SPARE_CELLS: usize = 1 << 20;
@@ -253,7 +254,8 @@ impl Sheet {
     }
 
     fn run(&mut self, jobs: &mut [Job], kernel: &ByteKernel, odd: bool, threads: &Threads) {
-        let is_worth_sharing = jobs.len() << (2 * self.level) >= LEAST_SHARED_CELLS;
+        let least = if threads.is_on_pool() { LEAST_SHARED_CELLS } else { LEAST_SHARED_FROM_OUTSIDE };
+        let is_worth_sharing = jobs.len() << (2 * self.level) >= least;
         if is_worth_sharing && let Some(pool) = threads.pool() {
             let parts = jobs.par_chunks_mut(jobs.len().div_ceil(4 * threads.count()));
             pool.install(|| {

@@ -14,6 +14,8 @@ use crate::rule::RangeLaw;
 
 /// Totals are worked out for this many cells at a time, which stay in registers.
 const CHUNK: usize = 64;
+/// Sums along a row are carried forward this many at a time.
+const STRIDE: usize = 32;
 
 /// An unsigned type that can tell every possible total from every other.
 trait Total: PrimInt + WrappingAdd + WrappingSub + WrappingMul + From<u8> + 'static {
@@ -96,12 +98,15 @@ impl RangeLogic {
     #[inline(always)]
     fn judge<T: Total>(&self, plan: &Plan, window: &Window, sums: &mut Vec<T>, lives: &mut Vec<u8>) {
         let side = window.side;
-        let padding = (MOST_PASSES * (side + 1)).max(CHUNK + MOST_PASSES);
+        let padding = (MOST_PASSES * (side + 1)).max(CHUNK + STRIDE);
         sums.clear();
-        sums.resize(side * side + 2 * padding, T::zero());
+        sums.resize((side * side + 2 * padding).next_multiple_of(STRIDE), T::zero());
         self.weigh(&window.cells[..side * side], &mut sums[padding..]);
         for [dx, dy] in &plan.passes {
-            run_sums(&mut sums[padding..], (dy * side as isize + dx) as usize);
+            match (dy * side as isize + dx) as usize {
+                1 => run_sums_along(sums),
+                distance => run_sums(&mut sums[padding..], distance),
+            }
         }
 
         lives.resize(side * side + CHUNK, 0);
@@ -128,17 +133,35 @@ impl RangeLogic {
     }
 }
 
+/// [`run_sums`] for a distance of 1, in vectors. The first [`CHUNK`] + [`STRIDE`] values must be 0.
+#[inline(always)]
+fn run_sums_along<T: Total>(values: &mut [T]) {
+    // Each round doubles how many values each is the sum of. It goes backwards, so that it reads only old ones.
+    for doubling in 0..STRIDE.ilog2() {
+        let distance = 1 << doubling;
+        let mut end = values.len();
+        while end >= CHUNK + distance {
+            let start = end - CHUNK;
+            let mut before = [T::zero(); CHUNK];
+            before.copy_from_slice(&values[start - distance..][..CHUNK]);
+            for (value, sum) in values[start..][..CHUNK].iter_mut().zip(&before) {
+                *value = value.wrapping_add(sum);
+            }
+            end = start;
+        }
+    }
+    let mut sums = [T::zero(); STRIDE];
+    for run in values.as_chunks_mut::<STRIDE>().0 {
+        for (sum, value) in sums.iter_mut().zip(&*run) {
+            *sum = sum.wrapping_add(value);
+        }
+        *run = sums;
+    }
+}
+
 /// Adds to each value the sum that is `distance` before it.
 #[inline(always)]
 fn run_sums<T: Total>(values: &mut [T], distance: usize) {
-    if distance == 1 {
-        let mut sum = T::zero();
-        for value in values {
-            sum = sum.wrapping_add(value);
-            *value = sum;
-        }
-        return;
-    }
     let mut rows = values.chunks_mut(distance);
     let Some(mut above) = rows.next() else { return };
     for row in rows {
