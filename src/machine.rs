@@ -1,5 +1,7 @@
 //! What this machine has: how much memory the process may take, and where Golly would be.
 
+use std::path::Path;
+
 #[cfg(target_os = "linux")]
 pub use linux::memory;
 
@@ -14,8 +16,13 @@ pub const GOLLY_PLACES: &[&str] = &[
 ];
 
 /// Whether a path is within an installed Golly, where users' own work does not belong.
-pub fn is_gollys(path: &std::path::Path) -> bool {
+pub fn is_gollys(path: &Path) -> bool {
     GOLLY_PLACES.iter().any(|place| path.starts_with(place))
+}
+
+/// Where Golly is installed, if it is.
+pub fn golly_folder() -> Option<&'static Path> {
+    GOLLY_PLACES.iter().map(Path::new).find(|place| place.is_dir())
 }
 
 /// Lets other work, such as drawing, come before this thread's. Only Linux keeps a niceness for each thread,

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::action::{Action, Tool, WindowAction};
-use super::dialogs::{entry, export, key_sheet, rule::SetRule, script, sheets};
+use super::dialogs::{entry, export, key_sheet, rule::SetRule, sheets};
 use super::files::{Choice, FileDialog, Purpose, Suggestion, file_stem, is_shelf};
 use super::intent::{Card, Intent};
 use super::look;
 use super::panels::lab::Page;
-use super::panels::script_menu::scripts_in;
 use super::sides::Side;
 use super::tabs::{Launch, Placement};
 use super::window::{App, ClipboardUse};
@@ -144,24 +143,9 @@ impl App {
             Inspector => self.toggle_inspector(),
             RunScript => self.choose_file(id, Purpose::Script),
             RunClipboard => self.wanted_clipboard = Some(ClipboardUse::Run),
-            RunAgain => match self
-                .last_script
-                .clone()
-                .or_else(|| self.settings.recent_scripts.first().cloned().map(Script::File))
-            {
-                Some(script) => self.run_script(script),
-                None => self.choose_file(id, Purpose::Script),
-            },
+            RunAgain => self.run_script_again(),
             ChooseScriptsFolder => self.choose_file(id, Purpose::ScriptsFolder),
-            ScriptKeys => {
-                let folder =
-                    self.settings.scripts_folder.as_ref().or(self.environment.scripts_folder.as_ref());
-                let mut scripts = folder.map(|folder| scripts_in(folder)).unwrap_or_default();
-                scripts.extend(
-                    self.settings.recent_scripts.iter().chain(self.settings.script_keys.values()).cloned(),
-                );
-                self.dialogs.open(None, script::ScriptKeys::new(scripts));
-            }
+            ScriptKeys => self.open_script_keys(),
             Help => self.dialogs.open(None, sheets::Help),
             ChangeKeys => self.dialogs.open(None, key_sheet::KeySheet::default()),
         }

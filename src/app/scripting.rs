@@ -1,8 +1,9 @@
 //! Starting a script, and acting on what it does and asks while it runs.
 
 use super::action::{Action, Tool, WindowAction};
-use super::dialogs::script::{AskChoice, AskText};
+use super::dialogs::script::{AskChoice, AskText, ScriptKeys};
 use super::files::Purpose;
+use super::panels::script_menu::scripts_in;
 use super::script_events;
 use super::tab::Tab;
 use super::view::Tracking;
@@ -73,6 +74,22 @@ impl App {
             is_listening: false,
         });
         self.last_script = Some(script);
+    }
+
+    pub(super) fn run_script_again(&mut self) {
+        let most_recent = self.settings.recent_scripts.first().cloned().map(Script::File);
+        match self.last_script.clone().or(most_recent) {
+            Some(script) => self.run_script(script),
+            None => self.choose_file(self.tabs.front().id(), Purpose::Script),
+        }
+    }
+
+    pub(super) fn open_script_keys(&mut self) {
+        let folder = self.settings.scripts_folder_or(&self.environment.scripts_folder);
+        let mut scripts = folder.map(scripts_in).unwrap_or_default();
+        scripts.extend(self.settings.recent_scripts.iter().cloned());
+        scripts.extend(self.settings.script_keys.values().cloned());
+        self.dialogs.open(None, ScriptKeys::new(scripts));
     }
 
     /// Its last message stays on show for a while.

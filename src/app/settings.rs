@@ -111,6 +111,10 @@ impl Settings {
         put_first(&mut self.recent, path);
     }
 
+    pub fn scripts_folder_or<'a>(&'a self, usual: &'a Option<PathBuf>) -> Option<&'a Path> {
+        self.scripts_folder.as_deref().or(usual.as_deref())
+    }
+
     pub fn add_recent_script(&mut self, path: PathBuf) {
         put_first(&mut self.recent_scripts, path);
     }

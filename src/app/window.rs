@@ -163,11 +163,7 @@ impl App {
             last_tab_count: self.greeting.last_tabs.len(),
             is_covered: self.dialogs.has_been_seen() || egui::Popup::is_any_open(context),
             script: self.script.as_ref(),
-            scripts_folder: self
-                .settings
-                .scripts_folder
-                .as_deref()
-                .or(self.environment.scripts_folder.as_deref()),
+            scripts_folder: self.settings.scripts_folder_or(&self.environment.scripts_folder),
         };
         let mut intents = panels::bars::show(context, scene);
         intents.extend(panels::tab_strip::show(context, scene, &titles, id));

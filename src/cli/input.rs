@@ -16,14 +16,21 @@ use crate::universe::Universe;
 pub struct Input {
     /// A pattern in any supported format, or - for standard input
     file: PathBuf,
-    /// Run under this rule in place of the file's own
-    #[arg(long, value_name = "R")]
-    rule: Option<String>,
-    /// Keep every state of a History or Super file, and not only its live cells
-    #[arg(long)]
-    history: bool,
+    #[command(flatten)]
+    choice: RuleChoice,
     #[command(flatten)]
     allowance: Allowance,
+}
+
+/// Which rule a pattern is taken to have.
+#[derive(Args)]
+pub struct RuleChoice {
+    /// Run under this rule in place of the file's own
+    #[arg(long, value_name = "R")]
+    pub rule: Option<String>,
+    /// Keep every state of a History or Super file, and not only its live cells
+    #[arg(long)]
+    pub history: bool,
 }
 
 /// Where a command looks for rules, and how much of the machine it takes.
@@ -42,9 +49,9 @@ pub struct Allowance {
 
 impl Input {
     pub fn load(&self) -> Result<Universe, Failure> {
-        let options = Options { history: self.history, ..self.allowance.options() };
+        let options = Options { history: self.choice.history, ..self.allowance.options() };
         let loaded = with_progress("Reading", |control, _| {
-            Universe::load(&options, self.rule.as_deref(), control, |reader| {
+            Universe::load(&options, self.choice.rule.as_deref(), control, |reader| {
                 if self.file == Path::new("-") {
                     reader.read(io::stdin(), None)
                 } else {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use num_bigint::BigUint;
 
-use super::input::Allowance;
+use super::input::{Allowance, RuleChoice};
 use super::messages::{Failure, about, tell};
 use super::summary::Summary;
 use crate::control::Control;
@@ -42,12 +42,8 @@ pub struct Script {
     /// End with a line of JSON about that pattern
     #[arg(long)]
     json: bool,
-    /// Start under this rule in place of the file's own
-    #[arg(long, value_name = "R")]
-    rule: Option<String>,
-    /// Keep every state of a History or Super file, and not only its live cells
-    #[arg(long)]
-    history: bool,
+    #[command(flatten)]
+    choice: RuleChoice,
     #[command(flatten)]
     allowance: Allowance,
 }
@@ -159,11 +155,11 @@ impl Script {
         };
         workspace.handle(id, &Message::Open { source, like: None }, control)?;
         let state = workspace.document(id).expect("it has just been opened").state();
-        let rule = match &self.rule {
+        let rule = match &self.choice.rule {
             Some(text) => Some(Rule::find(text, workspace.options())?),
-            None => state.rule.base().filter(|_| !self.history),
+            None => state.rule.base().filter(|_| !self.choice.history),
         };
-        if self.rule.is_none() && rule.is_some() && state.plane.states_used().contains(&WALL) {
+        if self.choice.rule.is_none() && rule.is_some() && state.plane.states_used().contains(&WALL) {
             tell("warning", self.file.as_deref(), "its walls are left out; --history keeps them");
         }
         for notice in workspace.take_notices() {

@@ -15,6 +15,17 @@ pub enum Topic {
     Remark,
 }
 
+impl Topic {
+    /// What starts its line in an RLE.
+    pub fn hash_tag(self) -> &'static str {
+        match self {
+            Self::Name => "#N",
+            Self::Author => "#O",
+            Self::Remark => "#C",
+        }
+    }
+}
+
 /// One line of plain text.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Comment {
@@ -48,11 +59,7 @@ pub fn split_topic(line: &str) -> (Topic, &str) {
 /// Writes comments as `#` lines, as RLE and macrocell have them.
 pub fn write_hash_comments(out: &mut dyn Write, comments: &[Comment]) -> Result<()> {
     for comment in comments {
-        let tag = match comment.topic {
-            Topic::Name => "#N",
-            Topic::Author => "#O",
-            Topic::Remark => "#C",
-        };
+        let tag = comment.topic.hash_tag();
         for line in safe_lines(&comment.text) {
             writeln!(out, "{}", format!("{tag} {line}").trim_end())?;
         }

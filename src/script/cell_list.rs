@@ -8,6 +8,7 @@ use num_traits::ToPrimitive;
 use super::value::{Arguments, Value, invalid, within_reach};
 use crate::error::{Error, Result};
 use crate::geom::Rect;
+use crate::rule::Rule;
 use crate::tree::Plane;
 
 const MOST_CELLS: usize = 1 << 26;
@@ -44,7 +45,8 @@ impl CellList {
     }
 
     /// All of a tree, in reading order.
-    pub fn of(plane: &Plane, has_states: bool) -> Result<Self> {
+    pub fn of(plane: &Plane, rule: &Rule) -> Result<Self> {
+        let has_states = rule.states() > 2;
         if plane.population().to_usize().is_none_or(|population| population > MOST_CELLS) {
             return Err(too_many());
         }

@@ -6,10 +6,11 @@ use std::rc::Rc;
 
 use mlua::{HookTriggers, IntoLua, Lua, MultiValue, Scope, Table, VmState};
 
-use super::calls::{CALLS, Dispatch, LEFT_OUT, golly_folder, left_out};
+use super::calls::{CALLS, Dispatch, LEFT_OUT, left_out};
 use super::session::Session;
 use super::value::{Value, invalid};
 use crate::error::{Error, Result};
+use crate::machine::golly_folder;
 
 /// The text of the error that ends a script early. Scripts look for Golly's words.
 const ENDING: &str = "GOLLY: ABORT SCRIPT";

@@ -23,7 +23,6 @@ mod source;
 mod stop;
 mod value;
 
-pub use calls::golly_folder;
 pub use host::{Effect, Host, LayerView, Query, Setup, Sight, Switch};
 pub use run::run;
 pub use source::{EXAMPLES, Language, Script};

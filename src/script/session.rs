@@ -4,7 +4,6 @@ use std::cell::{RefCell, RefMut};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
 
 use num_bigint::BigUint;
 use tempfile::TempDir;
@@ -181,16 +180,20 @@ impl<'a> Session<'a> {
         Ok(self.temporary.insert(folder).path().into())
     }
 
-    /// The current layer's, with whatever the user has done to it meanwhile.
-    pub fn camera(&mut self) -> &Camera {
+    /// Takes over whatever the user has done to the view meanwhile.
+    pub fn follow_window(&mut self) {
+        let Some(sight) = self.host.sight() else { return };
+        self.viewport = sight.viewport;
         let layer = &mut self.layers[self.current];
-        if let Some(sight) = self.host.sight() {
-            self.viewport = sight.viewport;
-            if sight.document == layer.document && !layer.is_camera_moved {
-                layer.camera = sight.camera;
-            }
+        if sight.document == layer.document && !layer.is_camera_moved {
+            layer.camera = sight.camera;
         }
-        &layer.camera
+    }
+
+    /// The current layer's, up to date.
+    pub fn camera(&mut self) -> &Camera {
+        self.follow_window();
+        &self.layers[self.current].camera
     }
 
     pub fn set_camera(&mut self, camera: Camera) {
@@ -261,11 +264,5 @@ impl<'a> Session<'a> {
             self.host.tell(Effect::View(id, layer.camera.clone()))?;
         }
         Ok(())
-    }
-
-    /// An empty sheet under the current rule.
-    pub fn blank_sheet(&self) -> Sheet {
-        let history = crate::editor::History::new(self.sheet().empty(), Arc::default());
-        Sheet::new(&history, Speed::USUAL)
     }
 }

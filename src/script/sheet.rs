@@ -85,6 +85,11 @@ impl Sheet {
         State { rule: self.rule().clone(), ..State::empty(self.state.plane.store()) }
     }
 
+    /// An empty sheet under the same rule.
+    pub fn blank(&self) -> Self {
+        Self::new(&History::new(self.empty(), Arc::default()), Speed::USUAL)
+    }
+
     /// The whole pattern, up to date.
     pub fn state(&mut self) -> Result<State> {
         if self.patches.has_changes() {
@@ -196,12 +201,12 @@ impl Sheet {
 
     /// A list as a pattern of its own, under this one's rule.
     pub fn state_of(&self, list: &CellList, control: &Control) -> Result<State> {
-        let mut scratch = Self::new(&History::new(self.empty(), Arc::default()), self.speed);
+        let mut scratch = self.blank();
         scratch.put(list, control, |new, _| new)?;
         scratch.state()
     }
 
     pub fn list_of(&self, plane: &Plane) -> Result<CellList> {
-        CellList::of(plane, self.rule().states() > 2)
+        CellList::of(plane, self.rule())
     }
 }

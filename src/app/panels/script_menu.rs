@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Button, ScrollArea, Ui};
+use egui::{Button, Id, ScrollArea, Ui};
 
 use crate::app::intent::Intent;
 use crate::app::keys;
 use crate::app::scene::Scene;
-use crate::script::{EXAMPLES, Language, Script, golly_folder};
+use crate::machine::golly_folder;
+use crate::script::{EXAMPLES, Language, Script};
 
 /// The menu that they are added to.
 pub const TITLE: &str = "Scripts";
@@ -26,6 +27,25 @@ pub fn scripts_in(folder: &Path) -> Vec<PathBuf> {
         .filter(|path| Language::of_path(path).is_some())
         .take(MOST_LISTED)
         .collect()
+}
+
+/// A folder's scripts, and the pass of the interface in which they were last shown.
+#[derive(Clone)]
+struct Listing {
+    scripts: Vec<PathBuf>,
+    pass: u64,
+}
+
+/// The folder is read when its menu opens, and not in every frame while that stays open.
+fn list_folder(ui: &mut Ui, scene: &Scene, folder: &Path) -> Option<Intent> {
+    let id = Id::new((TITLE, folder));
+    let pass = ui.ctx().cumulative_pass_nr();
+    let earlier = ui.data(|data| data.get_temp::<Listing>(id));
+    let still_open = earlier.filter(|listing| listing.pass + 1 == pass);
+    let scripts = still_open.map_or_else(|| scripts_in(folder), |listing| listing.scripts);
+    let chosen = list(ui, scene, scripts.iter().cloned().map(Script::File));
+    ui.data_mut(|data| data.insert_temp(id, Listing { scripts, pass }));
+    chosen
 }
 
 fn list(ui: &mut Ui, scene: &Scene, scripts: impl IntoIterator<Item = Script>) -> Option<Intent> {
@@ -49,7 +69,7 @@ pub fn show(ui: &mut Ui, scene: &Scene) -> Vec<Intent> {
     ui.separator();
     if let Some(folder) = scene.scripts_folder {
         ui.menu_button("My scripts", |ui| {
-            intents.extend(list(ui, scene, scripts_in(folder).into_iter().map(Script::File)));
+            intents.extend(list_folder(ui, scene, folder));
             ui.weak(format!("These are the .lua and .py files in {}", folder.display()));
         });
     }
@@ -63,7 +83,7 @@ pub fn show(ui: &mut Ui, scene: &Scene) -> Vec<Intent> {
     ui.menu_button("Examples", |ui| intents.extend(list(ui, scene, examples)));
     if let Some(golly) = golly_folder() {
         ui.menu_button("Golly's scripts", |ui| {
-            intents.extend(list(ui, scene, scripts_in(&golly.join("Scripts")).into_iter().map(Script::File)))
+            intents.extend(list_folder(ui, scene, &golly.join("Scripts")))
         });
     }
     intents

@@ -68,7 +68,7 @@ pub fn empty(session: &mut Session, _: &mut Arguments) -> Result<bool> {
 }
 
 pub fn getpop(session: &mut Session, arguments: &mut Arguments) -> Result<String> {
-    Ok(with_separator(&session.state()?.plane.population(), &arguments.text_or("")?))
+    Ok(with_separator(session.state()?.plane.population(), &arguments.text_or("")?))
 }
 
 pub fn hash(session: &mut Session, arguments: &mut Arguments) -> Result<i64> {

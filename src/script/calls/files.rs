@@ -5,8 +5,8 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use super::view::fit_to;
 use crate::document::{Notice, Source, file_name};
 use crate::error::{Error, Result, quoted};
-use crate::formats::{self, Comment, Format, Pattern, Reader, Topic};
-use crate::machine::GOLLY_PLACES;
+use crate::formats::{self, Comment, Format, Pattern, Reader};
+use crate::machine::golly_folder;
 use crate::script::cell_list::CellList;
 use crate::script::host::{Effect, Query};
 use crate::script::session::Session;
@@ -14,10 +14,6 @@ use crate::script::value::{Arguments, Value, invalid};
 use crate::state::State;
 
 const CHOSEN_FOLDERS: [&str; 3] = ["rules", "files", "download"];
-
-pub fn golly_folder() -> Option<&'static Path> {
-    GOLLY_PLACES.iter().map(Path::new).find(|place| place.is_dir())
-}
 
 fn about(name: &str) -> impl Fn(Error) -> Error {
     move |error| match error {
@@ -76,7 +72,7 @@ pub fn save(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
 pub fn load(session: &mut Session, arguments: &mut Arguments) -> Result<CellList> {
     let state = session.read(&Source::File(session.path(arguments.text()?)))?.state;
     let Some(bounds) = state.plane.bounds() else { return Ok(CellList::default()) };
-    CellList::of(&state.plane, state.rule.states() > 2)?.counted_from(&bounds)
+    CellList::of(&state.plane, &state.rule)?.counted_from(&bounds)
 }
 
 pub fn store(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
@@ -113,9 +109,13 @@ pub fn getdir(session: &mut Session, arguments: &mut Arguments) -> Result<String
     if let Some(chosen) = session.chosen_folders.get(&name) {
         return Ok(as_folder(chosen));
     }
+    if name == "app"
+        && let Some(golly) = golly_folder()
+    {
+        return Ok(as_folder(golly));
+    }
     let rules = session.workspace.options().user_rules.clone();
     let own = match name.as_str() {
-        "app" if golly_folder().is_some() => return Ok(golly_folder().map(as_folder).unwrap_or_default()),
         "app" | "data" | "files" | "download" | "patterns" | "scripts" => {
             rules.map(|rules| rules.with_file_name("script-data"))
         }
@@ -151,11 +151,7 @@ pub fn getfiles(session: &mut Session, arguments: &mut Arguments) -> Result<Valu
 }
 
 pub fn getinfo(session: &mut Session, _: &mut Arguments) -> Result<String> {
-    let line = |Comment { topic, text }: &Comment| match topic {
-        Topic::Name => format!("#N {text}\n"),
-        Topic::Author => format!("#O {text}\n"),
-        Topic::Remark => format!("#C {text}\n"),
-    };
+    let line = |Comment { topic, text }: &Comment| format!("{} {text}\n", topic.hash_tag());
     Ok(session.sheet().rewrite.comments.iter().map(line).collect())
 }
 

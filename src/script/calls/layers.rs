@@ -40,7 +40,8 @@ impl Session<'_> {
 }
 
 pub fn addlayer(session: &mut Session, _: &mut Arguments) -> Result<usize> {
-    session.add_layer(Rc::new(session.blank_sheet().into()), "untitled".into())
+    let sheet = session.sheet().blank();
+    session.add_layer(Rc::new(sheet.into()), "untitled".into())
 }
 
 pub fn clone(session: &mut Session, _: &mut Arguments) -> Result<usize> {
@@ -49,8 +50,8 @@ pub fn clone(session: &mut Session, _: &mut Arguments) -> Result<usize> {
 }
 
 pub fn duplicate(session: &mut Session, _: &mut Arguments) -> Result<usize> {
-    let mut copy = session.blank_sheet();
     let mut original = session.sheet();
+    let mut copy = original.blank();
     let state = original.state()?;
     copy.begin(original.rewrite.first.clone(), original.rewrite.comments.clone(), None);
     copy.edit(state);

@@ -13,8 +13,6 @@ use super::session::Session;
 use super::value::{Arguments, Value};
 use crate::error::{Error, Result};
 
-pub use files::golly_folder;
-
 pub struct Call {
     pub name: &'static str,
     run: fn(&mut Session, &mut Arguments) -> Result<Value>,

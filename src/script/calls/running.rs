@@ -1,9 +1,9 @@
 //! The calls for time and for rules.
 
-use std::fmt::Display;
-
 use num_bigint::{BigInt, BigUint};
+use num_traits::Signed;
 
+use crate::count::grouped;
 use crate::error::{Result, quoted};
 use crate::geom::{LIMIT_LOG2, check_limit};
 use crate::rule::{Law, Rule, bit};
@@ -19,15 +19,13 @@ const LARGEST_BASE: i64 = 2_000_000_000;
 const MOST_DIGITS: usize = LIMIT_LOG2 as usize / 3;
 
 /// With the first character of `separator` between the thousands, if it has one.
-pub(super) fn with_separator(number: &impl Display, separator: &str) -> String {
-    let mut text = number.to_string();
-    if let Some(separator) = separator.chars().next().filter(|separator| *separator != '\0') {
-        let first_digit = usize::from(text.starts_with('-'));
-        for place in (first_digit + 1..text.len()).rev().skip(2).step_by(3) {
-            text.insert(place, separator);
-        }
-    }
-    text
+pub(super) fn with_separator(number: impl Into<BigInt>, separator: &str) -> String {
+    let number = number.into();
+    let Some(separator) = separator.chars().next().filter(|separator| *separator != '\0') else {
+        return number.to_string();
+    };
+    let sign = if number.is_negative() { "-" } else { "" };
+    format!("{sign}{}", grouped(number.magnitude()).replace(',', &separator.to_string()))
 }
 
 /// Any punctuation may be among the digits.
@@ -114,7 +112,7 @@ pub fn setgen(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
 }
 
 pub fn getgen(session: &mut Session, arguments: &mut Arguments) -> Result<String> {
-    Ok(with_separator(session.sheet().generation(), &arguments.text_or("")?))
+    Ok(with_separator(session.sheet().generation().clone(), &arguments.text_or("")?))
 }
 
 pub fn setrule(session: &mut Session, arguments: &mut Arguments) -> Result<()> {

@@ -30,6 +30,10 @@ fn edit(
     Ok(())
 }
 
+fn part(builder: &mut Builder, plane: &Plane, region: &Region, is_outside: bool) -> Result<Plane> {
+    if is_outside { region.outside(builder, plane) } else { region.inside(builder, plane) }
+}
+
 fn selected_cells(session: &Session) -> Result<Clip> {
     let region = selected(session)?;
     let state = session.state()?;
@@ -55,12 +59,7 @@ pub fn shrink(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
 
 pub fn clear(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
     let is_outside = arguments.choice()?;
-    edit(
-        session,
-        |builder, plane, region| {
-            if is_outside { region.inside(builder, plane) } else { region.outside(builder, plane) }
-        },
-    )
+    edit(session, |builder, plane, region| part(builder, plane, region, !is_outside))
 }
 
 pub fn copy(session: &mut Session, _: &mut Arguments) -> Result<()> {
@@ -107,7 +106,7 @@ pub fn paste(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
 
 pub fn getclip(session: &mut Session, _: &mut Arguments) -> Result<[Value; 3]> {
     let Clip { state, region: Region { rect, .. } } = clipboard(session)?;
-    let cells = CellList::of(&state.plane, state.rule.states() > 2)?.counted_from(&rect)?;
+    let cells = CellList::of(&state.plane, &state.rule)?.counted_from(&rect)?;
     Ok([within_reach(&rect.width)?.into(), within_reach(&rect.height)?.into(), cells.into()])
 }
 
@@ -149,14 +148,11 @@ pub fn advance(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
     let is_outside = arguments.choice()?;
     let count = arguments.count()?;
     let region = selected(session)?;
-    let part = |builder: &mut Builder, plane: &Plane, is_outside: bool| {
-        if is_outside { region.outside(builder, plane) } else { region.inside(builder, plane) }
-    };
     let before = session.state()?;
-    let plane = session.build(|builder| part(builder, &before.plane, is_outside))?;
+    let plane = session.build(|builder| part(builder, &before.plane, &region, is_outside))?;
     let after = session.advanced(&State { plane, ..before }, &count.into())?;
-    edit(session, |builder, plane, _| {
-        let advanced = part(builder, &after.plane, is_outside)?;
-        part(builder, plane, !is_outside)?.mixed(builder, Mix::Or, &advanced)
+    edit(session, |builder, plane, region| {
+        let advanced = part(builder, &after.plane, region, is_outside)?;
+        part(builder, plane, region, !is_outside)?.mixed(builder, Mix::Or, &advanced)
     })
 }

@@ -12,7 +12,7 @@ pub(super) const GOLLYS_CLOSEST_ZOOM: i64 = 5;
 
 /// Golly's zooms are all powers of two.
 pub(super) fn fit_to(session: &mut Session, area: Option<Rect>) {
-    session.camera();
+    session.follow_window();
     let area = area.unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
     let mut camera = Camera::fitting(&area, session.viewport, GOLLYS_CLOSEST_ZOOM as f64);
     camera.zoom_about(camera.zoom().floor(), [0.0; 2], [0; 2]);
@@ -30,7 +30,7 @@ pub fn setpos(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
 pub fn getpos(session: &mut Session, arguments: &mut Arguments) -> Result<[String; 2]> {
     let separator = arguments.text_or("")?;
     let Point { x, y } = session.camera().cell_at([0.0; 2], [0; 2]);
-    Ok([x, y].map(|at| with_separator(&at, &separator)))
+    Ok([x, y].map(|at| with_separator(at, &separator)))
 }
 
 pub fn setmag(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
@@ -72,7 +72,7 @@ pub fn setview(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
 }
 
 pub fn getview(session: &mut Session, _: &mut Arguments) -> Result<[usize; 2]> {
-    session.camera();
+    session.follow_window();
     Ok(session.viewport)
 }
 

@@ -12,7 +12,7 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use super::calls::{CALLS, Dispatch, LEFT_OUT, golly_folder, left_out};
+use super::calls::{CALLS, Dispatch, LEFT_OUT, left_out};
 use super::cell_list::CellList;
 use super::session::Session;
 use super::stop::GRACE;
@@ -20,6 +20,7 @@ use super::value::{Arguments, Value, invalid, within_reach};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geom::{Point, Rect};
+use crate::machine::golly_folder;
 use wire::Status;
 
 /// Names the program to use in place of these.
