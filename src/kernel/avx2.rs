@@ -179,6 +179,10 @@ impl Lanes for Vector {
         Self(simd!(_mm256_and_si256(self.0, other.0)))
     }
     #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self(simd!(_mm256_andnot_si256(other.0, self.0)))
+    }
+    #[inline(always)]
     fn or(self, other: Self) -> Self {
         Self(simd!(_mm256_or_si256(self.0, other.0)))
     }

@@ -148,6 +148,10 @@ impl Lanes for Vector {
         Self(simd!(_mm512_and_si512(self.0, other.0)))
     }
     #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self(simd!(_mm512_andnot_si512(other.0, self.0)))
+    }
+    #[inline(always)]
     fn or(self, other: Self) -> Self {
         Self(simd!(_mm512_or_si512(self.0, other.0)))
     }
@@ -237,5 +241,11 @@ impl Lanes for Vector {
         let total_is_0_3_or_4 = Self::logic::<{ truth::NONE_OR_C_WITH_ONE_OTHER }>(twos, fours, partial);
         // Of those totals, 3 is the odd one, and only 3 and 4 can have a live centre.
         Self::logic::<{ truth::C_WITH_ANY_OTHER }>(ones, row.cells, total_is_0_3_or_4)
+    }
+
+    /// With gates of three inputs, sharing saves nothing.
+    #[inline(always)]
+    fn life_of_two(above: Sum<Self>, [upper, lower]: [&Row<Self>; 2], below: Sum<Self>) -> [Self; 2] {
+        [Self::life(above, upper, lower.sum), Self::life(upper.sum, lower, below)]
     }
 }

@@ -7,6 +7,12 @@ use crate::rule::{Table, bit};
 pub trait CountingRule {
     /// The next state of `row`.
     fn next<V: Lanes>(&self, above: Sum<V>, row: &Row<V>, below: Sum<V>) -> V;
+
+    /// The next states of a row and of the one below it.
+    #[inline(always)]
+    fn next_two<V: Lanes>(&self, above: Sum<V>, [upper, lower]: [&Row<V>; 2], below: Sum<V>) -> [V; 2] {
+        [self.next(above, upper, lower.sum), self.next(upper.sum, lower, below)]
+    }
 }
 
 /// B3/S23, for which each back end has logic of its own.
@@ -16,6 +22,11 @@ impl CountingRule for Life {
     #[inline(always)]
     fn next<V: Lanes>(&self, above: Sum<V>, row: &Row<V>, below: Sum<V>) -> V {
         V::life(above, row, below)
+    }
+
+    #[inline(always)]
+    fn next_two<V: Lanes>(&self, above: Sum<V>, rows: [&Row<V>; 2], below: Sum<V>) -> [V; 2] {
+        V::life_of_two(above, rows, below)
     }
 }
 

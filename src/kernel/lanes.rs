@@ -17,6 +17,7 @@ pub trait Lanes: bytemuck::Pod {
     /// The same row in every lane.
     fn splat(row: u64) -> Self;
     fn and(self, other: Self) -> Self;
+    fn and_not(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
     /// Each lane, subtracted from 0.
@@ -119,6 +120,13 @@ pub trait Lanes: bytemuck::Pod {
         let two_or_three = one_or_three_set.and(set_in_just_one_pair);
         two_or_three.and(odd.or(row.cells))
     }
+
+    /// The same for a row and the one below it, which is cheaper, since both need the total of the two.
+    #[inline(always)]
+    fn life_of_two(above: Sum<Self>, [upper, lower]: [&Row<Self>; 2], below: Sum<Self>) -> [Self; 2] {
+        let both = Total::of(upper.sum, lower.sum);
+        [both.life(above, upper.cells), both.life(below, lower.cells)]
+    }
 }
 
 /// [`Lanes::load_transposed`], for when there is no quicker way.
@@ -162,6 +170,38 @@ impl<V: Lanes> Sum<V> {
     #[inline(always)]
     pub fn next_half(self, after: Self) -> Self {
         Self { low: self.low.next_half(after.low), high: self.high.next_half(after.high) }
+    }
+}
+
+/// The total of two [`Sum`]s. Its *half*, rounded down, is from 0 to 3, and is kept in the form that takes fewest gates.
+struct Total<V> {
+    is_odd: V,
+    half_is_odd: V,
+    half_is_1_or_2: V,
+}
+
+impl<V: Lanes> Total<V> {
+    #[inline(always)]
+    fn of(a: Sum<V>, b: Sum<V>) -> Self {
+        let carry = a.low.and(b.low);
+        let highs_differ = a.high.xor(b.high);
+        Self {
+            is_odd: a.low.xor(b.low),
+            half_is_odd: highs_differ.xor(carry),
+            half_is_1_or_2: highs_differ.or(a.high.xor(carry)),
+        }
+    }
+
+    /// The next states of `cells` under B3/S23, given the third row of their neighbourhoods.
+    ///
+    /// All nine cells must add up to 3 or 4. That is, half of their number, rounded up, must be 2. Only 3 gives a birth.
+    #[inline(always)]
+    fn life(&self, third: Sum<V>, cells: V) -> V {
+        let rounding = self.is_odd.or(third.low);
+        let half_is_odd = self.half_is_odd.xor(third.high).xor(rounding);
+        let half_is_2_if_even = self.half_is_1_or_2.xor(third.high.and_not(self.half_is_odd));
+        let is_odd = self.is_odd.xor(third.low);
+        half_is_2_if_even.and(is_odd.or(cells)).and_not(half_is_odd)
     }
 }
 

@@ -46,6 +46,10 @@ impl Lanes for u64x2 {
         self & other
     }
     #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        self & !other
+    }
+    #[inline(always)]
     fn or(self, other: Self) -> Self {
         self | other
     }

@@ -115,6 +115,7 @@ impl<R: CountingRule> Sweep for R {
         generations: Range<usize>,
         surroundings: &mut impl Surroundings<V>,
     ) -> [V; COUNT] {
+        const { assert!(COUNT.is_multiple_of(2)) };
         for generation in generations {
             let rule = rules[generation % 2];
             let [over, under] = surroundings.outside(generation % 2);
@@ -123,15 +124,16 @@ impl<R: CountingRule> Sweep for R {
             let below_last = first.sum.next_lane(under.sum);
 
             let mut above = last.sum.previous_lane(over.sum);
-            let mut row = first;
-            for i in 0..COUNT - 2 {
-                let below = Row::new(vectors[i + 1]);
-                vectors[i] = rule.next(above, &row, below.sum);
-                above = row.sum;
-                row = below;
+            let mut upper = first;
+            for pair in 0..COUNT / 2 - 1 {
+                let i = 2 * pair;
+                let lower = Row::new(vectors[i + 1]);
+                let below = Row::new(vectors[i + 2]);
+                [vectors[i], vectors[i + 1]] = rule.next_two(above, [&upper, &lower], below.sum);
+                above = lower.sum;
+                upper = below;
             }
-            vectors[COUNT - 2] = rule.next(above, &row, last.sum);
-            vectors[COUNT - 1] = rule.next(row.sum, &last, below_last);
+            [vectors[COUNT - 2], vectors[COUNT - 1]] = rule.next_two(above, [&upper, &last], below_last);
             surroundings.watch((generation + 1) % 2, [vectors[0], vectors[COUNT - 1]]);
         }
         vectors
