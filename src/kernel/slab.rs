@@ -2,6 +2,8 @@
 //!
 //! Its margin is a quarter of a block's, so little of the work is spent there, and few neighbours are disturbed.
 
+use std::ops::Range;
+
 use super::lanes::Lanes;
 
 /// How far one call advances, which is also the margin that it needs.
@@ -26,7 +28,52 @@ pub struct SlabChange {
     pub population: u32,
 }
 
+/// Columns and rows, counted from a slab's corner. What lies outside the slab is passed over.
+#[derive(Clone)]
+pub struct SlabArea {
+    pub columns: Range<i64>,
+    pub rows: Range<i64>,
+}
+
+impl SlabArea {
+    fn mask(&self) -> u64 {
+        let before = |x: i64| (1 << (x.clamp(0, SLAB_WIDTH) as usize + MARGIN)) - 1;
+        before(self.columns.end) - before(self.columns.start)
+    }
+
+    fn own_rows(&self) -> Range<usize> {
+        self.rows.start.clamp(0, SLAB_HEIGHT) as usize..self.rows.end.clamp(0, SLAB_HEIGHT) as usize
+    }
+}
+
 impl Slab {
+    pub fn has_cells_in(&self, area: &SlabArea) -> bool {
+        self.0[area.own_rows()].iter().fold(0, |any, row| any | row) & area.mask() != 0
+    }
+
+    /// Removes the cells of an area, and returns them.
+    pub fn take(&mut self, area: &SlabArea) -> Self {
+        let mut taken = Self::default();
+        for y in area.own_rows() {
+            taken.0[y] = self.0[y] & area.mask();
+            self.0[y] ^= taken.0[y];
+        }
+        taken
+    }
+
+    /// The smallest area that holds all the differences, if they are within so many columns and rows.
+    pub fn small_difference(&self, other: &Self, longest_side: i64) -> Option<SlabArea> {
+        let pairs = || self.0.iter().zip(&other.0);
+        let changed = pairs().fold(0, |any, (a, b)| any | (a ^ b)) >> MARGIN;
+        let columns = i64::from(changed.trailing_zeros())..i64::from(u64::BITS - changed.leading_zeros());
+        if columns.end - columns.start > longest_side {
+            return None;
+        }
+        let top = pairs().position(|(a, b)| a != b)? as i64;
+        let bottom = pairs().rposition(|(a, b)| a != b)? as i64;
+        (bottom - top < longest_side).then_some(SlabArea { columns, rows: top..bottom + 1 })
+    }
+
     pub fn set(&mut self, x: i64, y: i64) {
         self.0[y as usize] |= 1 << (x as usize + MARGIN);
     }

@@ -66,6 +66,10 @@ impl Bounds {
         Self { first: self.first + by, last: self.last + by }
     }
 
+    pub fn grown(self, by: i64) -> Self {
+        Self { first: self.first - Cell::new(by, by), last: self.last + Cell::new(by, by) }
+    }
+
     pub fn size(self) -> Cell {
         self.last - self.first + Cell::new(1, 1)
     }
@@ -83,6 +87,22 @@ impl Bounds {
     pub fn is_within(self, distance: i64, of: Self) -> bool {
         let Self { first, last } = self.moves_to(of, distance);
         first.x <= 0 && first.y <= 0 && last.x >= 0 && last.y >= 0
+    }
+
+    /// Whether it ever will be, if it moves on in this direction.
+    pub fn will_come_within(self, distance: i64, of: Self, direction: Cell) -> bool {
+        // That is, whether a ray from the cell (0, 0) enters this rectangle.
+        let Self { first, last } = self.moves_to(of, distance);
+        let leads_away = |step: i64, low: i64, high: i64| (step >= 0 && high < 0) || (step <= 0 && low > 0);
+        if leads_away(direction.x, first.x, last.x) || leads_away(direction.y, first.y, last.y) {
+            return false;
+        }
+        let side = |x: i64, y: i64| {
+            i128::from(direction.x) * i128::from(y) - i128::from(direction.y) * i128::from(x)
+        };
+        let sides =
+            [side(first.x, first.y), side(last.x, first.y), side(first.x, last.y), side(last.x, last.y)];
+        sides.iter().any(|side| *side <= 0) && sides.iter().any(|side| *side >= 0)
     }
 
     pub fn rect(self) -> Rect {

@@ -2,12 +2,22 @@
 //!
 //! The plane is covered with slabs as they are needed. A slab sleeps while neither it nor the edges of its
 //! neighbours change from one pass to the next, as is so for still lifes and for periods of 2 and 4.
+//!
+//! Half of what would stay awake is gliders on their way out. So a small change that keeps a slab's population
+//! is tried as a [`Ship`], which is lifted off the slabs, and is put back if anything comes near it.
 
 use ahash::AHashMap;
 
-use super::cells::Cell;
-use crate::kernel::{Isa, Kernel, SLAB_HEIGHT, SLAB_WIDTH, Slab, SlabChange};
+use super::cells::{Bounds, Cell};
+use super::ships::{CLEARANCE, LONGEST_SHIP, Ship};
+use crate::kernel::{Isa, Kernel, SLAB_HEIGHT, SLAB_WIDTH, Slab, SlabArea, SlabChange};
 use crate::rule::{Phases, Table};
+use crate::tree::each;
+
+/// Ships are looked for in one pass of this many.
+const PASSES_BETWEEN_LOOKS: u32 = 6;
+/// Each new ship is compared with all the others, so no more are lifted.
+const MOST_SHIPS: usize = 128;
 
 /// The index of a slab that stays empty, and stands for all that have not been made.
 const NOWHERE: usize = 0;
@@ -29,11 +39,35 @@ pub struct Dish {
     tiles: Vec<Tile>,
     /// One for each tile.
     slabs: Vec<Slab>,
+    /// As they were a pass ago. A slab that changes is awake in the next pass, so one that sleeps is alike in both.
+    earlier: Vec<Slab>,
     by_place: AHashMap<Cell, usize>,
     awake: Vec<usize>,
-    /// What a pass has computed, until all of it has read the old slabs.
-    results: Vec<(usize, Slab, SlabChange)>,
+    /// What a pass has done to each tile that was awake.
+    changes: Vec<(usize, SlabChange)>,
+    /// Holds the place of every tile.
+    extent: Bounds,
+    /// No two of them will ever meet.
+    ships: Vec<Ship>,
+    /// Tiles, each with the part of it that may be a ship.
+    sightings: Vec<(usize, SlabArea)>,
+    passes: u32,
+    /// With the ships.
     population: u64,
+}
+
+/// Where the cell (0, 0) is in its slab, so that a small soup begins in only one.
+const CENTRE: Cell = Cell::new(SLAB_WIDTH / 2, SLAB_HEIGHT / 2);
+
+/// The place of the tile that holds a cell.
+fn place_of(cell: Cell) -> Cell {
+    let Cell { x, y } = cell + CENTRE;
+    Cell::new(x.div_euclid(SLAB_WIDTH), y.div_euclid(SLAB_HEIGHT))
+}
+
+/// The top-left cell of the tile at a place.
+fn corner_of(place: Cell) -> Cell {
+    Cell::new(place.x * SLAB_WIDTH, place.y * SLAB_HEIGHT) - CENTRE
 }
 
 fn step_to(neighbour: usize) -> Cell {
@@ -46,9 +80,14 @@ impl Dish {
             kernel: Kernel::new(isa, &Phases::of(table)),
             tiles: Vec::new(),
             slabs: Vec::new(),
+            earlier: Vec::new(),
             by_place: AHashMap::new(),
             awake: Vec::new(),
-            results: Vec::new(),
+            changes: Vec::new(),
+            extent: Bounds::default(),
+            ships: Vec::new(),
+            sightings: Vec::new(),
+            passes: 0,
             population: 0,
         }
     }
@@ -57,35 +96,45 @@ impl Dish {
     pub fn sow(&mut self, cells: impl Iterator<Item = Cell>) {
         self.tiles.clear();
         self.slabs.clear();
+        self.earlier.clear();
         self.by_place.clear();
         self.awake.clear();
         self.tiles.push(Tile::default());
         self.slabs.push(Slab::default());
+        self.earlier.push(Slab::default());
+        self.extent = Bounds::default();
+        self.ships.clear();
+        self.passes = 0;
         self.population = 0;
-        let mut index = NOWHERE;
-        for cell in cells {
-            let Cell { x, y } = cell + Self::CENTRE;
-            let place = Cell::new(x.div_euclid(SLAB_WIDTH), y.div_euclid(SLAB_HEIGHT));
-            if index == NOWHERE || self.tiles[index].place != place {
-                index = self.by_place.get(&place).copied().unwrap_or_else(|| self.add_tile(place));
+        self.add_cells(cells);
+    }
+
+    fn add_cells(&mut self, cells: impl Iterator<Item = Cell>) {
+        let mut cells = cells.peekable();
+        while let Some(&first) = cells.peek() {
+            let place = place_of(first);
+            let index = self.by_place.get(&place).copied().unwrap_or_else(|| self.add_tile(place));
+            let mut slab = self.slabs[index];
+            while let Some(cell) = cells.next_if(|cell| place_of(*cell) == place) {
+                let Cell { x, y } = cell - corner_of(place);
+                slab.set(x, y);
             }
-            self.slabs[index].set(x.rem_euclid(SLAB_WIDTH), y.rem_euclid(SLAB_HEIGHT));
-            self.tiles[index].population += 1;
-            self.population += 1;
-        }
-        for index in 1..self.tiles.len() {
-            self.wake_around(index, self.slabs[index].change_from(&Slab::default()));
+            self.replace(index, slab);
         }
     }
 
-    /// Where the cell (0, 0) is in its slab, so that a small soup begins in only one.
-    const CENTRE: Cell = Cell::new(SLAB_WIDTH / 2, SLAB_HEIGHT / 2);
+    fn replace(&mut self, index: usize, slab: Slab) {
+        self.note(index, slab.change_from(&self.slabs[index]));
+        self.slabs[index] = slab;
+    }
 
     fn add_tile(&mut self, place: Cell) -> usize {
         let index = self.tiles.len();
+        self.extent = self.extent.union(Bounds::of(&[place]));
         self.by_place.insert(place, index);
         self.tiles.push(Tile { place, ..Tile::default() });
         self.slabs.push(Slab::default());
+        self.earlier.push(Slab::default());
         for neighbour in 0..9 {
             if let Some(&other) = self.by_place.get(&(place + step_to(neighbour))) {
                 self.tiles[index].around[neighbour] = other;
@@ -95,8 +144,11 @@ impl Dish {
         index
     }
 
-    #[inline]
-    fn wake_around(&mut self, index: usize, change: SlabChange) {
+    /// Counts a tile's cells anew, and wakes the tiles that can see the change.
+    #[inline(always)]
+    fn note(&mut self, index: usize, change: SlabChange) {
+        let before = std::mem::replace(&mut self.tiles[index].population, change.population);
+        self.population = self.population + u64::from(change.population) - u64::from(before);
         let mut affected = change.affected;
         while affected != 0 {
             let neighbour = affected.trailing_zeros() as usize;
@@ -113,25 +165,79 @@ impl Dish {
 
     /// Advances by four generations, and returns how many slabs were awake.
     pub fn pass(&mut self) -> usize {
+        self.land_ships();
+        self.ships.iter_mut().for_each(Ship::pass);
+        self.passes += 1;
+        let is_looking = self.passes.is_multiple_of(PASSES_BETWEEN_LOOKS) && self.ships.len() < MOST_SHIPS;
         let count = self.awake.len();
-        let mut results = std::mem::take(&mut self.results);
-        if results.len() < count {
-            results.resize(count, Default::default());
-        }
-        for (index, (owner, slab, change)) in self.awake.drain(..).zip(&mut results) {
+        std::mem::swap(&mut self.slabs, &mut self.earlier);
+        let mut changes = std::mem::take(&mut self.changes);
+        changes.extend(self.awake.drain(..).map(|index| {
             let tile = &mut self.tiles[index];
             tile.is_awake = false;
-            *owner = index;
-            *change = self.kernel.slab(&tile.around.map(|other| &self.slabs[other]), slab);
+            let around = each(&tile.around, |other| &self.earlier[*other]);
+            (index, self.kernel.slab(&around, &mut self.slabs[index]))
+        }));
+        for (index, change) in changes.drain(..) {
+            if is_looking
+                && (change.affected != 0) & (change.population == self.tiles[index].population)
+                && let Some(area) = self.slabs[index].small_difference(&self.earlier[index], LONGEST_SHIP)
+            {
+                self.sightings.push((index, area));
+            }
+            self.note(index, change);
         }
-        for (index, slab, change) in results[..count].iter().filter(|(.., change)| change.affected != 0) {
-            self.slabs[*index] = *slab;
-            let before = std::mem::replace(&mut self.tiles[*index].population, change.population);
-            self.population = self.population + u64::from(change.population) - u64::from(before);
-            self.wake_around(*index, *change);
+        self.changes = changes;
+        while let Some((index, area)) = self.sightings.pop() {
+            self.try_to_lift(index, &area);
         }
-        self.results = results;
         count
+    }
+
+    /// Whether the slabs have any cell close enough to affect these bounds during a pass.
+    fn has_cells_near(&self, bounds: Bounds) -> bool {
+        let Bounds { first, last } = bounds.grown(CLEARANCE);
+        let places = Bounds { first: place_of(first), last: place_of(last) };
+        let has_cells = |place: Cell| {
+            let Some(&index) = self.by_place.get(&place) else { return false };
+            let [first, last] = [first, last].map(|cell| cell - corner_of(place));
+            let area = SlabArea { columns: first.x..last.x + 1, rows: first.y..last.y + 1 };
+            self.tiles[index].population > 0 && self.slabs[index].has_cells_in(&area)
+        };
+        let row_has_cells = |y| (places.first.x..=places.last.x).any(|x| has_cells(Cell::new(x, y)));
+        places.is_within(0, self.extent) && (places.first.y..=places.last.y).any(row_has_cells)
+    }
+
+    fn try_to_lift(&mut self, index: usize, area: &SlabArea) {
+        let corner = corner_of(self.tiles[index].place);
+        let first = corner + Cell::new(area.columns.start, area.rows.start);
+        let last = corner + Cell::new(area.columns.end - 1, area.rows.end - 1);
+        let whole = self.slabs[index];
+        let taken = self.slabs[index].take(area);
+        let is_alone = !self.has_cells_near(Bounds { first, last });
+        let rest = std::mem::replace(&mut self.slabs[index], whole);
+        if !is_alone {
+            return;
+        }
+        let mut cells = Vec::new();
+        taken.each_cell(|x, y| cells.push(corner + Cell::new(x, y)));
+        if let Some(ship) = Ship::on_trial(&self.kernel, &cells)
+            && !self.ships.iter().any(|other| ship.may_meet(other))
+        {
+            self.replace(index, rest);
+            self.population += ship.population();
+            self.ships.push(ship);
+        }
+    }
+
+    fn land_ships(&mut self) {
+        for number in (0..self.ships.len()).rev() {
+            if self.has_cells_near(self.ships[number].bounds) {
+                let ship = self.ships.swap_remove(number);
+                self.population -= ship.population();
+                self.add_cells(ship.cells());
+            }
+        }
     }
 
     pub fn population(&self) -> u64 {
@@ -141,9 +247,10 @@ impl Dish {
     pub fn cells(&self) -> Vec<Cell> {
         let mut cells = Vec::with_capacity(self.population as usize);
         for (tile, slab) in self.tiles.iter().zip(&self.slabs).filter(|(tile, _)| tile.population > 0) {
-            let corner = Cell::new(tile.place.x * SLAB_WIDTH, tile.place.y * SLAB_HEIGHT) - Self::CENTRE;
+            let corner = corner_of(tile.place);
             slab.each_cell(|x, y| cells.push(corner + Cell::new(x, y)));
         }
+        cells.extend(self.ships.iter().flat_map(Ship::cells));
         cells.sort_unstable();
         cells
     }

@@ -6,7 +6,7 @@
 //! | `apgcode`, `names` | What an object is called |
 //! | `parting`, `fate`, `survey` | From a list of cells to its objects |
 //! | `census`, `pointing` | The objects of any pattern, and the one under the pointer |
-//! | `soup`, `dish`, `culture`, `tally`, `search` | Making soups, running them and adding them up |
+//! | `soup`, `ships`, `dish`, `culture`, `tally`, `search` | Making soups, running them and adding them up |
 //! | `report` | The results as text and JSON |
 
 mod apgcode;
@@ -24,6 +24,7 @@ mod physics;
 mod pointing;
 mod report;
 mod search;
+mod ships;
 mod soup;
 mod survey;
 mod tally;

@@ -19,6 +19,8 @@ use crate::error::Result;
 const MERGING_DISTANCES: [i64; 7] = [3, 4, 6, 9, 14, 24, 40];
 /// A pattern with more restless shapes than this is taken to be still changing.
 const MOST_RESTLESS_SHAPES: usize = 64;
+/// Up to this many clusters, comparing their bounds in pairs is sure to be quick.
+const MOST_COMPARED: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effort {
@@ -100,23 +102,55 @@ fn by_heading(clusters: &[Cluster]) -> BTreeMap<Heading, Vec<usize>> {
     by_heading
 }
 
+/// Leaves out the members whose bounds are far from all the others'. That spares sorting their cells.
+fn without_loners(clusters: &[Cluster], members: Vec<usize>, distance: i64) -> Vec<usize> {
+    if members.len() > MOST_COMPARED {
+        return members;
+    }
+    let mut by_top: Vec<(Bounds, usize)> =
+        members.iter().map(|&index| (clusters[index].bounds(), index)).collect();
+    by_top.sort_unstable_by_key(|(bounds, _)| bounds.first.y);
+    let mut close = Vec::new();
+    for rank in 0..by_top.len() {
+        for &(other, index) in level_with(&by_top, rank, distance) {
+            if by_top[rank].0.is_within(distance, other) {
+                close.extend([by_top[rank].1, index]);
+            }
+        }
+    }
+    close.sort_unstable();
+    close.dedup();
+    close
+}
+
+/// Of bounds that are sorted by their tops, those after one that start at most `distance` below it.
+fn level_with(
+    by_top: &[(Bounds, usize)],
+    rank: usize,
+    distance: i64,
+) -> impl Iterator<Item = &(Bounds, usize)> {
+    let bottom = by_top[rank].0.last.y + distance;
+    by_top[rank + 1..].iter().take_while(move |(other, _)| other.first.y <= bottom)
+}
+
 /// Merges clusters that have one velocity and come close in some phase, until none are left.
 fn merge_companions(
     fates: &mut Fates,
     mut clusters: Vec<Cluster>,
     control: &Control,
 ) -> Result<Vec<Cluster>> {
+    let distance = 2 * fates.physics.reach();
     loop {
         let mut groups = Groups::new(clusters.len());
-        for members in by_heading(&clusters).values().filter(|members| members.len() > 1) {
+        for members in by_heading(&clusters).into_values() {
             let mut owned = Vec::new();
-            for &index in members {
+            for index in without_loners(&clusters, members, distance) {
                 let Cluster { origin, fate } = &clusters[index];
                 owned.extend(moved(&fate.envelope, *origin).map(|cell| (cell, index)));
             }
             owned.sort_unstable();
             let (cells, owners): (Vec<Cell>, Vec<usize>) = owned.into_iter().unzip();
-            link_within(&cells, 2 * fates.physics.reach(), |a, b| groups.join(owners[a], owners[b]));
+            link_within(&cells, distance, |a, b| groups.join(owners[a], owners[b]));
         }
         if groups.count() == clusters.len() {
             return Ok(clusters);
@@ -137,9 +171,7 @@ fn around_restless(
     let mut groups = Groups::new(clusters.len());
     for (rank, &(bounds, a)) in by_top.iter().enumerate() {
         control.check()?;
-        let below =
-            by_top[rank + 1..].iter().take_while(|(other, _)| other.first.y <= bounds.last.y + distance);
-        for &(other, b) in below {
+        for &(other, b) in level_with(&by_top, rank, distance) {
             let pair = [&clusters[a], &clusters[b]];
             let has_ship = pair.iter().any(|cluster| cluster.fate.heading != Heading::STILL);
             let is_near = bounds.is_within(if has_ship { distance_for_ships } else { distance }, other);
@@ -149,18 +181,6 @@ fn around_restless(
         }
     }
     Ok(groups)
-}
-
-/// Whether a ray from the cell (0, 0) enters a rectangle.
-fn ray_enters(direction: Cell, Bounds { first, last }: Bounds) -> bool {
-    let leads_away = |step: i64, low: i64, high: i64| (step >= 0 && high < 0) || (step <= 0 && low > 0);
-    if leads_away(direction.x, first.x, last.x) || leads_away(direction.y, first.y, last.y) {
-        return false;
-    }
-    let side =
-        |x: i64, y: i64| i128::from(direction.x) * i128::from(y) - i128::from(direction.y) * i128::from(x);
-    let sides = [side(first.x, first.y), side(last.x, first.y), side(first.x, last.y), side(last.x, last.y)];
-    sides.iter().any(|side| *side <= 0) && sides.iter().any(|side| *side >= 0)
 }
 
 /// For each cluster that moves, whether it could ever come close to one of another velocity.
@@ -177,7 +197,7 @@ fn on_course_to_meet(clusters: &[Cluster], reach: i64) -> Vec<bool> {
             let y = own.shift.y * theirs.period - theirs.shift.y * own.period;
             for &ship in ships {
                 let bounds = clusters[ship].bounds();
-                let meets = |target: &Bounds| ray_enters(Cell::new(x, y), bounds.moves_to(*target, distance));
+                let meets = |target: &Bounds| bounds.will_come_within(distance, *target, Cell::new(x, y));
                 may_meet[ship] |= meets(&all_targets) && targets.iter().any(meets);
             }
         }

@@ -88,6 +88,45 @@ fn lists_and_dishes_agree_with_the_naive_grid() {
 }
 
 #[test]
+fn ships_that_are_lifted_off_a_dish_collide_as_on_the_naive_grid() {
+    const LIGHTWEIGHT_SPACESHIP: &str = ".O..O O.... O...O OOOO.";
+    const R_PENTOMINO: &str = ".OO OO. .O.";
+    let rule = Rule::default();
+    let Ok(Physics::Table(table)) = Physics::of(&rule) else { unreachable!() };
+    let turns = Orientation::all_under(&rule);
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut dish = Dish::new(naive::isas()[0], &table);
+    let mut wakings = 0;
+    for case in 0..150 {
+        let mut cells = Cells::new();
+        let target = if case % 10 == 0 { R_PENTOMINO } else { "OO OO" };
+        for picture in [naive::GLIDER, naive::GLIDER, LIGHTWEIGHT_SPACESHIP, target] {
+            // Each is put where it would be 160 generations before it passes near the middle.
+            let turn = turns[random.usize(..turns.len())];
+            let now: Vec<Cell> =
+                listed(&naive::picture(picture)).into_iter().map(|cell| turn.apply(cell)).collect();
+            let now = as_set(now);
+            let later = naive::run(&now, &rule, 0, 4);
+            let shift = cells::shift_between(&listed(&now), &listed(&later)).unwrap_or_default();
+            let [x, y] = [shift.x, shift.y].map(|shift| random.i64(-14..14) - 40 * shift);
+            cells.extend(naive::moved(&now, x, y));
+        }
+        dish.sow(listed(&cells).into_iter());
+        let mut was_asleep = false;
+        for _ in 0..70 {
+            let is_asleep = dish.pass() == 0;
+            wakings += usize::from(was_asleep && !is_asleep);
+            was_asleep = is_asleep;
+            cells = naive::run(&cells, &rule, 0, SLAB_GENERATIONS as u64);
+            assert_eq!(dish.cells(), listed(&cells), "case {case}");
+            assert_eq!(dish.population(), cells.len() as u64);
+        }
+    }
+    // Only a ship that is put back can wake a dish that is all asleep.
+    assert!(wakings > 10, "{wakings}");
+}
+
+#[test]
 fn lists_agree_with_the_naive_grid_at_longer_ranges() {
     let mut random = fastrand::Rng::with_seed(2);
     let mut checked = 0;
