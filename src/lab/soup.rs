@@ -106,6 +106,29 @@ fn scrambled(mut bits: u64) -> u64 {
     bits ^ bits >> 31
 }
 
+/// For each cell of a soup, how many cells come before one of its images in reading order.
+struct Numbering {
+    first: i64,
+    by_column: i64,
+    by_row: i64,
+}
+
+impl Numbering {
+    fn of(image: Orientation, width: i64, height: i64) -> Self {
+        let number = |x: i64, y: i64| {
+            // In half cells from the centre.
+            let turned = image.apply(Cell::new(2 * x + 1 - width, 2 * y + 1 - height));
+            (turned.y + height - 1) / 2 * width + (turned.x + width - 1) / 2
+        };
+        let first = number(0, 0);
+        Self { first, by_column: number(1, 0) - first, by_row: number(0, 1) - first }
+    }
+
+    fn at(&self, cell: Cell) -> i64 {
+        self.first + cell.x * self.by_column + cell.y * self.by_row
+    }
+}
+
 impl Recipe {
     /// Gives each live cell in reading order. The soup is centred on the cell (0, 0).
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
@@ -117,13 +140,12 @@ impl Recipe {
             Centre::BetweenCells => size & !1,
         });
         let images = Orientation::generated_by(self.symmetry.moves);
+        let numberings: Vec<_> = images.iter().map(|image| Numbering::of(*image, width, height)).collect();
         let stream = scrambled(self.seed.wrapping_add(GOLDEN_STEP));
         let percent = u64::from(self.percent);
-        let is_alive = move |&Cell { x, y }: &Cell| {
-            // Counted in half cells from the centre, a cell and its images all draw the number of the first.
-            let from_centre = Cell::new(2 * x + 1 - width, 2 * y + 1 - height);
-            let first = images.iter().map(|image| image.apply(from_centre)).min().unwrap_or(from_centre);
-            let draw = (first.y + height) / 2 * width + (first.x + width) / 2;
+        let is_alive = move |cell: &Cell| {
+            // A cell and its images all draw the number of the first.
+            let draw = numberings.iter().map(|numbering| numbering.at(*cell)).fold(i64::MAX, i64::min);
             let bits = scrambled(stream.wrapping_add(GOLDEN_STEP.wrapping_mul(draw as u64)));
             ((bits >> 32) * 100) >> 32 < percent
         };
