@@ -296,3 +296,15 @@ fn a_killed_lightcone_leaves_no_python_behind() {
     let pause = || std::thread::sleep(std::time::Duration::from_millis(10));
     assert!((0..1000).inspect(|_| pause()).any(|_| is_gone()));
 }
+
+#[test]
+fn a_rule_on_the_command_line_replaces_one_that_is_missing() {
+    let folder = Folder::new();
+    let script = folder.write("a.lua", "golly().run(1)");
+    let file = folder.write("a.rle", "x = 3, y = 1, rule = NoSuchRule\n3o!\n");
+    assert_eq!(folder.run(&script, &[&file]).status, 1);
+    for (rule, population) in [("B3/S", "2"), ("LifeHistory", "5")] {
+        let summary = folder.summary(&script, &[&file, "--rule", rule]);
+        assert_eq!([&summary["rule"], &summary["population"]], [rule, population]);
+    }
+}

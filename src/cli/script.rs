@@ -153,9 +153,14 @@ impl Script {
             Some(path) if path == Path::new("-") => Source::StandardInput,
             Some(path) => Source::File(path.into()),
         };
+        let source = match &self.choice.rule {
+            Some(rule) if self.file.is_some() => Source::Overruled(Box::new(source), rule.clone()),
+            _ => source,
+        };
         workspace.handle(id, &Message::Open { source, like: None }, control)?;
         let state = workspace.document(id).expect("it has just been opened").state();
         let rule = match &self.choice.rule {
+            Some(_) if self.file.is_some() => None,
             Some(text) => Some(Rule::find(text, workspace.options())?),
             None => state.rule.base().filter(|_| !self.choice.history),
         };

@@ -21,6 +21,8 @@ pub enum Source {
     LibraryFile(PathBuf),
     Bundled(&'static Bundled),
     StandardInput,
+    /// Another source, read under this rule in place of its own.
+    Overruled(Box<Source>, String),
     Clipboard(Arc<str>),
     Empty,
     Soup(Recipe, Option<Rule>),
@@ -37,6 +39,7 @@ impl Source {
             Self::File(path) | Self::LibraryFile(path) => file_name(path),
             Self::Bundled(pattern) => pattern.name().into(),
             Self::StandardInput => "standard input".into(),
+            Self::Overruled(source, _) => source.name(),
             Self::Clipboard(_) => "Clipboard".into(),
             Self::Empty => "Untitled".into(),
             Self::Soup(recipe, _) => format!("Soup {}", recipe.seed),
@@ -50,7 +53,16 @@ impl Source {
     pub fn path(&self) -> Option<&PathBuf> {
         match self {
             Self::File(path) | Self::LibraryFile(path) if split_path(path).1.is_none() => Some(path),
+            Self::Overruled(source, _) => source.path(),
             _ => None,
+        }
+    }
+
+    pub(super) fn can_be_read_again(&self) -> bool {
+        match self {
+            Self::StandardInput => false,
+            Self::Overruled(source, _) => source.can_be_read_again(),
+            _ => true,
         }
     }
 
@@ -66,6 +78,7 @@ impl Source {
             Self::File(path) | Self::LibraryFile(path) => reader.open(path),
             Self::Bundled(pattern) => read_text(pattern.text),
             Self::StandardInput => reader.read(std::io::stdin(), None),
+            Self::Overruled(source, rule) => source.read(Reader { rule: Some(rule), ..reader }),
             Self::Clipboard(text) => read_text(text),
             Self::Empty => Ok(Pattern::of(State::empty(reader.store))),
             Self::Soup(recipe, _) => {

@@ -128,8 +128,7 @@ impl Workspace {
         let model = like.and_then(|like| self.document(like));
         let rule = model.map(|model| model.state().rule.clone()).unwrap_or_default();
         let mut opened = open::open(source, &rule, &mut self.resources, control);
-        let can_read_again = !matches!(source, Source::StandardInput);
-        if matches!(opened, Err(Error::OutOfMemory)) && can_read_again {
+        if matches!(opened, Err(Error::OutOfMemory)) && source.can_be_read_again() {
             self.free_what_costs_only_time(control)?;
             opened = open::open(source, &rule, &mut self.resources, control);
         }
