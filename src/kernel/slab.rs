@@ -29,7 +29,6 @@ pub struct SlabChange {
 }
 
 /// Columns and rows, counted from a slab's corner. What lies outside the slab is passed over.
-#[derive(Clone)]
 pub struct SlabArea {
     pub columns: Range<i64>,
     pub rows: Range<i64>,

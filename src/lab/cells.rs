@@ -80,8 +80,7 @@ impl Bounds {
 
     /// The moves that would bring this rectangle within `distance` of another.
     pub fn moves_to(self, other: Self, distance: i64) -> Self {
-        let margin = Cell::new(distance, distance);
-        Self { first: other.first - self.last - margin, last: other.last - self.first + margin }
+        Self { first: other.first - self.last, last: other.last - self.first }.grown(distance)
     }
 
     pub fn is_within(self, distance: i64, of: Self) -> bool {

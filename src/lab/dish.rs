@@ -49,8 +49,6 @@ pub struct Dish {
     extent: Bounds,
     /// No two of them will ever meet.
     ships: Vec<Ship>,
-    /// Tiles, each with the part of it that may be a ship.
-    sightings: Vec<(usize, SlabArea)>,
     passes: u32,
     /// With the ships.
     population: u64,
@@ -86,7 +84,6 @@ impl Dish {
             changes: Vec::new(),
             extent: Bounds::default(),
             ships: Vec::new(),
-            sightings: Vec::new(),
             passes: 0,
             population: 0,
         }
@@ -178,17 +175,19 @@ impl Dish {
             let around = each(&tile.around, |other| &self.earlier[*other]);
             (index, self.kernel.slab(&around, &mut self.slabs[index]))
         }));
+        // Tiles, each with the part of it that may be a ship.
+        let mut sightings = Vec::new();
         for (index, change) in changes.drain(..) {
             if is_looking
                 && (change.affected != 0) & (change.population == self.tiles[index].population)
                 && let Some(area) = self.slabs[index].small_difference(&self.earlier[index], LONGEST_SHIP)
             {
-                self.sightings.push((index, area));
+                sightings.push((index, area));
             }
             self.note(index, change);
         }
         self.changes = changes;
-        while let Some((index, area)) = self.sightings.pop() {
+        while let Some((index, area)) = sightings.pop() {
             self.try_to_lift(index, &area);
         }
         count

@@ -107,9 +107,7 @@ fn without_loners(clusters: &[Cluster], members: Vec<usize>, distance: i64) -> V
     if members.len() > MOST_COMPARED {
         return members;
     }
-    let mut by_top: Vec<(Bounds, usize)> =
-        members.iter().map(|&index| (clusters[index].bounds(), index)).collect();
-    by_top.sort_unstable_by_key(|(bounds, _)| bounds.first.y);
+    let by_top = sorted_by_top(clusters, members);
     let mut close = Vec::new();
     for rank in 0..by_top.len() {
         for &(other, index) in level_with(&by_top, rank, distance) {
@@ -121,6 +119,13 @@ fn without_loners(clusters: &[Cluster], members: Vec<usize>, distance: i64) -> V
     close.sort_unstable();
     close.dedup();
     close
+}
+
+/// The bounds of some of the clusters, each with its index.
+fn sorted_by_top(clusters: &[Cluster], indices: impl IntoIterator<Item = usize>) -> Vec<(Bounds, usize)> {
+    let mut by_top: Vec<_> = indices.into_iter().map(|index| (clusters[index].bounds(), index)).collect();
+    by_top.sort_unstable_by_key(|(bounds, _)| bounds.first.y);
+    by_top
 }
 
 /// Of bounds that are sorted by their tops, those after one that start at most `distance` below it.
@@ -166,8 +171,7 @@ fn around_restless(
     distance_for_ships: i64,
     control: &Control,
 ) -> Result<Groups> {
-    let mut by_top: Vec<(Bounds, usize)> = clusters.iter().map(Cluster::bounds).zip(0..).collect();
-    by_top.sort_unstable_by_key(|(bounds, _)| bounds.first.y);
+    let by_top = sorted_by_top(clusters, 0..clusters.len());
     let mut groups = Groups::new(clusters.len());
     for (rank, &(bounds, a)) in by_top.iter().enumerate() {
         control.check()?;
