@@ -6,10 +6,12 @@ mod support;
 
 use std::hint::black_box;
 
-use lightcone::internal::{
-    Camera, Clip, Lanes, Part, PasteMode, Pattern, Point, Proposal, Raster, Scenery, Style, Target,
-};
 use lightcone::{BigInt, Control};
+use lightcone_core::circuits::{Lanes, Part, Proposal};
+use lightcone_core::editor::{Clip, PasteMode};
+use lightcone_core::geom::Point;
+use lightcone_core::pattern::Pattern;
+use lightcone_core::render::{Camera, Raster, Scenery, Style, Target};
 use support::{Subject, median_milliseconds};
 
 const SIZE: [usize; 2] = [1920, 1080];

@@ -4,8 +4,11 @@
 
 mod support;
 
-use lightcone::internal::{Command, Orientation, Point, Reader, find};
 use lightcone::{Control, Options};
+use lightcone_core::analysis::find;
+use lightcone_core::editor::Command;
+use lightcone_core::formats::Reader;
+use lightcone_core::geom::{Orientation, Point};
 use support::{Subject, milliseconds};
 
 /// Marks the gliders of one phase, in every direction.

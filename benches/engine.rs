@@ -5,8 +5,9 @@
 
 mod support;
 
-use lightcone::internal::{Command, Pace};
 use lightcone::{BigUint, Control};
+use lightcone_core::editor::Command;
+use lightcone_core::engine::Pace;
 use support::{Subject, milliseconds};
 
 /// The nanoseconds for each load, in following a random cycle through a table of a large store's size.

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use lightcone::internal::{Isa, Leaf, kernel};
+use lightcone_core::kernel::{Isa, Kernel, Leaf};
 
 fn kernels(criterion: &mut Criterion) {
     let mut random = fastrand::Rng::with_seed(1);
@@ -17,7 +17,7 @@ fn kernels(criterion: &mut Criterion) {
         };
         let mut group = criterion.benchmark_group(name);
         for (label, rule) in [("life", "B3/S23"), ("counting", "B36/S23"), ("general", "B3/S2-i34q")] {
-            let kernel = kernel(isa, &rule.parse().unwrap()).unwrap();
+            let kernel = Kernel::for_rule(isa, &rule.parse().unwrap()).unwrap();
             let mut out = [0; 32];
             // The number in each name is the generations that one call advances.
             group.bench_function(format!("{label}/16"), |b| {

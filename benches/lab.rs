@@ -4,8 +4,8 @@
 
 use std::time::Instant;
 
-use lightcone::internal::{Recipe, Search, SoupSymmetry};
 use lightcone::{Control, Options, Rule, Universe};
+use lightcone_core::soups::{Recipe, Search, SoupSymmetry};
 
 const SOUPS: u64 = 20_000;
 /// The `Universe` is slower, so it takes only the first of them.

@@ -6,8 +6,10 @@ mod support;
 
 use std::hint::black_box;
 
-use lightcone::internal::{
-    Camera, Colours, Command, Palette, Pattern, Raster, Scenery, Shading, Style, TRAIL_FRAMES, Target,
+use lightcone_core::editor::Command;
+use lightcone_core::pattern::Pattern;
+use lightcone_core::render::{
+    Camera, Colours, Palette, Raster, Scenery, Shading, Style, TRAIL_FRAMES, Target,
 };
 use support::{Subject, median_milliseconds, milliseconds};
 

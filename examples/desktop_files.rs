@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use clap_complete::Shell;
-use lightcone::internal::{arguments, readable_extensions};
+use lightcone::internal::arguments;
+use lightcone_core::formats::readable_extensions;
 
 const COMPLETIONS: [(Shell, &str, &str); 3] = [
     (Shell::Bash, "bash-completion/completions", "lightcone"),

@@ -1,4 +1,4 @@
-//! Dependencies run one way: within every folder of `src/`, no files or folders import each other in a circle.
+//! Dependencies run one way: within every folder of every crate, no files or folders import each other in a circle.
 //!
 //! A `mod.rs` counts as importing all that is in its folder, so nothing may import from the `mod.rs` above it.
 //! Tests may import anything.
@@ -120,10 +120,12 @@ fn in_circles(graph: &Graph) -> Vec<String> {
 
 #[test]
 fn no_modules_import_each_other_in_a_circle() {
-    let mut texts = BTreeMap::new();
-    read_modules(Path::new("src"), &Vec::new(), &mut texts);
-    assert!(texts.len() > 100);
-    assert_eq!(in_circles(&graph_of(&texts)), [""; 0]);
+    for folder in ["src", "crates/core/src", "crates/documents/src", "crates/window/src"] {
+        let mut texts = BTreeMap::new();
+        read_modules(Path::new(folder), &Vec::new(), &mut texts);
+        assert!(texts.len() > 10);
+        assert_eq!(in_circles(&graph_of(&texts)), [""; 0], "{folder}");
+    }
 }
 
 #[test]

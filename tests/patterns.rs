@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use lightcone::internal::BUNDLED;
 use lightcone::{BigUint, Control, Options, Universe};
+use lightcone_patterns::BUNDLED;
 
 /// Each pattern's file, and its verdict as [`identify`] writes it.
 const VERDICTS: &[(&str, &str)] = &[
@@ -87,7 +87,9 @@ fn every_pattern_gets_its_known_verdict() {
     let bundled: Vec<&str> = others.map(|pattern| pattern.stem).collect();
     let listed: Vec<&str> = VERDICTS.iter().map(|(stem, _)| *stem).collect();
     assert_eq!(bundled, listed);
-    assert_eq!(std::fs::read_dir("patterns").unwrap().count(), BUNDLED.len(), "a file is not bundled");
+    let files = std::fs::read_dir("patterns").unwrap().map(|entry| entry.unwrap().file_name());
+    let pattern_files = files.filter(|name| name != "Cargo.toml" && name != "lib.rs");
+    assert_eq!(pattern_files.count(), BUNDLED.len(), "a file is not bundled");
     for (stem, expected) in VERDICTS {
         // Finding nothing takes long, so those are not looked at as far.
         let max_generations = if *expected == "unknown" { "2^10" } else { "2^24" };

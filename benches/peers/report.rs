@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use lightcone::internal::Isa;
+use lightcone_core::kernel::Isa;
 
 use crate::process::Cost;
 use crate::programs::Program;

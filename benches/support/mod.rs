@@ -2,8 +2,10 @@
 
 use std::time::Instant;
 
-use lightcone::internal::{Command, Editor, Engine, Pattern, UndoGroup, parts};
 use lightcone::{BigUint, Control, Options, Universe};
+use lightcone_core::editor::{Command, Editor, UndoGroup};
+use lightcone_core::engine::Engine;
+use lightcone_core::pattern::Pattern;
 
 /// The `FILE[@GENERATION]` arguments, or else some bundled patterns.
 pub fn jobs(bundled: &[&str]) -> Vec<String> {
@@ -42,7 +44,8 @@ impl Subject {
             .expect("the pattern opens");
         let named = generation.map(|digits| digits.parse().expect("a generation is digits"));
         let goal = named.unwrap_or_else(|| universe.generation().clone());
-        let (editor, engine) = parts(universe);
+        let Universe { file, engine, .. } = universe;
+        let editor = Editor::new(file.pattern, file.comments.into());
         Self { editor, engine, goal, run: UndoGroup::unique() }
     }
 

@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use clap::Args;
+use lightcone_core::analysis::{CensusReport, DEFAULT_SETTLING_GENERATIONS, census};
 
 use super::count::Count;
 use super::input::Input;
 use super::messages::{Failure, print_json, tell};
 use super::progress::with_progress;
-use crate::analysis::{CensusReport, DEFAULT_SETTLING_GENERATIONS, census};
 
 #[derive(Args)]
 pub struct Arguments {

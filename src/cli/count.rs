@@ -1,10 +1,9 @@
 //! Counts on the command line.
 
+use lightcone_core::count::parse_count;
+use lightcone_core::error::{Error, Result};
 use num_bigint::BigUint;
 use num_traits::Zero;
-
-use crate::count::parse_count;
-use crate::error::{Error, Result};
 
 /// A count from the command line. One that cannot be read is wrong usage, which clap reports with status 2.
 /// One past the limit is a refused job, with status 1, so it gets through clap and fails in [`get`](Self::get).

@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use clap::Args;
+use lightcone_core::analysis::{Behaviour, DEFAULT_MAX_GENERATIONS, Details, Verdict, identify};
+use lightcone_core::objects::{ListedObject, ProducerKind, Products, Species};
 use num_traits::Zero;
 use serde::Serialize;
 
@@ -11,8 +13,6 @@ use super::count::Count;
 use super::input::Input;
 use super::messages::{Failure, print_json};
 use super::progress::with_progress;
-use crate::analysis::{Behaviour, DEFAULT_MAX_GENERATIONS, Details, Verdict, identify};
-use crate::objects::{ListedObject, ProducerKind, Products, Species};
 
 #[derive(Args)]
 pub struct Identify {

@@ -4,12 +4,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use lightcone_core::count::parse_size;
+use lightcone_core::options::Options;
+use lightcone_core::universe::Universe;
 
 use super::messages::{Failure, about, tell};
 use super::progress::with_progress;
-use crate::count::parse_size;
-use crate::options::Options;
-use crate::universe::Universe;
 
 /// The pattern that a command reads.
 #[derive(Args)]
@@ -71,7 +71,8 @@ impl Input {
 
 impl Allowance {
     pub fn options(&self) -> Options {
-        let mut options = Options { rules: self.rules.clone(), ..Options::default() };
+        let mut options = Options::default();
+        options.rules.clone_from(&self.rules);
         if let Some(memory) = self.memory {
             options.memory = memory;
         }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, plain};
+use lightcone_core::error::{Error, plain};
 
 /// An error, and the file that it concerns.
 pub struct Failure(pub Error, pub Option<PathBuf>);

@@ -19,9 +19,18 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-
-use crate::error::{Error, plain};
+use lightcone_core::error::{Error, plain};
 use messages::{Failure, tell};
+
+/// The scripts that the window's menu offers as examples.
+#[cfg(feature = "gui")]
+const EXAMPLE_SCRIPTS: &[(&str, &str)] = &[
+    ("glider-ring.lua", include_str!("../../scripts/glider-ring.lua")),
+    ("mirror.lua", include_str!("../../scripts/mirror.lua")),
+    ("stamp-gliders.lua", include_str!("../../scripts/stamp-gliders.lua")),
+    ("busiest-soup.py", include_str!("../../scripts/busiest-soup.py")),
+    ("mirror.py", include_str!("../../scripts/mirror.py")),
+];
 
 /// A fast, exact viewer and editor for Conway's Life.
 #[derive(Parser)]
@@ -79,14 +88,14 @@ fn restart_without_console() -> bool {
 
 #[cfg(feature = "gui")]
 fn window(files: Vec<PathBuf>) -> Result<(), Failure> {
-    use crate::document::Source;
+    use lightcone_documents::document::Source;
     #[cfg(windows)]
     if !files.contains(&"-".into()) && restart_without_console() {
         return Ok(());
     }
     let source =
         |file: PathBuf| if file == Path::new("-") { Source::StandardInput } else { Source::File(file) };
-    Ok(crate::app::run(files.into_iter().map(source).collect())?)
+    Ok(lightcone_window::run(files.into_iter().map(source).collect(), EXAMPLE_SCRIPTS)?)
 }
 
 #[cfg(not(feature = "gui"))]
@@ -102,7 +111,7 @@ pub fn main() -> ExitCode {
     });
     // The window and a search have work to save first, and set this up for themselves.
     if !matches!(cli.command, None | Some(Command::Search(_))) {
-        crate::signals::on_termination(|| ());
+        lightcone_core::signals::on_termination(|| ());
     }
     let outcome = match cli.command {
         None => window(cli.files),

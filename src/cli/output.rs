@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
+use lightcone_core::draft::Draft;
+use lightcone_core::error::Error;
+use lightcone_core::formats::{Comment, Format, Holdings, Saver};
+use lightcone_core::pattern::Pattern;
 use same_file::Handle;
 
 use super::input::is_standard_stream;
 use super::messages::{Failure, about, tell};
-use crate::draft::Draft;
-use crate::error::Error;
-use crate::formats::{Comment, Format, Holdings, Saver};
-use crate::pattern::Pattern;
 
 /// Fails unless a pattern could be saved there.
 pub fn check_destination(output: &Path) -> Result<(), Failure> {

@@ -5,8 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-
-use crate::control::Control;
+use lightcone_core::control::Control;
 
 /// A job that ends sooner than this never shows a bar.
 const FIRST_DELAY: Duration = Duration::from_millis(400);

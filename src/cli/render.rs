@@ -3,6 +3,13 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use lightcone_core::control::Stage;
+use lightcone_core::draft::Draft;
+use lightcone_core::export::{Export, Length};
+use lightcone_core::formats::Label;
+use lightcone_core::geom::{Point, Rect, within_limit};
+use lightcone_core::render::{CLOSEST_ZOOM, Camera, Colours, Palette, Shading, Size, Style, TRAIL_FRAMES};
+use lightcone_core::velocity::Velocity;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Signed;
 
@@ -10,13 +17,6 @@ use super::count::Count;
 use super::input::Input;
 use super::messages::{Failure, about};
 use super::progress::with_progress;
-use crate::control::Stage;
-use crate::draft::Draft;
-use crate::export::{Export, Length};
-use crate::formats::Label;
-use crate::geom::{Point, Rect, within_limit};
-use crate::render::{CLOSEST_ZOOM, Camera, Colours, Palette, Shading, Size, Style, TRAIL_FRAMES};
-use crate::velocity::Velocity;
 
 /// The help for `--frames` quotes this.
 const DEFAULT_GIF_FRAMES: usize = 30;

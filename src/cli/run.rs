@@ -6,6 +6,13 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use indicatif::ProgressBar;
+use lightcone_core::control::{Control, Stage};
+use lightcone_core::engine::{self, Engine};
+use lightcone_core::error::Result;
+use lightcone_core::formats::{Holdings, PatternFile, Saver};
+use lightcone_core::geom::{check_limit, fraction};
+use lightcone_core::pattern::Pattern;
+use lightcone_core::tree::Extent;
 use num_bigint::BigUint;
 
 use super::count::Count;
@@ -14,21 +21,13 @@ use super::messages::Failure;
 use super::output::{ReplacedInput, check_destination, is_own_input, save};
 use super::progress::with_progress;
 use super::summary::Summary;
-use crate::control::{Control, Stage};
-use crate::engine::{self, Engine};
-use crate::error::Result;
-use crate::formats::Saver;
-use crate::formats::{Holdings, PatternFile};
-use crate::geom::{check_limit, fraction};
-use crate::pattern::Pattern;
-use crate::tree::Extent;
 
 const BUFFER_BYTES: usize = 64 << 10;
 /// Lines are written in batches, but often enough that someone who is watching sees no delay.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
 
 fn output_help() -> String {
-    format!("Save the result as {}, with or without .gz", crate::formats::writable_extensions())
+    format!("Save the result as {}, with or without .gz", lightcone_core::formats::writable_extensions())
 }
 
 #[derive(Args)]

@@ -6,20 +6,20 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use lightcone_core::control::Control;
+use lightcone_core::editor::Command;
+use lightcone_core::error::{Error, Result, plain, quoted};
+use lightcone_core::formats::Saver;
+use lightcone_core::render::{Camera, Size};
+use lightcone_core::rule::Rule;
+use lightcone_documents::document::{Document, DocumentId, Message, Source, Workspace};
+use lightcone_documents::script::{self, Effect, Host, LayerView, Query, Setup, Sight, Switch};
 use num_bigint::BigUint;
 
 use super::input::{Allowance, RuleChoice, is_standard_stream};
 use super::messages::{Failure, tell};
 use super::output::{ReplacedInput, check_destination, is_own_input, save};
 use super::summary::Summary;
-use crate::control::Control;
-use crate::document::{Document, DocumentId, Message, Source, Workspace};
-use crate::editor::Command;
-use crate::error::{Error, Result, plain, quoted};
-use crate::formats::Saver;
-use crate::render::{Camera, Size};
-use crate::rule::Rule;
-use crate::script::{self, Effect, Host, LayerView, Query, Setup, Sight, Switch};
 
 /// The view that a script is told it has.
 const VIEWPORT: Size = [1000, 700];

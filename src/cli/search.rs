@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::{Args, value_parser};
+use lightcone_core::count::parse_small_count;
+use lightcone_core::error::Error;
+use lightcone_core::rule::Rule;
+use lightcone_core::signals;
+use lightcone_core::soups::{self, Haul, LARGEST_SOUP, Recipe, SearchReport, SoupSymmetry, lock_tally};
 
 use super::input::Allowance;
 use super::messages::{Failure, about, print_json, tell};
 use super::progress::with_progress;
-use crate::count::parse_small_count;
-use crate::error::Error;
-use crate::rule::Rule;
-use crate::signals;
-use crate::soups::{self, Haul, LARGEST_SOUP, Recipe, SearchReport, SoupSymmetry, lock_tally};
 
 #[derive(Args)]
 pub struct Search {

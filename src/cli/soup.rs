@@ -3,19 +3,19 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use lightcone_core::control::Control;
+use lightcone_core::count::parse_small_count;
+use lightcone_core::formats::{Comment, Saver, Topic};
+use lightcone_core::geom::Point;
+use lightcone_core::objects::plane_of;
+use lightcone_core::pattern::Pattern;
+use lightcone_core::rule::Rule;
+use lightcone_core::soups::{Recipe, SoupSymmetry, soup_with_id};
+use lightcone_core::tree::Store;
 
 use super::input::Allowance;
 use super::messages::Failure;
 use super::output::{check_destination, save};
-use crate::control::Control;
-use crate::count::parse_small_count;
-use crate::formats::{Comment, Saver, Topic};
-use crate::geom::Point;
-use crate::objects::plane_of;
-use crate::pattern::Pattern;
-use crate::rule::Rule;
-use crate::soups::{Recipe, SoupSymmetry, soup_with_id};
-use crate::tree::Store;
 
 /// As in a search.
 const PERCENT: u8 = 50;
@@ -55,7 +55,7 @@ impl Soup {
             let plane = plane_of(builder, cells.iter().copied(), &Point::default())?;
             Pattern { plane, ..Pattern::empty(&store) }.with_rule(builder, &rule)
         })?;
-        let name = crate::error::plain(&format!("Soup {}, {}", self.seed, self.symmetry));
+        let name = lightcone_core::error::plain(&format!("Soup {}, {}", self.seed, self.symmetry));
         let comments = &[Comment { topic: Topic::Name, text: name }];
         save(Saver { pattern, comments, options, control }, &self.output)
     }

@@ -3,12 +3,11 @@
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 
+use lightcone_core::tree::Extent;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use serde::{Serialize, Serializer};
 use serde_json::ser::{CompactFormatter, Formatter};
-
-use crate::tree::Extent;
 
 /// Scripts rely on the names and the order of these fields.
 #[derive(Serialize)]

@@ -1,0 +1,34 @@
+//! Finding out what a pattern does, and showing how the engine does it.
+
+mod body;
+mod census;
+mod census_report;
+mod cost;
+mod details;
+pub mod echo;
+mod find;
+mod growth;
+mod identify;
+pub mod landmark;
+pub mod probe;
+mod pursuit;
+mod repeat;
+mod series;
+mod trend;
+mod verdict;
+mod walk;
+mod workplaces;
+
+pub use body::Body;
+pub use census::{Census, DEFAULT_SETTLING_GENERATIONS, Entry, census};
+pub use census_report::CensusReport;
+pub use cost::StepCost;
+pub use details::Details;
+pub use find::{Found, find};
+pub use identify::identify;
+pub use probe::DEFAULT_MAX_GENERATIONS;
+pub use pursuit::{Pursuit, pursue};
+pub use series::{Sample, Series};
+pub use verdict::{Behaviour, Verdict, speed_of};
+pub use walk::{MemoEntry, Recursion, Walk};
+pub use workplaces::Scout;

@@ -1,0 +1,16 @@
+//! Editing a pattern: commands, the selection, and one history for undo and time travel.
+
+mod apply;
+mod clip;
+mod command;
+pub mod edits;
+mod history;
+mod region;
+mod shapes;
+
+pub use apply::{Editor, Lifted};
+pub use clip::{Clip, PasteMode};
+pub use command::{Command, Pen};
+pub use history::{History, Revision, UndoGroup};
+pub use region::Region;
+pub use shapes::{random_fill, random_states};

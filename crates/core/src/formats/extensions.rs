@@ -1,0 +1,71 @@
+//! File names. They choose the format to write and the files to list, but never how a file is read.
+
+use std::path::Path;
+
+use super::table::{self, FORMATS, Format, Keeps};
+use crate::error::{Error, Result, quoted};
+
+/// How a file's name ends.
+struct Ending {
+    /// In lower case, and before any `.gz`. Empty if there is none.
+    extension: String,
+    gzip: bool,
+}
+
+impl Ending {
+    fn of(path: &Path) -> Self {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let without_gz = name.strip_suffix(".gz");
+        let (_, extension) = without_gz.unwrap_or(&name).rsplit_once('.').unwrap_or_default();
+        Self { extension: extension.into(), gzip: without_gz.is_some() }
+    }
+
+    fn is_among(&self, extensions: &[&str]) -> bool {
+        extensions.contains(&self.extension.as_str())
+    }
+}
+
+impl Format {
+    /// The format that a file name asks for, and whether it asks for gzip.
+    #[doc(hidden)]
+    pub fn of_path(path: &Path) -> Result<(Self, bool)> {
+        let ending = Ending::of(path);
+        match table::writable().find(|(spec, _)| ending.is_among(spec.extensions)) {
+            Some((_, writer)) => Ok((writer.format, ending.gzip)),
+            None => Err(Error::Invalid(format!(
+                "{} names no format; end it in {}, with or without .gz",
+                quoted(&path.file_name().unwrap_or_default().to_string_lossy()),
+                writable_extensions()
+            ))),
+        }
+    }
+}
+
+/// The extensions of every format, with no dot. Any of them may be followed by `.gz`.
+pub fn readable_extensions() -> Vec<&'static str> {
+    FORMATS.iter().flat_map(|spec| spec.extensions).copied().collect()
+}
+
+/// Whether a file is named as a pattern, in any letter case, with or without `.gz`.
+pub fn has_pattern_extension(path: &Path) -> bool {
+    Ending::of(path).is_among(&readable_extensions())
+}
+
+/// For messages: ".rle, .mc, .cells or .lif".
+pub fn writable_extensions() -> String {
+    in_words(table::writable().map(|(spec, _)| spec.extensions[0]), "or")
+}
+
+/// For messages, the formats that keep everything: ".rle and .mc".
+pub fn lossless_extensions() -> String {
+    let lossless = table::writable().filter(|(_, writer)| writer.keeps == Keeps::EVERYTHING);
+    in_words(lossless.map(|(spec, _)| spec.extensions[0]), "and")
+}
+
+fn in_words(extensions: impl Iterator<Item = &'static str>, conjunction: &str) -> String {
+    let dotted: Vec<String> = extensions.map(|extension| format!(".{extension}")).collect();
+    match dotted.as_slice() {
+        [others @ .., last] if !others.is_empty() => format!("{} {conjunction} {last}", others.join(", ")),
+        _ => dotted.concat(),
+    }
+}

@@ -1,0 +1,316 @@
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use lightcone_core::circuits::*;
+use lightcone_core::control::Control;
+use lightcone_core::editor::{Clip, Command, Editor, PasteMode, UndoGroup};
+use lightcone_core::engine::Engine;
+use lightcone_core::geom::{Cell, Orientation, Point, Rect};
+use lightcone_core::objects::{Flight, Namer, compass_point};
+use lightcone_core::pattern::Pattern;
+use lightcone_core::rule::Rule;
+use lightcone_patterns::Bundled;
+use naive::Cells;
+use num_bigint::BigUint;
+use proptest::prelude::*;
+
+use crate::objects::{as_set, read};
+
+const MEMORY: usize = 16 << 20;
+const LWSS: &str = "O..O. ....O O...O .OOOO";
+const REACH: i64 = 4;
+
+fn rule(text: &str) -> Rule {
+    text.parse().unwrap()
+}
+
+fn bundled(stem: &str) -> Cells {
+    read(Bundled::named(stem).text)
+}
+
+fn turned(cells: &Cells, orientation: Orientation) -> Cells {
+    as_set(cells.iter().map(|&(x, y)| orientation.apply(Cell::new(x, y))))
+}
+
+fn any_orientation(random: &mut Rng) -> Orientation {
+    Orientation::ALL[random.usize(..8)]
+}
+
+fn pattern(cells: &Cells, rule_text: &str) -> Pattern {
+    let life = naive::pattern(cells, &Rule::default(), MEMORY);
+    life.plane.store().build(&Control::new(), |builder| life.with_rule(builder, &rule(rule_text))).unwrap()
+}
+
+fn clip(cells: &Cells) -> Clip {
+    Clip::whole(pattern(cells, "B3/S23")).unwrap()
+}
+
+fn live(pattern: &Pattern) -> Cells {
+    naive::cells(&pattern.live_plane(&Control::new()).unwrap())
+}
+
+fn life_after(cells: &Cells, generations: u64) -> Cells {
+    naive::run(cells, &Rule::default(), 0, generations)
+}
+
+/// A pattern in the editor, as the window has it.
+struct Open {
+    editor: Editor,
+    engine: Engine,
+}
+
+impl Open {
+    fn new(pattern: &Pattern) -> Self {
+        Self { editor: Editor::new(pattern.clone(), [].into()), engine: Engine::new(1).unwrap() }
+    }
+
+    fn apply(&mut self, command: Command) {
+        self.editor.apply(&command, UndoGroup::unique(), &mut self.engine, &Control::new()).unwrap();
+    }
+
+    fn paste(&mut self, piece: &Clip, mode: PasteMode) {
+        self.editor.ghost = Some(piece.clone());
+        self.apply(Command::PlaceGhost { centre: piece.region.rect.centre(), mode });
+    }
+
+    /// The live cells in an area, now and after each generation.
+    fn run_in(&mut self, area: &Rect, generations: i64) -> Vec<Cells> {
+        let mut frames = Vec::new();
+        for _ in 0..=generations {
+            let cells = live(self.editor.pattern()).into_iter();
+            frames.push(cells.filter(|&(x, y)| area.contains(&Point::new(x, y))).collect());
+            self.apply(Command::Advance(1u8.into()));
+        }
+        frames
+    }
+}
+
+/// With the pointer at a cell.
+fn snapped(under: &Pattern, ghost: &Clip, x: i64, y: i64) -> Option<Snap> {
+    let control = Control::new();
+    let pointer = Point::new(x, y);
+    let part = Part::of(ghost, &under.rule, &control).unwrap()?;
+    let lanes = Lanes::within(under, &Lanes::area_round(&pointer), &control).unwrap();
+    lanes.snap(&part, &ghost.centred_on(&pointer).region.rect, REACH)
+}
+
+fn preview_of(under: &Pattern, piece: &Clip, wait: i64) -> Preview {
+    Proposal { under: under.clone(), piece: piece.clone(), mode: PasteMode::Or, wait }
+        .preview(&Control::new())
+        .unwrap()
+}
+
+fn headings(preview: &Preview) -> Vec<&'static str> {
+    preview.departures.iter().map(|departure| compass_point(departure.species.shift)).collect()
+}
+
+fn flight_of(cells: &Cells, generation: u64) -> Flight {
+    let pattern = Pattern { generation: generation.into(), ..pattern(cells, "B3/S23") };
+    let &(x, y) = cells.first().unwrap();
+    Namer::new(&pattern.rule).object_at(&pattern, &Point::new(x, y)).unwrap().flight.unwrap()
+}
+
+proptest! {
+    #![proptest_config(naive::seeded(12))]
+
+    #[test]
+    fn a_preview_is_what_placing_and_running_gives(seed: u64) {
+        let mut random = Rng::with_seed(seed);
+        let rule_text = ["B3/S23", "LifeHistory", "B3/S23:T90,70", "B3/S23:P100,100", "B36/S23", "B3/S23/3"][random.usize(..6)];
+        // The spaceship comes from far outside what the preview shows.
+        let mut cells = naive::moved(&naive::picture(LWSS), -random.i64(300..500), random.i64(-5..5));
+        for stem in ["block", "blinker", "glider", "beehive", "glider"] {
+            let object = turned(&bundled(stem), any_orientation(&mut random));
+            cells.extend(naive::moved(&object, random.i64(-25..25), random.i64(-25..25)));
+        }
+        let mut open = Open::new(&pattern(&cells, rule_text));
+        if rule_text == "LifeHistory" {
+            open.apply(Command::Draw { from: Point::new(-9, 12), to: Point::new(9, 12), state: 6, pen: lightcone_core::editor::Pen::Add });
+        }
+        open.apply(Command::Advance(random.u8(..20).into()));
+        let under = open.editor.pattern().clone();
+        let piece = clip(&(&naive::soup(&mut random, 4, 4) | &naive::picture("OO O")));
+        let mode = PasteMode::ALL[random.usize(..4)];
+        let preview = Proposal { under: under.clone(), piece: piece.clone(), mode, wait: 0 }.preview(&Control::new()).unwrap();
+
+        let without = Open::new(&under).run_in(&preview.area, preview.generations);
+        open.paste(&piece, mode);
+        let with = open.run_in(&preview.area, preview.generations);
+        let ever = |frames: &[Cells]| frames.iter().flatten().copied().collect::<Cells>();
+        prop_assert_eq!(naive::cells(&preview.envelope), &ever(&with) - &ever(&without));
+        let last_frames = &with[with.len() - 32..];
+        prop_assert!(naive::cells(&preview.left).is_subset(&ever(&with[with.len() - 128..])));
+        let destroyed = naive::cells(&preview.destroyed);
+        prop_assert!(destroyed.is_empty() || last_frames.iter().all(|frame| !destroyed.is_subset(frame)));
+        if preview.effect == Effect::None {
+            prop_assert!(without.last().unwrap().is_subset(with.last().unwrap()));
+        }
+    }
+
+    #[test]
+    fn a_ship_keeps_its_lane_colour_and_timing_as_it_flies(seed: u64) {
+        let mut random = Rng::with_seed(seed);
+        for stem in ["glider", "lightweight-spaceship", "loafer"] {
+            let ship = naive::moved(&turned(&bundled(stem), any_orientation(&mut random)), random.i64(-99..99), 7);
+            let first = flight_of(&ship, 0);
+            let generations = random.u64(1..60);
+            let later = life_after(&ship, generations);
+            prop_assert_eq!(flight_of(&later, generations).description(), first.description());
+            let plural = if generations == 1 { "" } else { "s" };
+            let difference = flight_of(&later, 0).difference_from(&first);
+            prop_assert!(difference.starts_with("same lane"));
+            prop_assert!(difference.ends_with(&format!(" {generations} generation{plural} ahead")), "{}", difference);
+        }
+    }
+}
+
+#[test]
+fn two_ships_differ_as_builders_count() {
+    let north_east = naive::picture("OOO ..O .O.");
+    let first = flight_of(&north_east, 0);
+    assert_eq!(first.description(), "north-east, lane 2, white, timing −4");
+    let beside = |cells: &Cells, x, y| flight_of(&naive::moved(cells, x, y), 0).difference_from(&first);
+    assert_eq!(beside(&north_east, -9, 20), "11 lanes apart, other colour, 58 generations behind");
+    // Their leads are at (2, 0) and (22, −20), so each has ten cells to go.
+    let opposite = turned(&north_east, Orientation::HALF_TURN);
+    assert_eq!(beside(&opposite, 24, -20), "same lane, same colour, level with it at generation 40");
+    // Its lead is at (2, −30), and the lanes cross at (17, −15). Then it is moved five cells back.
+    let south_east = turned(&north_east, Orientation::CLOCKWISE);
+    assert_eq!(beside(&south_east, 2, -32), "same colour, at the crossing together with it");
+    assert_eq!(beside(&south_east, -3, -37), "same colour, at the crossing 20 generations later");
+}
+
+#[test]
+fn a_snapped_part_works_in_any_turn_and_phase() {
+    let mut random = Rng::with_seed(3);
+    for (stem, outputs) in
+        [("snark", 1), ("bouncer", 1), ("bumper", 1), ("buckaroo", 1), ("splitter", 2), ("eater-5", 0)]
+    {
+        for rule_text in ["B3/S23", "LifeHistory", "B3/S23"] {
+            let orientation = any_orientation(&mut random);
+            let glider = turned(&life_after(&naive::picture(naive::GLIDER), random.u64(..4)), orientation);
+            let under = Pattern { generation: random.u8(..).into(), ..pattern(&glider, rule_text) };
+            let distance = random.i64(70..120);
+            let pointer = orientation.apply(Cell::new(distance + random.i64(-2..=2), distance));
+            let ghost = clip(&turned(&bundled(stem), any_orientation(&mut random)));
+            let snap = snapped(&under, &ghost, pointer.x, pointer.y).expect(stem);
+
+            let body = live(&snap.clip.pattern);
+            let mut open = Open::new(&under);
+            open.editor.ghost = Some(ghost);
+            open.apply(Command::PlaceSnapped { clip: Box::new(snap.clip.clone()), mode: PasteMode::Or });
+            assert_eq!(live(open.editor.pattern()), &glider | &body);
+            open.apply(Command::Advance(1200u16.into()));
+            let end = live(open.editor.pattern());
+            assert!(body.is_subset(&end), "{stem}");
+            assert_eq!(end.len(), body.len() + 5 * outputs, "{stem}");
+            assert!(end.is_disjoint(&life_after(&glider, 1200)), "{stem} missed the glider");
+            let preview = preview_of(&under, &snap.clip, snap.wait);
+            assert_eq!((preview.effect, preview.departures.len()), (Effect::Restores, outputs), "{stem}");
+            assert!(preview.left.is_empty(), "{stem}");
+        }
+    }
+}
+
+#[test]
+fn a_part_snaps_only_to_where_a_ship_will_fly() {
+    let glider = naive::picture(naive::GLIDER);
+    let under = pattern(&glider, "B3/S23");
+    let eater = clip(&bundled("eater"));
+    assert!(snapped(&under, &eater, 60, 90).is_none());
+    assert!(snapped(&under, &eater, -60, -60).is_none());
+    assert!(snapped(&under, &clip(&bundled("block")), 60, 60).is_none());
+    assert!(snapped(&under, &clip(&glider), 60, 60).is_none());
+    let eaten = pattern(&(&glider | &live(&snapped(&under, &eater, 60, 60).unwrap().clip.pattern)), "B3/S23");
+    assert!(snapped(&eaten, &eater, 30, 30).is_some() && snapped(&eaten, &eater, 90, 90).is_none());
+}
+
+#[test]
+fn a_streams_lane_ends_at_the_part_that_takes_it() {
+    let gun = bundled("simkin-glider-gun");
+    let &(x, y) = life_after(&gun, 300).iter().min_by_key(|(x, y)| x + y).unwrap();
+    let under = pattern(&gun, "B3/S23");
+    let eater = clip(&bundled("eater"));
+    assert!(snapped(&under, &eater, x - 60, y - 60).is_some());
+    for nearer in 0..4 {
+        let placed = snapped(&under, &eater, x + nearer, y + nearer).unwrap().clip;
+        let eaten = pattern(&(&gun | &live(&placed.pattern)), "B3/S23");
+        assert!(snapped(&eaten, &eater, x - 60, y - 60).is_none());
+    }
+}
+
+#[test]
+fn a_part_keeps_clear_of_the_gliders_in_a_stream() {
+    let stream = life_after(&bundled("simkin-glider-gun"), 1000);
+    let under = pattern(&stream, "B3/S23");
+    let snark = clip(&bundled("snark"));
+    let &(x, y) = stream.iter().min_by_key(|(x, y)| x + y).unwrap();
+    let mut places = BTreeSet::new();
+    for along in (60..90).step_by(3) {
+        let snap = snapped(&under, &snark, x + along, y + along).unwrap();
+        assert_eq!(preview_of(&under, &snap.clip, snap.wait).effect, Effect::Restores, "{along}");
+        places.insert(snap.clip.region.rect.x);
+    }
+    assert!(places.len() > 4);
+}
+
+#[test]
+fn an_eater_goes_between_the_gliders_of_a_close_stream() {
+    let eater = clip(&bundled("eater"));
+    for phase in 0..4 {
+        // They are 36 generations apart, and a glider takes 31 to pass through an eater.
+        let glider = life_after(&naive::picture(naive::GLIDER), phase);
+        let stream: Cells = (0..12).flat_map(|place| naive::moved(&glider, 9 * place, 9 * place)).collect();
+        let under = pattern(&stream, "B3/S23");
+        for along in [50, 53, 56] {
+            let snap = snapped(&under, &eater, along, along).unwrap();
+            assert_eq!(
+                preview_of(&under, &snap.clip, snap.wait).effect,
+                Effect::Restores,
+                "{phase}, {along}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_preview_shows_a_new_ship_on_a_lane_that_is_in_use() {
+    let glider = naive::picture(naive::GLIDER);
+    let preview = preview_of(&pattern(&glider, "B3/S23"), &clip(&naive::moved(&glider, 30, 30)), 0);
+    assert_eq!((preview.effect, headings(&preview)), (Effect::None, vec!["south-east"]));
+}
+
+#[test]
+fn a_preview_tells_a_hit_from_a_near_miss_and_a_miss() {
+    let under = pattern(&naive::picture(naive::GLIDER), "B3/S23");
+    let snark = snapped(&under, &clip(&bundled("snark")), 40, 40).unwrap().clip;
+    let hit = preview_of(&under, &snark, 0);
+    assert_eq!((hit.effect, headings(&hit)), (Effect::Restores, vec!["south-west"]));
+    let one_off = snark.moved(&Point::new(1, 0));
+    let near_miss = preview_of(&under, &one_off, 0);
+    assert_eq!(near_miss.effect, Effect::Destroys);
+    assert!(naive::cells(&near_miss.destroyed).is_subset(&live(&one_off.pattern)));
+    let miss = preview_of(&under, &snark.moved(&Point::new(90, 0)), 0);
+    assert_eq!((miss.effect, headings(&miss)), (Effect::None, vec![]));
+}
+
+#[test]
+fn a_preview_shows_the_ash_of_the_piece_and_not_its_own_still_lifes() {
+    let becomes_a_beehive = naive::picture("OOOO");
+    let piece = clip(&(&becomes_a_beehive | &naive::moved(&bundled("block"), 20, 0)));
+    let preview = preview_of(&pattern(&Cells::new(), "B3/S23"), &piece, 0);
+    assert_eq!(naive::cells(&preview.left), life_after(&becomes_a_beehive, 9));
+}
+
+#[test]
+fn a_preview_is_the_same_far_out_and_gives_up_on_too_much() {
+    let far = Point::new(BigUint::from(1u8) << 300, -5);
+    let near = pattern(&(&bundled("block") | &naive::moved(&bundled("block"), 1 << 40, 0)), "B3/S23");
+    let under = Pattern { plane: near.plane.moved(&far), ..near.clone() };
+    let glider = clip(&naive::moved(&naive::picture(naive::GLIDER), -12, -12));
+    let preview = preview_of(&under, &glider.moved(&far), 0);
+    assert_eq!(naive::cells(&preview.destroyed.moved(&(&Point::default() - &far))), bundled("block"));
+
+    let explosive = preview_of(&pattern(&Cells::new(), "B12/S012345678"), &clip(&bundled("r-pentomino")), 0);
+    assert!(explosive.generations < 1024);
+}

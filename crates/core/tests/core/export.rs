@@ -1,0 +1,126 @@
+//! Pictures and animations.
+
+use std::io::Cursor;
+
+use image::codecs::gif::GifDecoder;
+use image::{AnimationDecoder, Frame};
+use lightcone_core::control::{Control, Stage};
+use lightcone_core::engine::Engine;
+use lightcone_core::error::Result;
+use lightcone_core::export::*;
+use lightcone_core::formats::Label;
+use lightcone_core::geom::Point;
+use lightcone_core::options::Options;
+use lightcone_core::pattern::Pattern;
+use lightcone_core::render::{Colours, Palette, Style, TRAIL_FRAMES};
+use lightcone_core::rule::Rule;
+use lightcone_core::universe::Universe;
+use lightcone_patterns::Bundled;
+
+fn plain(length: Length) -> Export {
+    Export {
+        size: [90, 90],
+        style: Style { grid_lines: false, ..Style::default() },
+        camera: None,
+        area: None,
+        follow: None,
+        length,
+        step: 1u8.into(),
+        frames_a_second: 10,
+        earlier: Vec::new(),
+        labels: Vec::new(),
+    }
+}
+
+fn bundled(stem: &str) -> Pattern {
+    Universe::read(Bundled::named(stem).text.as_bytes(), &Options::default(), &Control::new())
+        .unwrap()
+        .file
+        .pattern
+}
+
+fn frames(export: &Export, pattern: &Pattern) -> Result<Vec<Frame>> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.gif");
+    export.save(&path, &mut Engine::new(1).unwrap(), pattern, Stage::whole(&Control::new()))?;
+    let file = Cursor::new(std::fs::read(path).unwrap());
+    Ok(GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap())
+}
+
+#[test]
+fn an_animation_keeps_a_still_life_in_one_place() {
+    let block = naive::moved(&naive::picture("OO OO"), -8, -8);
+    let pattern = naive::pattern(&(&block | &naive::picture(naive::GLIDER)), &Rule::default(), 4 << 20);
+    let frames = frames(&Export { step: 4u8.into(), ..plain(Length::Frames(10)) }, &pattern).unwrap();
+    assert_eq!(frames.len(), 10);
+    // The block is above the glider, so it has the first lit pixel.
+    let first_lit =
+        |frame: &Frame| frame.buffer().pixels().position(|pixel| pixel.0 == Palette::DARK.ramp[2]);
+    let block_corner = first_lit(&frames[0]).unwrap();
+    for frame in &frames {
+        assert_eq!(first_lit(frame), Some(block_corner));
+    }
+    assert_ne!(frames[0].buffer(), frames[9].buffer());
+}
+
+#[test]
+fn a_label_is_drawn_in_its_place_in_every_frame() {
+    let label = Label { cell: Point::new(0, -6), fraction: [0.0; 2], zoom: 8.0, text: "Block".into() };
+    let export = Export { labels: vec![label], ..plain(Length::Frames(2)) };
+    for frame in frames(&export, &bundled("block")).unwrap() {
+        let is_lit = |pixel: &image::Rgba<u8>| pixel.0[0] > 128;
+        let lit_in = |rows: std::ops::Range<usize>| {
+            frame
+                .buffer()
+                .rows()
+                .take(rows.end)
+                .skip(rows.start)
+                .flatten()
+                .filter(|pixel| is_lit(pixel))
+                .count()
+        };
+        // From the top: the text, a gap, and the block.
+        assert!(lit_in(0..42) > 100 && lit_in(42..55) == 0 && lit_in(55..90) > 100);
+    }
+}
+
+#[test]
+fn a_followed_ship_stays_in_one_place() {
+    let export = Export { step: 4u8.into(), follow: "c/4 SE".parse().ok(), ..plain(Length::Frames(5)) };
+    let frames = frames(&export, &bundled("glider")).unwrap();
+    assert!(frames.iter().all(|frame| frame.buffer() == frames[0].buffer()));
+}
+
+#[test]
+fn a_loop_has_one_period_of_the_pattern_or_of_the_area() {
+    let gun = bundled("gosper-glider-gun");
+    let count = |export: &Export, pattern: &Pattern| frames(export, pattern).map(|frames| frames.len());
+    assert_eq!(count(&plain(Length::Loop), &bundled("glider")).unwrap(), 4);
+    assert_eq!(
+        count(&Export { step: 6u8.into(), ..plain(Length::Loop) }, &bundled("pentadecathlon")).unwrap(),
+        5
+    );
+    assert!(count(&plain(Length::Loop), &gun).unwrap_err().to_string().contains("does not repeat"));
+    assert_eq!(count(&Export { area: gun.plane.bounds(), ..plain(Length::Loop) }, &gun).unwrap(), 30);
+}
+
+#[test]
+fn a_loop_with_trails_has_no_seam() {
+    let style = Style { palette: Palette::new(Colours::Trails, false), ..Style::default() };
+    let pattern = bundled("pentadecathlon");
+    let looped = frames(&Export { style, ..plain(Length::Loop) }, &pattern).unwrap();
+    let long = frames(&Export { style, ..plain(Length::Frames(TRAIL_FRAMES + 16)) }, &pattern).unwrap();
+    assert!(looped[0].buffer() == long[TRAIL_FRAMES + 15].buffer() && looped[0].buffer() != long[0].buffer());
+}
+
+#[test]
+fn every_frame_rate_takes_a_second_over_that_many_frames() {
+    for rate in [1, 7, 30, 34, 49, 50] {
+        let export = Export { frames_a_second: rate, size: [4, 4], ..plain(Length::Frames(rate as usize)) };
+        let delays = frames(&export, &bundled("block"))
+            .unwrap()
+            .into_iter()
+            .map(|frame| std::time::Duration::from(frame.delay()));
+        assert_eq!(delays.sum::<std::time::Duration>().as_millis(), 1000, "{rate}");
+    }
+}

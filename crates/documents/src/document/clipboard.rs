@@ -1,0 +1,71 @@
+//! What was last copied, and the text that stands for it on the system clipboard.
+
+use lightcone_core::control::Control;
+use lightcone_core::editor::Clip;
+use lightcone_core::error::{Error, Result};
+use lightcone_core::formats::{self, Comment, Format, Saver};
+use lightcone_core::options::Options;
+use lightcone_core::pattern::Pattern;
+
+/// The most text that goes to the system clipboard. X11 silently drops much more than this.
+const LARGEST_COPY: u64 = 12 << 20;
+const STAND_IN: &str = "(cells copied in lightcone, too many for the clipboard)";
+
+pub struct Copied {
+    clip: Clip,
+    /// As RLE, if that is small enough.
+    rle: Option<String>,
+}
+
+impl Copied {
+    pub fn new(clip: Clip, control: &Control) -> Result<Self> {
+        let rle = match formats::piece_as_rle(&clip.pattern, &clip.region.rect, LARGEST_COPY, control) {
+            Ok(rle) => Some(rle),
+            Err(Error::Limit(_) | Error::OutOfMemory) => None,
+            Err(error) => return Err(error),
+        };
+        Ok(Self { clip, rle })
+    }
+
+    pub fn fits_system_clipboard(&self) -> bool {
+        self.rle.is_some()
+    }
+
+    pub fn text(&self) -> &str {
+        self.rle.as_deref().unwrap_or(STAND_IN)
+    }
+}
+
+/// RLE in code tags. It has the rule's table if a reader might lack that.
+pub fn forum_post(
+    pattern: &Pattern,
+    comments: &[Comment],
+    options: &Options,
+    control: &Control,
+) -> Result<String> {
+    /// A post with more cells would be refused by any forum.
+    const MOST_CELLS: u32 = 1 << 20;
+    if pattern.plane.population() > MOST_CELLS.into() {
+        return Err(Error::Limit("a post can have at most 2^20 cells; attach the pattern as a file".into()));
+    }
+    let options = &mut options.clone();
+    options.user_rules = None;
+    let mut bytes = Vec::new();
+    Saver { pattern, comments, options, control }.write(&mut bytes, Format::Rle)?;
+    // A piece has no place or time of its own, so the first line, `#CXRLE`, goes.
+    let rle: String = String::from_utf8_lossy(&bytes).split_inclusive('\n').skip(1).collect();
+    Ok(format!("[code]\n{}[/code]\n", rle.replace("[/", "(/")))
+}
+
+#[derive(Default)]
+pub struct Clipboard(pub Option<Copied>);
+
+impl Clipboard {
+    /// What was copied, unless the system clipboard has since been given other text.
+    pub fn clip_for(&self, system_text: Option<&str>) -> Option<Clip> {
+        let copied = self.0.as_ref()?;
+        // Line by line, since some systems change the line ends.
+        let is_own = system_text.is_none_or(|text| text.lines().eq(copied.text().lines()));
+        is_own.then(|| copied.clip.clone())
+    }
+}

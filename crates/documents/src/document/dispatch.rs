@@ -1,0 +1,173 @@
+//! What each request does to a document.
+
+use lightcone_core::analysis::{self, Recursion, Walk};
+use lightcone_core::control::Control;
+use lightcone_core::editor::{Clip, Command, UndoGroup};
+use lightcone_core::engine::Engine;
+use lightcone_core::error::{Error, Result};
+use lightcone_core::pattern::Pattern;
+use lightcone_core::tree::Plane;
+use num_bigint::BigUint;
+
+use super::clipboard::{Copied, forum_post};
+use super::owner::Document;
+use super::request::{Outcome, Request};
+use super::resources::{Notice, Resources};
+use super::source::Source;
+use super::study::{Identity, TakenCensus, copies_of};
+
+impl Document {
+    /// If a request fails or is cancelled, the document is as it was.
+    pub(super) fn apply(
+        &mut self,
+        request: &Request,
+        resources: &mut Resources,
+        control: &Control,
+    ) -> Result<Outcome> {
+        match request {
+            Request::Do(Command::Reset, group) => {
+                self.edit(&Command::Reset, *group, resources, control)?;
+                // The start of the timeline has the rule as its file was then.
+                self.reread_rule(*group, resources, control)?;
+            }
+            Request::RereadRule => self.reread_rule(UndoGroup::unique(), resources, control)?,
+            Request::InstallRule { text, may_replace } => {
+                return self.install_rule(text, *may_replace, resources, control);
+            }
+            Request::Do(command, group) => self.edit(command, *group, resources, control)?,
+            Request::Copy => {
+                return Ok(publish(Copied::new(self.editor.copy_subject(control)?, control)?, resources));
+            }
+            Request::CopyForForum => {
+                let pattern = self.editor.copy_subject(control)?.pattern;
+                let post = forum_post(&pattern, self.editor.comments(), &resources.options, control)?;
+                // A paste leaves itself selected, which is easy to overlook.
+                if self.editor.selection().is_some() {
+                    let text = "Copied only the selection. Select nothing to post the whole pattern.";
+                    resources.notices.push(Notice::information(text));
+                }
+                return Ok(Outcome::Copied(post));
+            }
+            Request::Cut => {
+                let copied = Copied::new(self.editor.copy(control)?, control)?;
+                self.edit(&Command::ClearInside, UndoGroup::unique(), resources, control)?;
+                return Ok(publish(copied, resources));
+            }
+            Request::Paste(text) => {
+                self.editor.ghost = Some(self.clipboard(text.as_deref(), resources, control)?)
+            }
+            Request::Stamp(source) => self.editor.ghost = Some(self.read_clip(source, resources, control)?),
+            Request::Tile(text) => {
+                self.editor.ghost = Some(self.clipboard(text.as_deref(), resources, control)?);
+                self.edit(&Command::Tile, UndoGroup::unique(), resources, control)?;
+            }
+            Request::Find(text) => return self.find(text.as_deref(), resources, control),
+            Request::Pursue => {
+                let subject = self.editor.subject(control)?;
+                return Ok(Outcome::Pursued(analysis::pursue(&mut resources.engine, &subject, control)?));
+            }
+            Request::FindWorkplaces => {
+                let scout = analysis::Scout::new(&self.pattern().rule)?;
+                return Ok(Outcome::Workplaces(scout.workplaces(self.pattern())?, scout.into()));
+            }
+            Request::Save { accepted } => return self.save(accepted, resources, control),
+            Request::Write(output, destination) => {
+                return self.write(output, destination, resources, control);
+            }
+            Request::Identify => {
+                let identity = Identity::of(&self.editor, &mut resources.engine, control)?;
+                return Ok(Outcome::Identified(Box::new(identity)));
+            }
+            Request::Census => {
+                let taken_census = TakenCensus::of(&self.editor, &mut resources.engine, control)?;
+                if !taken_census.is_apart {
+                    self.go_to(&taken_census.census.pattern.generation, resources, control)?;
+                }
+                return Ok(Outcome::Counted(taken_census));
+            }
+            Request::LightUp(census, entry) => {
+                let found = copies_of(census, *entry, control)?;
+                self.go_to(&census.pattern.generation, resources, control)?;
+                return Ok(Outcome::Found(found, self.pattern().plane.clone()));
+            }
+            Request::Explain(node, recursion) => {
+                return self.explain(node, *recursion, &mut resources.engine, control);
+            }
+        }
+        Ok(Outcome::Done)
+    }
+
+    fn go_to(&mut self, generation: &BigUint, resources: &mut Resources, control: &Control) -> Result<()> {
+        if *generation == self.pattern().generation {
+            return Ok(());
+        }
+        self.edit(&Command::GoTo(generation.clone()), UndoGroup::unique(), resources, control)
+    }
+
+    /// What was last copied, or else the pattern in the system clipboard's text.
+    fn clipboard(&self, text: Option<&str>, resources: &mut Resources, control: &Control) -> Result<Clip> {
+        if let Some(clip) = resources.clipboard.clip_for(text) {
+            return Ok(clip);
+        }
+        let text = text.ok_or_else(|| Error::Invalid("it holds no text".into()))?;
+        self.read_clip(&Source::Clipboard(text.into()), resources, control)
+    }
+
+    fn find(&self, clipboard: Option<&str>, resources: &mut Resources, control: &Control) -> Result<Outcome> {
+        let needle = match self.editor.selection() {
+            Some(_) => self.editor.copy(control)?,
+            None => self.clipboard(clipboard, resources, control)?,
+        };
+        let pattern = self.pattern();
+        let needle = resources
+            .store
+            .build(control, |builder| needle.pattern.with_rule(builder, &pattern.rule.unbounded()))?;
+        Ok(Outcome::Found(analysis::find(pattern, &needle, control)?, pattern.plane.clone()))
+    }
+
+    fn read_clip(&self, source: &Source, resources: &mut Resources, control: &Control) -> Result<Clip> {
+        let file = resources.read(source, control)?;
+        // Text that names no rule is for whichever rule it is pasted under.
+        let own = Pattern { rule: self.pattern().rule.unbounded(), ..file.pattern.clone() };
+        let suits_own_rule = !file.names_rule
+            && own.plane.states_used().into_iter().all(|state| own.rule.check_state(state).is_ok());
+        let pattern = if suits_own_rule {
+            resources.store.build(control, |builder| own.with_plane(builder, own.plane.clone()))?
+        } else {
+            file.pattern
+        };
+        let has_cells = !pattern.plane.is_empty();
+        Clip::framed(pattern, file.frame)
+            .filter(|_| has_cells)
+            .ok_or_else(|| Error::Invalid("it has no live cells".into()))
+    }
+
+    fn explain(
+        &self,
+        node: &Plane,
+        recursion: Recursion,
+        engine: &mut Engine,
+        control: &Control,
+    ) -> Result<Outcome> {
+        // The root gets a margin first, as it does in a step, so that its result holds the pattern.
+        let is_root = node.is_same_tree(&self.pattern().plane);
+        let level = if is_root { node.level() + 1 } else { node.level() };
+        let plane =
+            self.pattern().plane.store().build(control, |builder| {
+                Ok(node.square_in(builder)?.padded(builder, level)?.pinned(builder))
+            })?;
+        let walk = Walk::new(engine, &Pattern { plane, ..self.pattern().clone() }, recursion, control)?;
+        Ok(Outcome::Explained(Box::new(walk)))
+    }
+}
+
+/// Puts what was copied on the clipboard.
+fn publish(copied: Copied, resources: &mut Resources) -> Outcome {
+    if !copied.fits_system_clipboard() {
+        let text = "Copied. It is too large for the system clipboard, so it pastes only in this window.";
+        resources.notices.push(Notice::information(text));
+    }
+    let text = copied.text().to_owned();
+    resources.clipboard.0 = Some(copied);
+    Outcome::Copied(text)
+}

@@ -1,0 +1,174 @@
+//! What can be asked of a document, and what comes of it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use lightcone_core::analysis::{Census, Found, Pursuit, Recursion, Scout, Walk};
+use lightcone_core::editor::{Command, Revision, UndoGroup};
+use lightcone_core::geom::Rect;
+use lightcone_core::rule::RuleText;
+use lightcone_core::tree::Plane;
+
+use super::file::{Destination, Loss, Output, Question, file_name};
+use super::source::Source;
+use super::study::{Identity, TakenCensus};
+
+/// Names a document for as long as it is open. Another pattern is always another document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DocumentId(u64);
+
+impl DocumentId {
+    pub fn unique() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Relaxed))
+    }
+}
+
+#[derive(Clone)]
+pub enum Request {
+    Do(Command, UndoGroup),
+    Copy,
+    /// The same, with the pattern's comments, between a forum's tags.
+    CopyForForum,
+    Cut,
+    /// Takes up the system clipboard's text as the ghost, or what was last copied if that is the same.
+    Paste(Option<String>),
+    /// Fills the selection with copies of the clipboard, whose text this is.
+    Tile(Option<String>),
+    /// Looks for the selected cells, or else for the clipboard's.
+    Find(Option<String>),
+    /// Finds how fast the front of the selection, or of the whole pattern, moves.
+    Pursue,
+    /// Finds where the pattern has something other than spaceships in free flight.
+    FindWorkplaces,
+    /// Takes up a pattern as the ghost.
+    Stamp(Source),
+    /// Puts a rule's file among the user's own, and makes it the rule.
+    InstallRule {
+        text: RuleText,
+        may_replace: bool,
+    },
+    /// Goes over to the rule as its file has it now, if that has been edited.
+    RereadRule,
+    /// Saves in the document's own file, if that loses no more than the user has accepted.
+    Save {
+        accepted: Vec<Loss>,
+    },
+    Write(Output, Destination),
+    Identify,
+    /// Lists the objects of the selection or the whole, and moves to the generation at which that has settled.
+    Census,
+    /// Moves to the generation of a census, and finds the copies in one of its entries.
+    LightUp(Arc<Census>, usize),
+    /// Walks through the recursion for one of the pattern's nodes.
+    Explain(Plane, Recursion),
+}
+
+/// When work that is waiting or under way may be dropped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CancelPolicy {
+    /// Nobody is waiting for it, and it will be taken up again: a step of a run, or a sample for a plot.
+    ByAnyMessage,
+    /// On Esc, or when its tab closes. It only looks at the pattern, moves in time, or opens something.
+    Freely,
+    /// It is a picture or a table that the user wants.
+    AfterAsking,
+    /// It is an edit or a save, or something that a later one may depend on.
+    Never,
+}
+
+/// All that the worker and the window need to know about a request, besides what it does.
+pub struct Description {
+    /// What shows while it takes a while.
+    pub progress: &'static str,
+    pub cancel_policy: CancelPolicy,
+    /// What follows "Could not" if it fails. `None` if the error says enough.
+    pub attempt: Option<String>,
+}
+
+impl Description {
+    pub(super) fn new(progress: &'static str, cancel_policy: CancelPolicy) -> Self {
+        Self { progress, cancel_policy, attempt: None }
+    }
+
+    pub(super) fn to(self, attempt: impl Into<String>) -> Self {
+        Self { attempt: Some(attempt.into()), ..self }
+    }
+}
+
+impl Request {
+    pub fn describe(&self) -> Description {
+        use CancelPolicy::{AfterAsking, Freely, Never};
+        let job = Description::new;
+        match self {
+            Self::Do(command, _) if command.is_travel() => job("Stepping", Freely),
+            Self::Do(..) | Self::Copy | Self::CopyForForum | Self::Cut => job("Editing", Never),
+            Self::Paste(_) => job("Reading", Never).to("paste the clipboard"),
+            Self::Tile(_) => job("Editing", Never).to("tile with the clipboard"),
+            Self::Stamp(source) => job("Reading", Never).to(format!("paste {}", source.name())),
+            Self::InstallRule { text, .. } => job("Reading", Never).to(format!("add the rule {}", text.name)),
+            Self::RereadRule => job("Reading", Never),
+            Self::Find(_) => job("Searching", Freely).to("look for the selection or the clipboard"),
+            Self::Pursue => job("Measuring its speed", Freely),
+            Self::FindWorkplaces => job("Looking for the action", Freely).to("find the action"),
+            Self::Identify => job("Identifying", Freely),
+            Self::Census => job("Settling", Freely).to("take a census"),
+            Self::LightUp(..) | Self::Explain(..) => job("Working", Freely),
+            Self::Save { .. } => job("Saving", Never).to("save the pattern"),
+            Self::Write(Output::Pattern, to) => {
+                job("Saving", Never).to(format!("save {}", file_name(&to.path)))
+            }
+            Self::Write(Output::Stamp(name), _) => job("Saving", Never).to(format!("keep {name}")),
+            Self::Write(Output::Picture(_) | Output::Populations | Output::Tally(_), to) => {
+                job("Exporting", AfterAsking).to(format!("export {}", file_name(&to.path)))
+            }
+        }
+    }
+
+    pub fn is_save(&self) -> bool {
+        matches!(self, Self::Save { .. } | Self::Write(Output::Pattern, _))
+    }
+}
+
+impl From<Command> for Request {
+    /// A command that is an undo step of its own.
+    fn from(command: Command) -> Self {
+        Self::Do(command, UndoGroup::unique())
+    }
+}
+
+/// The unsaved work that the user has agreed to lose. It does not cover any edit made since.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Consent(pub Option<Revision>);
+
+impl Consent {
+    pub fn covers(self, unsaved: Option<Revision>) -> bool {
+        unsaved.is_none() || unsaved == self.0
+    }
+}
+
+pub enum Outcome {
+    Done,
+    /// The text for the system clipboard.
+    Copied(String),
+    Saved(PathBuf),
+    /// Nothing was written.
+    Asks(Question),
+    Identified(Box<Identity>),
+    Counted(TakenCensus),
+    /// The copies, and the cells that they were found among.
+    Found(Found, Plane),
+    Pursued(Pursuit),
+    /// Their bounds, busiest first, and what can keep track of them.
+    Workplaces(Vec<Rect>, Arc<Scout>),
+    Explained(Box<Walk>),
+    Opened,
+    /// It is the document that was closed under this id.
+    Reopened(DocumentId),
+    NothingToReopen,
+    Closed,
+    /// It was not closed, because it has work that the consent does not cover.
+    KeptOpen,
+}

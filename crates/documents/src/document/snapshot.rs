@@ -1,0 +1,74 @@
+//! A document at one moment, for another thread to draw.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use lightcone_core::analysis::MemoEntry;
+use lightcone_core::editor::{Clip, Lifted, Revision};
+use lightcone_core::formats::Comment;
+use lightcone_core::geom::Rect;
+use lightcone_core::pattern::Pattern;
+use lightcone_core::tree::{Plane, TreeSize};
+use num_bigint::BigUint;
+
+use super::file::FileVersion;
+use super::plots::Plots;
+
+/// Which panels are open. What they show is gathered only then.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Watch {
+    pub plots: bool,
+    pub inspector: bool,
+}
+
+/// The span of the timeline.
+#[derive(Clone)]
+pub struct Span {
+    pub first: BigUint,
+    pub last: BigUint,
+    /// The generations after the first that have edits.
+    pub edits: Vec<BigUint>,
+    /// The memory cap has pushed the first generation out.
+    pub is_shortened: bool,
+}
+
+/// It holds roots, so it stays whole whatever happens to the document next.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub name: String,
+    pub path: Option<PathBuf>,
+    /// As it was read or last written, if that is known.
+    pub file_version: Option<FileVersion>,
+    pub comments: Arc<[Comment]>,
+    pub revision: Revision,
+    /// The work that closing would lose.
+    pub unsaved: Option<Revision>,
+    /// Another pattern may take its place without a question.
+    pub is_disposable: bool,
+
+    pub pattern: Pattern,
+    pub population: BigUint,
+    pub selection: Option<Rect>,
+    /// The selected cells, if they are not a whole rectangle.
+    pub selected_shape: Option<Plane>,
+    /// Of its live cells. `None` until they have been counted.
+    pub selected_population: Option<BigUint>,
+    /// The selection and what is under it, if it has just been put down.
+    pub loose_selection: Option<Lifted>,
+    pub ghost: Option<Clip>,
+    pub span: Span,
+    pub can_undo: bool,
+    pub can_redo: bool,
+
+    /// These are empty unless a [`Watch`] asks for them.
+    pub plots: Plots,
+    pub recent: Vec<MemoEntry>,
+    pub tree_size: Option<TreeSize>,
+}
+
+impl Snapshot {
+    /// The generation of the last edit, if that is after the present, so that saving now would leave it out.
+    pub fn last_edit_ahead(&self) -> Option<&BigUint> {
+        self.span.edits.last().filter(|edit| **edit > self.pattern.generation)
+    }
+}

@@ -1,0 +1,149 @@
+//! Where a pattern comes from.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use lightcone_core::analysis::Census;
+use lightcone_core::error::{Error, Result, plain};
+use lightcone_core::formats::{Comment, PatternFile, Reader, Topic, pasted_rule, split_path};
+use lightcone_core::geom::{Cell, Point};
+use lightcone_core::objects::{moved, plane_of};
+use lightcone_core::pattern::Pattern;
+use lightcone_core::rule::{Rule, RuleText, stem_of_rule_file};
+use lightcone_core::soups::{Link, Recipe, soup_with_id};
+use lightcone_patterns::Bundled;
+
+use super::file::file_name;
+use super::recovery::RecoveryFile;
+
+#[derive(Clone)]
+pub enum Source {
+    File(PathBuf),
+    /// A file that was picked while browsing the library.
+    LibraryFile(PathBuf),
+    Bundled(&'static Bundled),
+    StandardInput,
+    /// Another source, read under this rule in place of its own.
+    Overruled(Box<Source>, String),
+    Clipboard(Arc<str>),
+    Empty,
+    Soup(Recipe, Option<Rule>),
+    /// An object from a census, with its name.
+    Object(String, Arc<[Cell]>, Rule),
+    /// What a selection left when it was run by itself.
+    Ash(Arc<Census>),
+    Recovery(Arc<RecoveryFile>),
+}
+
+impl Source {
+    pub fn name(&self) -> String {
+        match self {
+            Self::File(path) | Self::LibraryFile(path) => file_name(path),
+            Self::Bundled(pattern) => pattern.name().into(),
+            Self::StandardInput => "standard input".into(),
+            Self::Overruled(source, _) => source.name(),
+            Self::Clipboard(_) => "Clipboard".into(),
+            Self::Empty => "Untitled".into(),
+            Self::Soup(recipe, _) => format!("Soup {}", recipe.seed),
+            Self::Object(name, ..) => name.clone(),
+            Self::Ash(_) => "Ash of the selection".into(),
+            Self::Recovery(_) => "the recovered work".into(),
+        }
+    }
+
+    /// A pattern within a zip has none.
+    pub fn path(&self) -> Option<&PathBuf> {
+        match self {
+            Self::File(path) | Self::LibraryFile(path) if split_path(path).1.is_none() => Some(path),
+            Self::Overruled(source, _) => source.path(),
+            _ => None,
+        }
+    }
+
+    pub(super) fn can_be_read_again(&self) -> bool {
+        match self {
+            Self::StandardInput => false,
+            Self::Overruled(source, _) => source.can_be_read_again(),
+            _ => true,
+        }
+    }
+
+    /// Whether people go from one such pattern to the next, and would not want a tab left for each.
+    pub fn is_browsed(&self) -> bool {
+        matches!(self, Self::LibraryFile(_) | Self::Bundled(_) | Self::Soup(..))
+    }
+
+    /// `None` unless it is a rule's file, and no pattern.
+    pub fn read_rule(&self) -> Option<Result<RuleText>> {
+        match self {
+            Self::File(path) if stem_of_rule_file(path).is_some() => {
+                Some(RuleText::open(path).map_err(|why| Error::Invalid(format!("the rule {why}"))))
+            }
+            Self::Clipboard(text) => pasted_rule(text),
+            _ => None,
+        }
+    }
+
+    /// Of recovered work, this gives only the present.
+    pub fn read(&self, reader: Reader) -> Result<PatternFile> {
+        let read_text = |text: &str| reader.read(text.as_bytes(), Some(text.len() as u64));
+        match self {
+            Self::File(path) | Self::LibraryFile(path) => reader.open(path),
+            Self::Bundled(pattern) => read_text(pattern.text),
+            Self::StandardInput => reader.read(std::io::stdin(), None),
+            Self::Overruled(source, rule) => source.read(Reader { rule: Some(rule), ..reader }),
+            Self::Clipboard(text) => match Link::parse(text) {
+                None => read_text(text),
+                Some(Link::Object { apgcode, rule }) => {
+                    Reader { rule: reader.rule.or(rule), ..reader }.read(apgcode.as_bytes(), None)
+                }
+                Some(Link::Soup { id, symmetry, rule }) => {
+                    let cells = soup_with_id(id, &symmetry)?;
+                    let mut file = self.made_of(reader, || cells.iter().copied())?;
+                    file.comments =
+                        vec![Comment { topic: Topic::Name, text: plain(&format!("Soup {id}, {symmetry}")) }];
+                    if let Some(rule) = reader.rule.or(rule) {
+                        let rule = Rule::find(rule, reader.options)?;
+                        file.pattern = reader
+                            .store
+                            .build(reader.control, |builder| file.pattern.with_rule(builder, &rule))?;
+                        file.names_rule = true;
+                    }
+                    Ok(file)
+                }
+            },
+            Self::Empty => Ok(PatternFile::of(Pattern::empty(reader.store))),
+            Self::Soup(recipe, _) => {
+                let mut pattern = self.made_of(reader, || recipe.cells())?;
+                pattern
+                    .comments
+                    .push(Comment { topic: Topic::Remark, text: format!("A random soup: {recipe}.") });
+                Ok(pattern)
+            }
+            Self::Object(_, cells, _) => self.made_of(reader, || moved(cells, -cells[0])),
+            Self::Ash(census) => Ok(PatternFile::of(census.pattern.clone())),
+            Self::Recovery(file) => Ok(PatternFile::of(file.restore(reader)?.editor.pattern().clone())),
+        }
+    }
+
+    fn made_of<I: Iterator<Item = Cell>>(
+        &self,
+        reader: Reader,
+        cells: impl Fn() -> I,
+    ) -> Result<PatternFile> {
+        let plane =
+            reader.store.build(reader.control, |builder| plane_of(builder, cells(), &Point::default()))?;
+        let mut file = PatternFile::of(Pattern { plane, ..Pattern::empty(reader.store) });
+        file.comments.push(Comment { topic: Topic::Name, text: self.name() });
+        Ok(file)
+    }
+
+    /// The rule that its cells are put under, if they are made here and not read.
+    pub(super) fn rule<'a>(&'a self, usual: &'a Rule) -> Option<&'a Rule> {
+        match self {
+            Self::Empty | Self::Soup(_, None) => Some(usual),
+            Self::Soup(_, Some(rule)) | Self::Object(.., rule) => Some(rule),
+            _ => None,
+        }
+    }
+}

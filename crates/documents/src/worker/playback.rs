@@ -1,0 +1,197 @@
+//! Whether a pattern is running, and how fast.
+
+use std::time::Duration;
+
+use lightcone_core::editor::{Command, UndoGroup};
+use lightcone_core::engine::{DOUBLING_SECONDS, Pace};
+use lightcone_core::geom::{LIMIT_LOG2, pow2};
+use num_bigint::BigUint;
+use num_traits::One;
+
+/// Steps a second, from full speed down to slow motion.
+const RATES: [u32; 7] = [60, 30, 15, 8, 4, 2, 1];
+const USUAL_RATE: u32 = 30;
+
+#[derive(Clone, Debug)]
+struct Hyperspeed {
+    pace: Pace,
+    /// The step that stopping brings back.
+    earlier_step: BigUint,
+    /// A generation at which it stops by itself.
+    goal: Option<BigUint>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Playback {
+    /// While it plays, the group that makes all the steps of this run one step for undo.
+    run: Option<UndoGroup>,
+    step: BigUint,
+    /// The most steps in a second.
+    rate: u32,
+    /// The generations at which playing pauses, and at which it starts again. Hyperspeed passes both.
+    pub stop_at: Option<BigUint>,
+    pub restart_at: Option<BigUint>,
+    hyperspeed: Option<Hyperspeed>,
+    /// The run waits, as during a stroke.
+    pub is_held: bool,
+    /// The base-2 logarithm of the generations a second that this run has reached.
+    pub speed_log2: Option<f64>,
+}
+
+impl Default for Playback {
+    fn default() -> Self {
+        Self {
+            run: None,
+            step: BigUint::one(),
+            rate: USUAL_RATE,
+            stop_at: None,
+            restart_at: None,
+            hyperspeed: None,
+            is_held: false,
+            speed_log2: None,
+        }
+    }
+}
+
+impl Playback {
+    pub fn is_playing(&self) -> bool {
+        self.run.is_some()
+    }
+
+    pub fn is_hyperspeed(&self) -> bool {
+        self.hyperspeed.is_some()
+    }
+
+    pub fn step(&self) -> &BigUint {
+        &self.step
+    }
+
+    /// The most steps in a second.
+    pub fn rate(&self) -> u32 {
+        self.rate
+    }
+
+    pub fn set_rate(&mut self, steps_a_second: u64) {
+        self.rate = steps_a_second.clamp(1, RATES[0].into()) as u32;
+    }
+
+    /// The run that steps should be taken for now.
+    pub fn active_run(&self) -> Option<UndoGroup> {
+        if self.is_held { None } else { self.run }
+    }
+
+    pub(super) fn interval(&self) -> Duration {
+        Duration::from_secs_f64(if self.is_hyperspeed() {
+            DOUBLING_SECONDS
+        } else {
+            1.0 / f64::from(self.rate())
+        })
+    }
+
+    pub fn play(&mut self) {
+        self.run.get_or_insert_with(UndoGroup::unique);
+    }
+
+    /// Pausing keeps the step that Hyperspeed has reached.
+    pub fn pause(&mut self) {
+        self.run = None;
+        self.hyperspeed = None;
+        self.speed_log2 = None;
+    }
+
+    /// Pauses, and goes back to the step from before Hyperspeed.
+    pub fn stop(&mut self) {
+        if let Some(hyperspeed) = self.hyperspeed.take() {
+            self.step = hyperspeed.earlier_step;
+        }
+        self.pause();
+    }
+
+    pub fn start_hyperspeed(&mut self, goal: Option<BigUint>) {
+        let pace = Pace::new(self.step.bits() as u32 - 1);
+        let earlier_step = std::mem::replace(&mut self.step, pow2(pace.log2));
+        self.hyperspeed = Some(Hyperspeed { pace, earlier_step, goal });
+        self.play();
+    }
+
+    /// For another pattern, which is to run as this one does. Hyperspeed starts its doubling again.
+    pub fn afresh(&self) -> Self {
+        let step = self.hyperspeed.as_ref().map_or(&self.step, |hyperspeed| &hyperspeed.earlier_step);
+        let mut playback = Self { step: step.clone(), rate: self.rate, ..Self::default() };
+        if self.is_hyperspeed() {
+            playback.start_hyperspeed(None);
+        } else if self.is_playing() {
+            playback.play();
+        }
+        playback
+    }
+
+    /// Starts Hyperspeed, or holds the step that it has reached.
+    pub fn toggle_hyperspeed(&mut self) {
+        if self.is_hyperspeed() { self.hyperspeed = None } else { self.start_hyperspeed(None) }
+    }
+
+    pub fn set_step(&mut self, step: BigUint) {
+        self.step = step;
+        self.hyperspeed = None;
+    }
+
+    pub fn faster(&mut self) {
+        if self.step.is_one()
+            && let Some(rate) = RATES.into_iter().rfind(|rate| *rate > self.rate)
+        {
+            self.rate = rate;
+        } else {
+            let next_power_of_two = self.step.bits() as u32;
+            self.rate = RATES[0];
+            self.set_step(pow2(next_power_of_two.min(LIMIT_LOG2)));
+        }
+    }
+
+    pub fn slower(&mut self) {
+        if self.step.is_one() {
+            self.rate = RATES.into_iter().find(|rate| *rate < self.rate).unwrap_or(self.rate);
+            self.hyperspeed = None;
+        } else {
+            let previous_power_of_two = (&self.step - 1u8).bits() as u32 - 1;
+            self.set_step(pow2(previous_power_of_two));
+        }
+    }
+
+    /// The next move from `generation`. `None`, and a stop, if the goal has been reached.
+    pub(super) fn next_move(&mut self, generation: &BigUint) -> Option<Command> {
+        let limits = match &self.hyperspeed {
+            Some(Hyperspeed { goal: Some(goal), .. }) if goal <= generation => {
+                self.stop();
+                return None;
+            }
+            Some(Hyperspeed { goal, .. }) => [goal, &None],
+            None if self.restart_at.as_ref() == Some(generation) => return Some(Command::Reset),
+            None => [&self.stop_at, &self.restart_at],
+        };
+        let to_limits =
+            limits.into_iter().flatten().filter(|limit| *limit > generation).map(|limit| limit - generation);
+        Some(Command::Advance(to_limits.fold(self.step.clone(), Ord::min)))
+    }
+
+    /// A step has ended at this generation.
+    pub(super) fn arrive(&mut self, generation: &BigUint) {
+        if !self.is_hyperspeed() && self.stop_at.as_ref() == Some(generation) {
+            self.pause();
+        }
+    }
+
+    /// Takes note of a step's time, from which Hyperspeed chooses the next.
+    pub(super) fn record(&mut self, step: &BigUint, seconds: f64, holds_ships: bool) {
+        if let Some(Hyperspeed { pace, .. }) = &mut self.hyperspeed
+            && *step == self.step
+        {
+            if holds_ships {
+                pace.record_flight(seconds)
+            } else {
+                pace.record(seconds)
+            }
+            self.step = pow2(pace.log2);
+        }
+    }
+}

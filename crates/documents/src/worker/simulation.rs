@@ -1,0 +1,288 @@
+//! The thread's side of the worker: choosing what to do next, doing it, and publishing what came of it.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Instant;
+
+use lightcone_core::control::Control;
+use lightcone_core::editor::{Command, UndoGroup};
+use lightcone_core::error::{Error, Result};
+use lightcone_core::geom::LIMIT_LOG2;
+use num_bigint::BigUint;
+
+use super::backups::Backups;
+use super::mailbox::{Activity, Front, Letter, Mailbox, Reply, Shared};
+use super::speed::Speedometer;
+use crate::document::{
+    CancelPolicy, DocumentId, Message, Notice, Outcome, Request, Snapshot, Source, Watch, Workspace,
+};
+
+const STACK_BYTES: usize = 16 << 20;
+
+enum Job {
+    Letter(Letter),
+    Step {
+        document: DocumentId,
+        command: Command,
+        run: UndoGroup,
+    },
+    /// Work for a panel, if there is any, and a fresh snapshot.
+    IdleTask(DocumentId),
+}
+
+enum Next {
+    Job(Job),
+    /// Until the mailbox changes, or at most until this time.
+    Wait(Option<Instant>),
+}
+
+/// The run that the last step belonged to.
+struct Running {
+    run: UndoGroup,
+    last_step_began: Instant,
+    speedometer: Speedometer,
+}
+
+pub struct Simulation {
+    workspace: Workspace,
+    shared: Arc<Shared>,
+    backups: Arc<Backups>,
+    /// What the last job saw on show.
+    front: Option<Front>,
+    running: Option<Running>,
+    /// Each document as it was last published, to fall back on after a panic.
+    last_snapshots: BTreeMap<DocumentId, Snapshot>,
+    /// Runs within each job, for a test to make it fail.
+    pub fault: Option<fn()>,
+}
+
+impl Job {
+    fn activity(&self) -> Activity {
+        let (document, label, cancel_policy) = match self {
+            Self::Letter(letter) => {
+                let description = letter.message.describe();
+                (letter.document, description.progress, description.cancel_policy)
+            }
+            Self::Step { document, .. } => (*document, "Stepping", CancelPolicy::ByAnyMessage),
+            Self::IdleTask(document) => (*document, "Sampling", CancelPolicy::ByAnyMessage),
+        };
+        Activity { document, label, control: Control::new(), began: Instant::now(), cancel_policy }
+    }
+}
+
+fn internal_error(panic: &(dyn Any + Send)) -> Error {
+    let text =
+        panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
+    let text = text.unwrap_or("no reason was given");
+    Error::Invalid(format!(
+        "lightcone has met a fault of its own ({text}). The pattern on show can still be saved"
+    ))
+}
+
+impl Simulation {
+    pub(super) fn new(workspace: Workspace, shared: Arc<Shared>, backups: Arc<Backups>) -> Self {
+        Self {
+            workspace,
+            shared,
+            backups,
+            front: None,
+            running: None,
+            last_snapshots: BTreeMap::new(),
+            fault: None,
+        }
+    }
+
+    /// Works on a thread of its own until the window has gone.
+    pub fn spawn(mut self) -> Result<()> {
+        std::thread::Builder::new().name("simulation".into()).stack_size(STACK_BYTES).spawn(move || {
+            lightcone_core::machine::lower_priority();
+            while let Some((job, activity)) = self.wait_for_job() {
+                self.work_on(job, &activity);
+            }
+        })?;
+        Ok(())
+    }
+
+    /// Does one job on the calling thread, and returns the document that it was for. A step is taken even
+    /// if it is not due yet.
+    pub fn work_once(&mut self) -> Option<DocumentId> {
+        let shared = Arc::clone(&self.shared);
+        let mut mailbox = shared.mailbox.lock();
+        let Next::Job(job) = self.next(&mut mailbox, None) else { return None };
+        let activity = mailbox.activity.insert(job.activity()).clone();
+        drop(mailbox);
+        self.work_on(job, &activity);
+        Some(activity.document)
+    }
+
+    fn wait_for_job(&mut self) -> Option<(Job, Activity)> {
+        let shared = Arc::clone(&self.shared);
+        let mut mailbox = shared.mailbox.lock();
+        while !mailbox.is_closed {
+            match self.next(&mut mailbox, Some(Instant::now())) {
+                Next::Job(job) => {
+                    let activity = mailbox.activity.insert(job.activity()).clone();
+                    return Some((job, activity));
+                }
+                Next::Wait(Some(due)) => _ = shared.changed.wait_until(&mut mailbox, due),
+                Next::Wait(None) => shared.changed.wait(&mut mailbox),
+            }
+        }
+        None
+    }
+
+    /// With no time `now`, every step counts as due.
+    fn next(&mut self, mailbox: &mut Mailbox, now: Option<Instant>) -> Next {
+        if let Some(letter) = mailbox.letters.pop_front() {
+            return Next::Job(Job::Letter(letter));
+        }
+        let Some(Front { document: id, watch }) = mailbox.front else { return Next::Wait(None) };
+        let Some(document) = self.workspace.document(id) else { return Next::Wait(None) };
+        let front_has_changed = self.front != mailbox.front;
+        self.front = mailbox.front;
+        let playback = mailbox.playback(id);
+        let Some(run) = playback.active_run() else {
+            self.running = None;
+            let has_idle_task = front_has_changed || document.has_idle_task(watch);
+            return if has_idle_task { Next::Job(Job::IdleTask(id)) } else { Next::Wait(None) };
+        };
+        self.running.take_if(|running| running.run != run);
+        let due = self.running.as_ref().map(|running| running.last_step_began + playback.interval());
+        if due.zip(now).is_some_and(|(due, now)| now < due) {
+            return Next::Wait(due);
+        }
+        match playback.next_move(&document.pattern().generation) {
+            Some(command) => Next::Job(Job::Step { document: id, command, run }),
+            None => Next::Job(Job::IdleTask(id)),
+        }
+    }
+
+    fn watch_of(&self, document: DocumentId) -> Watch {
+        self.front.filter(|front| front.document == document).map(|front| front.watch).unwrap_or_default()
+    }
+
+    /// Turns a panic into an error, so that the thread lives on and every message still gets its reply.
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Workspace) -> Result<T>) -> Result<T> {
+        // A command changes a document only as its last act, so a panic leaves that as it was. The engine
+        // may have been stopped anywhere, and so forgets the run that it was on.
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            if let Some(fault) = self.fault {
+                fault();
+            }
+            work(&mut self.workspace)
+        }));
+        outcome.unwrap_or_else(|panic| {
+            self.workspace.engine().forget();
+            Err(internal_error(&*panic))
+        })
+    }
+
+    fn work_on(&mut self, job: Job, Activity { document: id, control, began, .. }: &Activity) {
+        let watch = self.watch_of(*id);
+        self.workspace.engine().insist_on_memo(watch.inspector);
+        let mut reply = None;
+        match job {
+            Job::Letter(letter) => {
+                let outcome = self.guarded(|workspace| workspace.handle(*id, &letter.message, control));
+                if let (Message::Open { source: Source::Recovery(file), .. }, Ok(_)) =
+                    (&letter.message, &outcome)
+                {
+                    self.backups.adopt(*id, Arc::clone(file));
+                }
+                reply = Some(Reply::to(letter, outcome));
+            }
+            Job::Step { command, run, .. } => {
+                let step = Message::Request(Request::Do(command.clone(), run));
+                let outcome = self.guarded(|workspace| workspace.handle(*id, &step, control));
+                let count = if let Command::Advance(count) = command { count } else { BigUint::ZERO };
+                self.note_step(*id, run, &count, *began, outcome);
+            }
+            Job::IdleTask(_) => {
+                let outcome = self.guarded(|workspace| {
+                    workspace.do_idle_task(*id, watch, control);
+                    Ok(())
+                });
+                if let Err(error) = outcome {
+                    self.shared.notify(Notice::error(error.to_string()));
+                }
+            }
+        }
+        self.publish(*id, reply);
+    }
+
+    fn note_step(
+        &mut self,
+        id: DocumentId,
+        run: UndoGroup,
+        count: &BigUint,
+        began: Instant,
+        outcome: Result<Outcome>,
+    ) {
+        let mut mailbox = self.shared.mailbox.lock();
+        let playback = mailbox.playback(id);
+        let notice = match outcome {
+            Ok(_) => {
+                // Starting again is no step, and the speed is measured afresh after it.
+                let mut speedometer = match self.running.take() {
+                    Some(running) if *count != BigUint::ZERO => running.speedometer,
+                    _ => Speedometer::default(),
+                };
+                if let Some(document) = self.workspace.document(id) {
+                    speedometer.record(began, &document.pattern().generation - count);
+                    playback.arrive(&document.pattern().generation);
+                }
+                playback.record(count, began.elapsed().as_secs_f64(), self.workspace.engine().holds_ships());
+                playback.speed_log2 = if playback.is_playing() { speedometer.speed_log2() } else { None };
+                self.running = Some(Running { run, last_step_began: began, speedometer });
+                return;
+            }
+            Err(Error::Cancelled) => return,
+            Err(Error::Limit(_)) if playback.is_hyperspeed() => {
+                Notice::information(format!("Paused: the next step would pass the limit of 2^{LIMIT_LOG2}."))
+            }
+            Err(error) => Notice::error(error.to_string()),
+        };
+        playback.stop();
+        mailbox.news.notices.push(notice);
+    }
+
+    /// A document's snapshot, after its backup has been offered. `None` if it is closed.
+    fn look_at(&mut self, id: DocumentId) -> Option<Snapshot> {
+        let watch = self.watch_of(id);
+        let backups = Arc::clone(&self.backups);
+        let look = |workspace: &mut Workspace, watch| {
+            backups.offer(id, workspace.document(id).and_then(|document| document.backup()));
+            Ok(workspace.snapshot(id, watch))
+        };
+        let error = match self.guarded(|workspace| look(workspace, watch)) {
+            Ok(snapshot) => return snapshot,
+            Err(error) => error,
+        };
+        // The document cannot even be looked at, so it starts again from what the window has.
+        self.shared.notify(Notice::error(error.to_string()));
+        let last = self.last_snapshots.get(&id)?.clone();
+        self.workspace.reset_to(id, &last);
+        self.guarded(|workspace| look(workspace, Watch::default())).unwrap_or(Some(last))
+    }
+
+    fn publish(&mut self, id: DocumentId, reply: Option<Reply>) {
+        let snapshot = self.look_at(id);
+        let usage = self.workspace.usage();
+        let mut mailbox = self.shared.mailbox.lock();
+        if let Some(snapshot) = snapshot {
+            self.last_snapshots.insert(id, snapshot.clone());
+            mailbox.news.snapshots.insert(id, snapshot);
+        } else {
+            self.last_snapshots.remove(&id);
+            mailbox.playbacks.remove(&id);
+        }
+        mailbox.news.replies.extend(reply);
+        mailbox.news.notices.extend(self.workspace.take_notices());
+        mailbox.usage = usage;
+        mailbox.activity = None;
+        drop(mailbox);
+        (self.shared.wake_window)();
+    }
+}

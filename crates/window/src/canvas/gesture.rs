@@ -1,0 +1,286 @@
+//! What happens between the press of a button on the canvas and its release.
+
+use std::sync::Arc;
+
+use egui::{CursorIcon, Modifiers, PointerButton, Pos2};
+use lightcone_core::editor::{Command, Pen, UndoGroup};
+use lightcone_core::formats::{Comment, Label, LabelEdit};
+use lightcone_core::geom::{Point, Rect};
+use lightcone_core::objects::Namer;
+use lightcone_core::pattern::Pattern;
+
+use super::drawing::label_at;
+use super::handles::Handle;
+use crate::model::action::Tool;
+use crate::model::intent::Intent;
+use crate::model::scene::Scene;
+use crate::model::view::View;
+
+/// A press that strays no further than this many points is still a click, where a click selects.
+const CLICK_REACH: f32 = 3.0;
+
+/// The pointer's surroundings during one frame.
+pub struct Canvas<'a> {
+    pub scene: &'a Scene<'a>,
+    pub view: &'a mut View,
+    pub labels: &'a [Label],
+    pub namer: &'a mut Namer,
+    pub intents: &'a mut Vec<Intent>,
+    /// Where the inspector's tool has been clicked.
+    pub picked: Option<Point>,
+}
+
+/// What a press of the left button would take hold of.
+enum Grip<'a> {
+    Handle(Handle, &'a Rect),
+    Selection,
+    /// The one of this number.
+    Label(usize),
+    Tool(Tool),
+}
+
+impl<'a> Canvas<'a> {
+    /// The tool that the left button is just now.
+    pub fn tool(&self, modifiers: Modifiers) -> Tool {
+        match self.scene.choices.tool {
+            _ if modifiers.shift => Tool::Select,
+            Tool::Draw if modifiers.alt && self.scene.snapshot.pattern.rule.states() > 2 => Tool::Eyedropper,
+            // The scene's own answer is from before this frame's zooming.
+            Tool::Draw if !self.view.shows_single_cells() => Tool::Pan,
+            tool => tool,
+        }
+    }
+
+    /// The selection, if its handles can be dragged just now.
+    pub fn resizable(&self, modifiers: Modifiers) -> Option<&'a Rect> {
+        let snapshot = self.scene.snapshot;
+        let is_plain = snapshot.selected_shape.is_none() && snapshot.ghost.is_none();
+        if is_plain && self.tool(modifiers) == Tool::Select { snapshot.selection.as_ref() } else { None }
+    }
+
+    fn grip(&self, point: Pos2, modifiers: Modifiers) -> Grip<'a> {
+        if let Some(selection) = self.resizable(modifiers)
+            && let Some(handle) = Handle::at(point, selection, self.view)
+        {
+            return Grip::Handle(handle, selection);
+        }
+        let tool = self.tool(modifiers);
+        if tool == Tool::Label
+            && let Some(number) = label_at(point, self.labels, self.view)
+        {
+            return Grip::Label(number);
+        }
+        let may_move = modifiers.command || (matches!(tool, Tool::Select | Tool::Lasso) && !modifiers.shift);
+        let is_inside =
+            self.scene.snapshot.selection.as_ref().is_some_and(|rect| rect.contains(&self.view.cell(point)));
+        if may_move && is_inside { Grip::Selection } else { Grip::Tool(tool) }
+    }
+
+    /// The pointer's look while no button is down.
+    pub fn cursor(&self, point: Pos2, modifiers: Modifiers) -> CursorIcon {
+        match self.grip(point, modifiers) {
+            _ if self.scene.snapshot.ghost.is_some() => CursorIcon::Default,
+            Grip::Handle(handle, _) => handle.cursor(),
+            Grip::Selection | Grip::Label(_) => CursorIcon::Move,
+            Grip::Tool(Tool::Label) => CursorIcon::Text,
+            Grip::Tool(Tool::Pan) => CursorIcon::Grab,
+            Grip::Tool(Tool::Inspect | Tool::Eyedropper) => CursorIcon::PointingHand,
+            Grip::Tool(Tool::Draw | Tool::Select | Tool::Lasso | Tool::Measure) => CursorIcon::Crosshair,
+        }
+    }
+
+    /// Puts one cell in the pen's state, or clears it if it is in that already. Returns its new state.
+    fn toggle(&mut self, cell: &Point, group: UndoGroup) -> u8 {
+        let Pattern { plane, rule, .. } = &self.scene.snapshot.pattern;
+        let pen = self.scene.choices.pen_under(rule);
+        let state = if plane.state_at(cell) == pen { 0 } else { pen };
+        let dot = Command::Draw { from: cell.clone(), to: cell.clone(), state, pen: Pen::Add };
+        self.intents.push(Intent::Do(dot, group));
+        state
+    }
+}
+
+enum Motion {
+    Pan,
+    Stroke {
+        state: u8,
+    },
+    /// A click would extend this selection.
+    Select {
+        extends: Option<Rect>,
+    },
+    Lasso {
+        path: Vec<Point>,
+    },
+    Resize {
+        handle: Handle,
+        selection: Rect,
+    },
+    Move,
+    Measure,
+    NewLabel,
+    /// A click would edit it.
+    MoveLabel {
+        number: usize,
+        /// As they were at the press.
+        comments: Arc<[Comment]>,
+    },
+}
+
+/// A place on the screen, and the cell that was there.
+#[derive(Clone)]
+struct Spot {
+    point: Pos2,
+    cell: Point,
+}
+
+pub struct Gesture {
+    pub button: PointerButton,
+    motion: Motion,
+    /// All of its commands are one step for undo.
+    group: UndoGroup,
+    first: Spot,
+    last: Spot,
+    /// It is no longer a click.
+    has_moved: bool,
+}
+
+impl Gesture {
+    /// `None` if the press does all that there is to do.
+    pub fn begin(
+        point: Pos2,
+        button: PointerButton,
+        modifiers: Modifiers,
+        canvas: &mut Canvas,
+    ) -> Option<Self> {
+        let cell = canvas.view.cell(point);
+        let group = UndoGroup::unique();
+        let motion = match canvas.grip(point, modifiers) {
+            _ if button != PointerButton::Primary => Motion::Pan,
+            Grip::Handle(handle, selection) => Motion::Resize { handle, selection: selection.clone() },
+            Grip::Selection => {
+                canvas.intents.push(Intent::Hold(true));
+                Motion::Move
+            }
+            Grip::Label(number) => {
+                Motion::MoveLabel { number, comments: Arc::clone(&canvas.scene.snapshot.comments) }
+            }
+            Grip::Tool(Tool::Label) => Motion::NewLabel,
+            Grip::Tool(Tool::Measure) => Motion::Measure,
+            Grip::Tool(Tool::Pan) => Motion::Pan,
+            Grip::Tool(Tool::Select) => Motion::Select {
+                extends: if modifiers.shift { canvas.scene.snapshot.selection.clone() } else { None },
+            },
+            Grip::Tool(Tool::Lasso) => Motion::Lasso { path: vec![cell.clone()] },
+            Grip::Tool(Tool::Eyedropper) => {
+                canvas.intents.push(Intent::SetPen(canvas.scene.snapshot.pattern.plane.state_at(&cell)));
+                return None;
+            }
+            Grip::Tool(Tool::Inspect) => {
+                canvas.picked = Some(cell);
+                return None;
+            }
+            Grip::Tool(Tool::Draw) => {
+                // A run waits for the stroke, which so belongs to one generation.
+                canvas.intents.push(Intent::Hold(true));
+                Motion::Stroke { state: canvas.toggle(&cell, group) }
+            }
+        };
+        let first = Spot { point, cell };
+        Some(Self { button, motion, group, last: first.clone(), first, has_moved: false })
+    }
+
+    pub fn cursor(&self) -> CursorIcon {
+        match &self.motion {
+            Motion::Pan => CursorIcon::Grabbing,
+            Motion::Move | Motion::MoveLabel { .. } => CursorIcon::Move,
+            Motion::NewLabel => CursorIcon::Text,
+            Motion::Resize { handle, .. } => handle.cursor(),
+            Motion::Stroke { .. } | Motion::Select { .. } | Motion::Lasso { .. } | Motion::Measure => {
+                CursorIcon::Crosshair
+            }
+        }
+    }
+
+    pub fn is_moving_selection(&self) -> bool {
+        matches!(self.motion, Motion::Move)
+    }
+
+    /// Where the pointer is, if the view is to scroll when that is past its edge.
+    pub fn scrolling_point(&self) -> Option<Pos2> {
+        (self.has_moved && !matches!(self.motion, Motion::Pan)).then_some(self.last.point)
+    }
+
+    /// The cells that a lasso has gone through.
+    pub fn path(&self) -> &[Point] {
+        if let Motion::Lasso { path } = &self.motion { path } else { &[] }
+    }
+
+    pub fn drag(&mut self, point: Pos2, modifiers: Modifiers, canvas: &mut Canvas) {
+        let is_stroke_or_pan = matches!(self.motion, Motion::Stroke { .. } | Motion::Pan);
+        if !(self.has_moved || is_stroke_or_pan) && point.distance(self.first.point) <= CLICK_REACH {
+            return;
+        }
+        let cell = canvas.view.cell(point);
+        let last = std::mem::replace(&mut self.last, Spot { point, cell: cell.clone() });
+        let first = &self.first.cell;
+        let command = match &mut self.motion {
+            Motion::Pan => return canvas.view.drag(point - last.point),
+            _ if cell == last.cell => return,
+            Motion::Stroke { .. } if !canvas.view.shows_single_cells() => return,
+            Motion::Stroke { state } if modifiers.shift => {
+                Some(Command::Draw { from: first.clone(), to: cell, state: *state, pen: Pen::Replace })
+            }
+            Motion::Stroke { state } => {
+                Some(Command::Draw { from: last.cell, to: cell, state: *state, pen: Pen::Add })
+            }
+            Motion::Select { .. } => Some(Command::Select(Some(Rect::spanning(first, &cell)))),
+            Motion::Resize { handle, selection } => {
+                Some(Command::Select(Some(handle.dragged(selection, &(&cell - first)))))
+            }
+            Motion::Move => Some(Command::MoveSelection(&cell - &last.cell)),
+            Motion::MoveLabel { number, comments } => Some(Command::Describe(
+                LabelEdit::Move(&(&cell - first)).applied_to(comments, *number).into(),
+            )),
+            Motion::NewLabel => None,
+            Motion::Measure => {
+                canvas.intents.push(Intent::Measure([first.clone(), cell]));
+                None
+            }
+            Motion::Lasso { path } => {
+                path.push(cell);
+                None
+            }
+        };
+        self.has_moved = true;
+        canvas.intents.extend(command.map(|command| Intent::Do(command, self.group)));
+    }
+
+    pub fn end(self, canvas: &mut Canvas) {
+        let cell = self.first.cell;
+        let intent = match self.motion {
+            Motion::Lasso { path } if self.has_moved => Some(Command::Lasso(path).into()),
+            _ if self.has_moved => None,
+            Motion::Select { extends: Some(old) } => {
+                Some(Command::Select(Some(old.union(&Rect::new(cell, 1u8, 1u8)))).into())
+            }
+            Motion::Select { .. } | Motion::Lasso { .. } | Motion::Move => {
+                Some(Command::SelectObject(cell).into())
+            }
+            Motion::Measure => {
+                let pointed = canvas.namer.object_at(&canvas.scene.snapshot.pattern, &cell);
+                Some(Intent::PickShip(pointed.and_then(|pointed| pointed.flight)))
+            }
+            Motion::NewLabel => {
+                let zoom = canvas.view.cell_width().into();
+                Some(Intent::WriteLabel(None, Label { cell, fraction: [0.0; 2], zoom, text: String::new() }))
+            }
+            Motion::MoveLabel { number, .. } => {
+                canvas.labels.get(number).map(|label| Intent::WriteLabel(Some(number), label.clone()))
+            }
+            Motion::Pan | Motion::Stroke { .. } | Motion::Resize { .. } => None,
+        };
+        canvas.intents.extend(intent);
+        canvas.intents.push(Intent::Hold(false));
+    }
+}

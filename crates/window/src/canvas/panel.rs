@@ -1,0 +1,103 @@
+//! One view on the canvas: following the pointer over it, and what egui draws over its cells.
+
+use egui::{Context, Id, LayerId, Order, Ui};
+use lightcone_core::objects::Namer;
+use lightcone_documents::document::Snapshot;
+
+use super::gesture::Canvas;
+use super::minimap::Minimaps;
+use super::pointer::Pointer;
+use super::{captions, drawing, legend, paths};
+use crate::inspector::Inspector;
+use crate::model::action::Tool;
+use crate::model::annotations::Annotations;
+use crate::model::intent::Intent;
+use crate::model::look;
+use crate::model::scene::Scene;
+use crate::model::view::View;
+
+/// What the views share, and remember from one frame to the next.
+pub struct Instruments<'a> {
+    pub inspector: &'a mut Inspector,
+    pub namer: &'a mut Namer,
+    pub minimaps: &'a mut Minimaps,
+}
+
+/// Brings a view up to date with its pattern.
+pub fn track(view: &mut View, snapshot: &Snapshot, scene: &Scene) {
+    // The inspector shows the tree's own squares.
+    let wants_hexagons = scene.settings.hexagons && !scene.choices.shows_inspector();
+    view.camera.is_slanted = wants_hexagons && snapshot.pattern.rule.look().is_hexagonal;
+    view.track(&snapshot.pattern);
+}
+
+/// What every view has, whichever tab it is of.
+pub fn show_any(ui: &Ui, scene: &Scene, snapshot: &Snapshot, view: &View, annotations: &Annotations) {
+    let painter = &ui.painter_at(view.rect);
+    paths::draw_measurement(painter, &annotations.measurement, view);
+    drawing::draw_labels(painter, annotations, view);
+    drawing::draw_escapes(painter, view);
+    drawing::draw_selection(painter, snapshot, view);
+    legend::draw(painter, scene.settings, &snapshot.pattern, view);
+}
+
+/// What the front tab's active view has besides.
+pub fn show_active(
+    ui: &Ui,
+    scene: &Scene,
+    view: &mut View,
+    pointer: &mut Pointer,
+    annotations: &Annotations,
+    instruments: Instruments,
+) -> Vec<Intent> {
+    let context: &Context = ui.ctx();
+    let mut intents = Vec::new();
+    let area = view.rect;
+    let mut canvas = Canvas {
+        scene,
+        view,
+        labels: &annotations.labels,
+        namer: instruments.namer,
+        intents: &mut intents,
+        picked: None,
+    };
+    pointer.follow(context, |point| area.contains(point) && scene.is_exposed(ui, point), &mut canvas);
+    let modifiers = context.input(|input| input.modifiers);
+    let resizable = canvas.resizable(modifiers).cloned();
+    let would_draw = canvas.tool(modifiers) == Tool::Draw && scene.snapshot.ghost.is_none();
+    if let Some(cell) = canvas.picked {
+        intents.extend(instruments.inspector.pick(&cell, scene, view));
+    }
+
+    let painter = &ui.painter_at(view.rect);
+    if scene.choices.shows_inspector() {
+        instruments.inspector.draw_overlay(painter, scene, view, pointer.position);
+    }
+    if let Some(selection) = &resizable {
+        drawing::draw_handles(painter, selection, view);
+    }
+    drawing::draw_lasso(painter, pointer.path(), view);
+    if let Some((part, lanes)) = pointer.lookahead.part_and_lanes(scene.snapshot) {
+        paths::draw_lanes(painter, part, lanes, pointer.snap(scene.snapshot, view).as_ref(), view);
+    }
+    if let Some(Ok(preview)) = pointer.lookahead.preview() {
+        paths::draw_departures(painter, preview, view);
+    }
+    if let Some(ghost) = pointer.placed(scene.snapshot, view) {
+        drawing::draw_ghost_outline(painter, &ghost.region.rect, view);
+    }
+    let resting = pointer.position.filter(|_| !pointer.is_busy() && view.shows_single_cells());
+    if let Some(point) = resting.filter(|_| would_draw) {
+        drawing::draw_pencil(painter, point, view);
+    }
+    let pointed =
+        resting.and_then(|point| instruments.namer.object_at(&scene.snapshot.pattern, &view.cell(point)));
+    if let Some(flight) = pointed.as_ref().and_then(|pointed| pointed.flight.as_ref()) {
+        paths::draw_flight(painter, flight, look::BLUE, view);
+    }
+    // A layer of their own puts the captions over the pattern's labels, which are drawn later.
+    let on_top = painter.clone().with_layer_id(LayerId::new(Order::Background, Id::new("captions")));
+    captions::draw(&on_top, scene.snapshot, &annotations.measurement, pointed.as_ref(), view);
+    instruments.minimaps.show(context, scene, view);
+    intents
+}

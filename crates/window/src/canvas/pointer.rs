@@ -1,0 +1,225 @@
+//! Following the pointer over a tab's canvas.
+
+use egui::{Context, Event, Modifiers, MouseWheelUnit, PointerButton, Pos2, Vec2, vec2};
+use lightcone_core::circuits::{Proposal, Snap};
+use lightcone_core::editor::{Clip, Command, Lifted, PasteMode};
+use lightcone_core::geom::Point;
+use lightcone_core::pattern::Pattern;
+use lightcone_documents::document::Snapshot;
+
+use super::gesture::{Canvas, Gesture};
+use super::lookahead::Lookahead;
+use crate::model::action::Direction;
+use crate::model::intent::Intent;
+use crate::model::view::View;
+use crate::scripts::events;
+
+/// Doublings of the zoom for one line of a wheel, and for one point of a trackpad's scrolling.
+const ZOOM_PER_LINE: f64 = 0.25;
+const ZOOM_PER_POINT: f64 = 0.01;
+const POINTS_PER_LINE: f32 = 40.0;
+/// A drag scrolls the view from this many points inside its edge, since the screen may end there too.
+const SCROLL_MARGIN: f32 = 6.0;
+/// Points a second, for each point that the drag is past that.
+const SCROLL_RATE: f32 = 20.0;
+/// In seconds. A frame that comes later scrolls no further.
+const LONGEST_FRAME: f32 = 0.05;
+/// A part snaps to a lane that is this many points away, but within these numbers of cells.
+const SNAP_REACH: f32 = 28.0;
+const LEAST_SNAP_CELLS: i64 = 3;
+const MOST_SNAP_CELLS: i64 = 32;
+
+#[derive(Default)]
+pub struct Pointer {
+    gesture: Option<Gesture>,
+    /// Where it is, while that is on the canvas.
+    pub position: Option<Pos2>,
+    /// Where it last was on the canvas. The ghost hangs there.
+    last_position: Option<Pos2>,
+    /// How far keys have moved the ghost from there.
+    pub nudge: Point,
+    pub lookahead: Lookahead,
+}
+
+/// A trackpad's points pan, and a wheel's lines do as the settings say. With Ctrl, both zoom.
+fn scroll(canvas: &mut Canvas, at: Pos2, unit: MouseWheelUnit, delta: Vec2, modifiers: Modifiers) {
+    let is_trackpad = unit == MouseWheelUnit::Point;
+    let (points_per_unit, zoom_per_unit) =
+        if is_trackpad { (1.0, ZOOM_PER_POINT) } else { (POINTS_PER_LINE, ZOOM_PER_LINE) };
+    let zooms = modifiers.command || !(is_trackpad || canvas.scene.settings.wheel_pans);
+    let pan = if zooms { vec2(delta.x, 0.0) } else { delta };
+    if pan != Vec2::ZERO && !modifiers.command {
+        canvas.view.drag(pan * points_per_unit);
+    }
+    if zooms && delta.y != 0.0 {
+        canvas.view.zoom_holding_on(
+            at,
+            f64::from(delta.y) * zoom_per_unit,
+            &canvas.scene.snapshot.pattern.plane,
+        );
+    }
+}
+
+impl Pointer {
+    pub fn is_busy(&self) -> bool {
+        self.gesture.is_some()
+    }
+
+    /// Ends any gesture, with no more effect.
+    pub fn leave(&mut self) {
+        self.gesture = None;
+        self.position = None;
+        self.lookahead = Lookahead::default();
+    }
+
+    /// The cells that a lasso has gone through so far.
+    pub fn path(&self) -> &[Point] {
+        self.gesture.as_ref().map_or(&[], Gesture::path)
+    }
+
+    /// The ghost, with its middle under the pointer.
+    pub fn hanging(&self, snapshot: &Snapshot, view: &View) -> Option<Clip> {
+        let point =
+            self.last_position.filter(|point| view.rect.contains(*point)).unwrap_or(view.rect.center());
+        Some(snapshot.ghost.as_ref()?.centred_on(&(&view.cell(point) + &self.nudge)))
+    }
+
+    pub fn snap(&self, snapshot: &Snapshot, view: &View) -> Option<Snap> {
+        let (part, lanes) = self.lookahead.part_and_lanes(snapshot)?;
+        let reach = ((SNAP_REACH / view.cell_width()) as i64).clamp(LEAST_SNAP_CELLS, MOST_SNAP_CELLS);
+        lanes.snap(part, &self.hanging(snapshot, view)?.region.rect, reach)
+    }
+
+    /// What a click would paste.
+    pub fn placed(&self, snapshot: &Snapshot, view: &View) -> Option<Clip> {
+        self.snap(snapshot, view).map(|snap| snap.clip).or_else(|| self.hanging(snapshot, view))
+    }
+
+    /// What a click would paste, or what is being dragged.
+    pub fn proposal(&self, snapshot: &Snapshot, view: &View, mode: PasteMode) -> Option<Proposal> {
+        let under = snapshot.pattern.clone();
+        if let Some(Snap { clip, wait, .. }) = self.snap(snapshot, view) {
+            return Some(Proposal { under, piece: clip, mode, wait });
+        }
+        if let Some(piece) = self.hanging(snapshot, view) {
+            return Some(Proposal { under, piece, mode, wait: 0 });
+        }
+        let is_dragged = self.gesture.as_ref().is_some_and(Gesture::is_moving_selection);
+        let Lifted { outside, inside } = snapshot.loose_selection.clone().filter(|_| is_dragged)?;
+        Some(Proposal {
+            under: Pattern { plane: outside, ..under },
+            piece: inside,
+            mode: PasteMode::Or,
+            wait: 0,
+        })
+    }
+
+    /// Takes the events themselves, and not egui's summary of them, so that no part of a quick stroke is
+    /// lost. `is_exposed` says whether a point is on the canvas with nothing over it.
+    pub fn follow(&mut self, context: &Context, is_exposed: impl Fn(Pos2) -> bool, canvas: &mut Canvas) {
+        self.position = context.pointer_latest_pos().filter(|point| is_exposed(*point));
+        self.last_position = self.position.or(self.last_position);
+        if canvas.scene.snapshot.ghost.is_none() {
+            self.nudge = Point::default();
+        }
+        let (events, held) = context.input(|input| (input.events.clone(), input.modifiers));
+        let is_heard = canvas.scene.script.is_some_and(|run| run.is_listening);
+        let is_for_script = |button| is_heard && button != PointerButton::Middle;
+        for event in events {
+            match (event, self.position) {
+                (Event::PointerButton { pos, button, pressed, modifiers }, _)
+                    if is_for_script(button) && !self.is_busy() =>
+                {
+                    let event = match pressed {
+                        true if is_exposed(pos) => {
+                            events::button_pressed(&canvas.view.cell(pos), button, modifiers)
+                        }
+                        true => continue,
+                        false => events::button_released(button),
+                    };
+                    canvas.intents.push(Intent::ScriptEvent(event));
+                }
+                (Event::Key { key, pressed: false, .. }, _) if is_heard => {
+                    canvas.intents.push(Intent::ScriptEvent(events::key_released(key)));
+                }
+                (Event::PointerButton { pos, button, pressed: true, modifiers }, _) if is_exposed(pos) => {
+                    self.press(pos, button, modifiers, canvas);
+                }
+                (Event::PointerButton { button, pressed: false, .. }, _) => {
+                    self.release(Some(button), canvas)
+                }
+                (Event::WindowFocused(false), _) => self.release(None, canvas),
+                (Event::PointerMoved(pos), _) => {
+                    if let Some(gesture) = &mut self.gesture {
+                        gesture.drag(pos, held, canvas);
+                    }
+                }
+                (Event::MouseWheel { unit, delta, modifiers }, Some(at)) => {
+                    scroll(canvas, at, unit, delta, modifiers)
+                }
+                (Event::Zoom(factor), Some(at)) => canvas.view.zoom_holding_on(
+                    at,
+                    f64::from(factor).log2(),
+                    &canvas.scene.snapshot.pattern.plane,
+                ),
+                _ => {}
+            }
+        }
+        self.scroll_past_edge(context, held, canvas);
+        match (&self.gesture, self.position) {
+            (Some(gesture), _) => context.set_cursor_icon(gesture.cursor()),
+            (None, Some(position)) => context.set_cursor_icon(canvas.cursor(position, held)),
+            (None, None) => {}
+        }
+    }
+
+    fn scroll_past_edge(&mut self, context: &Context, modifiers: Modifiers, canvas: &mut Canvas) {
+        let Some(gesture) = &mut self.gesture else { return };
+        let Some(point) = gesture.scrolling_point() else { return };
+        let back_inside = canvas.view.rect.shrink(SCROLL_MARGIN).clamp(point) - point;
+        if back_inside != Vec2::ZERO {
+            let seconds = context.input(|input| input.stable_dt).min(LONGEST_FRAME);
+            canvas.view.drag(back_inside * SCROLL_RATE * seconds);
+            gesture.drag(point, modifiers, canvas);
+            context.request_repaint();
+        }
+    }
+
+    fn press(&mut self, point: Pos2, button: PointerButton, modifiers: Modifiers, canvas: &mut Canvas) {
+        if self.is_busy() {
+            return;
+        }
+        if button == PointerButton::Primary && canvas.scene.snapshot.ghost.is_some() {
+            self.place_ghost(point, canvas);
+        } else if button == PointerButton::Extra1 {
+            canvas.view.revisit(Direction::Back);
+        } else if button == PointerButton::Extra2 {
+            canvas.view.revisit(Direction::Forward);
+        } else {
+            self.gesture = Gesture::begin(point, button, modifiers, canvas);
+        }
+    }
+
+    fn place_ghost(&mut self, point: Pos2, canvas: &mut Canvas) {
+        self.last_position = Some(point);
+        let snapshot = canvas.scene.snapshot;
+        let mode = canvas.scene.choices.paste_mode;
+        let command = match self.snap(snapshot, canvas.view) {
+            Some(snap) => {
+                // Its phase is right only for the generation on show, which may be behind a step that was just asked for.
+                canvas.intents.push(Command::GoTo(snapshot.pattern.generation.clone()).into());
+                Command::PlaceSnapped { clip: Box::new(snap.clip), mode }
+            }
+            None => Command::PlaceGhost { centre: &canvas.view.cell(point) + &self.nudge, mode },
+        };
+        canvas.intents.push(command.into());
+    }
+
+    /// Ends the gesture of one button, or of any.
+    fn release(&mut self, button: Option<PointerButton>, canvas: &mut Canvas) {
+        let is_its_button = |gesture: &mut Gesture| button.is_none_or(|button| button == gesture.button);
+        if let Some(gesture) = self.gesture.take_if(is_its_button) {
+            gesture.end(canvas);
+        }
+    }
+}

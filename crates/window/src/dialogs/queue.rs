@@ -1,0 +1,93 @@
+//! The boxes that are waiting to be answered, of which the first is on show.
+
+use std::collections::VecDeque;
+
+use egui::{Context, Frame, Id, Modal};
+use lightcone_documents::document::DocumentId;
+
+use super::form::{Dialog, Ending, Form};
+use crate::model::intent::Intent;
+use crate::model::scene::Scene;
+
+/// egui only measures a box on its first pass, and its field has the focus from this one.
+const PASSES_TO_OPEN: u32 = 3;
+
+struct Waiting {
+    /// The document that it is about, whose tab is in front while it shows.
+    document: Option<DocumentId>,
+    dialog: Box<dyn Dialog>,
+    /// egui remembers a box's size by this.
+    id: Id,
+    passes: u32,
+}
+
+#[derive(Default)]
+pub struct Dialogs {
+    queue: VecDeque<Waiting>,
+    /// What was last typed for a random fill.
+    pub last_density: Option<String>,
+}
+
+impl Dialogs {
+    pub fn open<D: Dialog + 'static>(&mut self, document: Option<DocumentId>, dialog: D) {
+        let id = Id::new(std::any::type_name::<D>());
+        self.queue.push_back(Waiting { document, dialog: Box::new(dialog), id, passes: 0 });
+    }
+
+    pub fn close_all(&mut self) {
+        self.queue.clear();
+    }
+
+    pub fn is_open(&self) -> bool {
+        !self.queue.is_empty()
+    }
+
+    /// A box has been drawn. Until then, a click is still meant for what is under it.
+    pub fn has_been_seen(&self) -> bool {
+        self.queue.front().is_some_and(|waiting| waiting.passes > 0)
+    }
+
+    /// The box on show cannot take typing yet.
+    pub fn is_opening(&self) -> bool {
+        self.queue.front().is_some_and(|waiting| waiting.passes < PASSES_TO_OPEN)
+    }
+
+    /// The document that the box on show is about.
+    pub fn document(&self) -> Option<DocumentId> {
+        self.queue.front()?.document
+    }
+
+    pub fn is_about_a_document(&self) -> bool {
+        self.queue.iter().any(|waiting| waiting.document.is_some())
+    }
+
+    pub fn take_key(&mut self, key: &str) -> bool {
+        self.queue.front_mut().is_some_and(|waiting| waiting.dialog.take_key(key))
+    }
+
+    pub fn show(&mut self, context: &Context, scene: &Scene) -> Vec<Intent> {
+        let is_opening = self.is_opening();
+        let Some(waiting) = self.queue.front_mut() else { return Vec::new() };
+        waiting.passes += 1;
+        let frame = Frame::popup(&context.style()).inner_margin(18).corner_radius(10);
+        let response = Modal::new(waiting.id).frame(frame).show(context, |ui| {
+            let mut form = Form { ui, is_opening, ending: None, intents: Vec::new() };
+            waiting.dialog.show(&mut form, scene);
+            (form.ending, form.intents)
+        });
+        let dismissed = response.should_close().then_some(Ending::Cancelled);
+        let (ending, mut intents) = response.inner;
+        let ending = ending.or(dismissed);
+        if ending == Some(Ending::Cancelled) {
+            intents.push(Intent::Cancel);
+        }
+        if ending.is_some() {
+            self.queue.pop_front();
+            context.memory_mut(|memory| memory.stop_text_input());
+        }
+        if is_opening || ending.is_some() {
+            context.request_repaint();
+        }
+        intents
+    }
+}

@@ -1,0 +1,266 @@
+//! Starting and stopping a soup search, and its tally.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::{Button, ComboBox, ScrollArea, Ui};
+use lightcone_core::count::grouped;
+use lightcone_core::error::{Error, Result};
+use lightcone_core::geom::Cell;
+use lightcone_core::objects::Species;
+use lightcone_core::rule::Rule;
+use lightcone_core::soups::{Find, Haul, Recipe, Search, SearchReport, SoupSymmetry, Tally};
+use lightcone_documents::document::{Notice, Output, Source};
+
+use super::recipe::RecipeForm;
+use super::row::{ROW_HEIGHT, Row};
+use super::search_run::{SearchRun, TallyFile};
+use crate::dialogs::file_chooser::file_stem;
+use crate::model::action::WindowAction;
+use crate::model::intent::Intent;
+use crate::model::look::icon;
+use crate::model::purpose::Purpose;
+use crate::model::scene::Scene;
+
+/// The list keeps still for this long, and for as long as the pointer is over it.
+const REFRESH_INTERVAL: Duration = Duration::from_millis(500);
+/// How many soups are offered on one line.
+const SOUPS_SHOWN: usize = 3;
+
+/// What the list can be narrowed to, in the order in which it shows them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Producer,
+    Spaceship,
+    Oscillator,
+    StillLife,
+}
+
+impl Kind {
+    const ALL: [(Self, &str); 4] = [
+        (Self::Producer, "Guns and puffers"),
+        (Self::Spaceship, "Spaceships"),
+        (Self::Oscillator, "Oscillators"),
+        (Self::StillLife, "Still lifes"),
+    ];
+
+    fn of(species: &Species) -> Self {
+        match species.period {
+            _ if species.producer.is_some() => Self::Producer,
+            _ if species.shift != Cell::default() => Self::Spaceship,
+            1 => Self::StillLife,
+            _ => Self::Oscillator,
+        }
+    }
+}
+
+pub struct SearchPage {
+    form: RecipeForm,
+    tallies_folder: Option<PathBuf>,
+    filter: Option<Kind>,
+    search: Option<Arc<Search>>,
+    pub running: Option<SearchRun>,
+    /// What is on show, with the rarest of each kind first.
+    tally: Tally,
+    finds: Vec<Find>,
+    refreshed: Option<Instant>,
+}
+
+impl SearchPage {
+    pub fn new(tallies_folder: Option<PathBuf>) -> Self {
+        let form = RecipeForm::new(SoupSymmetry::default().usual_size(), 50);
+        Self {
+            form,
+            tallies_folder,
+            filter: None,
+            search: None,
+            running: None,
+            tally: Tally::default(),
+            finds: Vec::new(),
+            refreshed: None,
+        }
+    }
+
+    /// Where the tally of a rule and a recipe is kept, whatever the seed.
+    fn file_of(&self, rule: &Rule, recipe: &Recipe) -> Option<PathBuf> {
+        /// A longer name would not fit every file system, and in a MAP rule only the case of a letter may differ.
+        const LONGEST_RULE: usize = 80;
+        let name = rule.to_string();
+        let is_plain = name.len() <= LONGEST_RULE && name.starts_with('B') && rule.file().is_none();
+        let rule = if is_plain {
+            file_stem(&name)
+        } else {
+            format!("{:x}", md5::compute(name + rule.file().map_or("", |file| &file.text)))
+        };
+        let Recipe { size, percent, symmetry, .. } = recipe;
+        Some(self.tallies_folder.as_ref()?.join(format!("{rule}_{symmetry}_{size}_{percent}.json")))
+    }
+
+    /// Whether starting now would carry on an earlier search.
+    fn can_resume(&self, rule: &Rule) -> bool {
+        self.form
+            .recipe()
+            .ok()
+            .and_then(|recipe| self.file_of(&rule.without_marks(), &recipe))
+            .is_some_and(|file| file.exists())
+    }
+
+    /// The search that the form asks for, which is the one on show from now on. It carries on from any tally that was kept.
+    pub fn choose_search(&mut self, rule: &Rule) -> Result<(Arc<Search>, Option<TallyFile>)> {
+        let rule = &rule.without_marks();
+        let mut recipe = self.form.recipe()?;
+        let file = self.file_of(rule, &recipe).map(TallyFile::claim).transpose()?;
+        let kept = file.as_ref().map(|file| &file.path).filter(|path| path.exists());
+        let open = |path: &PathBuf| {
+            Haul::open(path, rule, &recipe)
+                .map_err(|error| Error::Invalid(format!("{}: {error}", path.display())))
+        };
+        let earlier = kept.map(open).transpose()?.unwrap_or_default();
+        recipe.seed = earlier.next_seed().unwrap_or(recipe.seed);
+        let search = Arc::new(Search::after(earlier, rule, recipe, None)?);
+        self.form.set(search.first_recipe());
+        self.search = Some(Arc::clone(&search));
+        self.refreshed = None;
+        Ok((search, file))
+    }
+
+    /// Notices that the search has ended, and says why if it was not asked to.
+    pub fn take_failure(&mut self) -> Option<Intent> {
+        let outcome = self.running.as_ref()?.job.take_outcome()?;
+        self.running = None;
+        self.refreshed = None;
+        match outcome {
+            Ok(()) | Err(Error::Cancelled) => None,
+            Err(error) => Some(Intent::Notify(Notice::error(format!("The search has stopped: {error}")))),
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, scene: &Scene) -> Vec<Intent> {
+        let mut intents = Vec::new();
+        ui.add_enabled_ui(self.running.is_none(), |ui| self.form.show(ui, "First seed"));
+        ui.horizontal(|ui| intents.extend(self.show_buttons(ui, scene)));
+        let Some(search) = self.search.clone() else {
+            ui.weak(
+                "It runs soup after soup under this tab's rule, on every core, and lists what they leave.",
+            );
+            return intents;
+        };
+        let is_due = self.refreshed.is_none_or(|time| time.elapsed() >= REFRESH_INTERVAL);
+        if is_due {
+            self.tally = search.tally();
+        }
+        let mut wanted_seed = self.show_totals(ui, &search);
+        self.show_filter(ui);
+        ui.separator();
+        if self.refreshed.is_none() || (is_due && !ui.rect_contains_pointer(ui.available_rect_before_wrap()))
+        {
+            self.finds = self.tally.finds();
+            self.finds.retain(|find| self.filter.is_none_or(|kind| kind == Kind::of(&find.species)));
+            self.finds.reverse();
+            self.finds.sort_by_key(|find| Kind::of(&find.species));
+        }
+        if is_due {
+            self.refreshed = Some(Instant::now());
+        }
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, self.finds.len(), |ui, rows| {
+            for Find { species, count, seed } in &self.finds[rows] {
+                let row = Row {
+                    species: Some(species),
+                    cells: &species.cells,
+                    count: *count,
+                    is_chosen: false,
+                    is_hexagonal: search.rule.look().is_hexagonal,
+                };
+                if row.show(ui).on_hover_text(format!("Open soup {seed}, which makes one")).clicked() {
+                    wanted_seed = Some(*seed);
+                }
+            }
+        });
+        if let Some(running) = &self.running {
+            let is_ending = running.job.control.is_cancelled();
+            ui.ctx().request_repaint_after(if is_ending { Duration::ZERO } else { REFRESH_INTERVAL });
+        }
+        let open =
+            |seed| Intent::Open(Source::Soup(Recipe { seed, ..search.recipe }, Some(search.rule.clone())));
+        intents.extend(wanted_seed.map(open));
+        intents
+    }
+
+    fn show_filter(&mut self, ui: &mut Ui) {
+        const EVERY_KIND: &str = "Every kind";
+        let before = self.filter;
+        let chosen = Kind::ALL
+            .into_iter()
+            .find(|(kind, _)| Some(*kind) == before)
+            .map_or(EVERY_KIND, |(_, name)| name);
+        ComboBox::from_id_salt("kind").selected_text(chosen).show_ui(ui, |ui| {
+            ui.selectable_value(&mut self.filter, None, EVERY_KIND);
+            for (kind, name) in Kind::ALL {
+                ui.selectable_value(&mut self.filter, Some(kind), name);
+            }
+        });
+        if self.filter != before {
+            self.refreshed = None;
+        }
+    }
+
+    fn show_buttons(&self, ui: &mut Ui, scene: &Scene) -> Vec<Intent> {
+        let (icon, label) = match (&self.running, self.can_resume(&scene.snapshot.pattern.rule)) {
+            (Some(_), _) => (icon::STOP, "Stop searching"),
+            (None, true) => (icon::PLAY, "Search on"),
+            (None, false) => (icon::PLAY, "Start a search"),
+        };
+        let mut intents = Vec::from_iter(scene.button(ui, WindowAction::Search, format!("{icon}  {label}")));
+        let export = ui
+            .add_enabled(self.search.is_some(), Button::new("Export…"))
+            .on_hover_text("Write a report in JSON, as `lightcone search` does");
+        if export.clicked()
+            && let Some(search) = &self.search
+        {
+            let json = serde_json::to_string(&SearchReport::of(search, &search.tally()))
+                .expect("a report is plain text");
+            intents.push(Intent::ChooseFile(Purpose::Write(Output::Tally(json.into()))));
+        }
+        intents
+    }
+
+    /// Returns the seed of a soup that is clicked.
+    fn show_totals(&self, ui: &mut Ui, search: &Search) -> Option<u64> {
+        let Tally { soups, exploded, unsettled, unsettled_seeds, longest_lived, .. } = &self.tally;
+        let number = |value: u64| grouped(&value.into());
+        ui.add(egui::Label::new(format!("Soups: {} under {}", number(*soups), search.rule)).truncate());
+        let rate = self
+            .running
+            .as_ref()
+            .map(|running| format!("{} a second. ", number(running.soups_a_second(*soups).round() as u64)));
+        ui.weak(format!("{}Skipped: {}", rate.unwrap_or_default(), number(exploded + unsettled)))
+            .on_hover_text(format!("{exploded} exploded, and {unsettled} never settled"));
+
+        if self.tally.is_explosive() {
+            ui.label("Most soups explode under this rule, so a search will find little.");
+        }
+        let mut wanted_seed = None;
+        let mut offer = |title: &str, soups: Vec<(String, u64)>| {
+            if soups.is_empty() {
+                return;
+            }
+            ui.horizontal(|ui| {
+                ui.label(title);
+                for (label, seed) in soups.into_iter().take(SOUPS_SHOWN) {
+                    if ui.small_button(label).on_hover_text(format!("Open soup {seed}")).clicked() {
+                        wanted_seed = Some(seed);
+                    }
+                }
+            });
+        };
+        offer(
+            "Longest-lived",
+            longest_lived.iter().map(|soup| (number(soup.generations), soup.seed)).collect(),
+        );
+        for (title, seeds) in [("Never settled", unsettled_seeds), ("Exploded", &self.tally.exploded_seeds)] {
+            offer(title, (1..).map(|rank| format!("No. {rank}")).zip(seeds.iter().copied()).collect());
+        }
+        wanted_seed
+    }
+}

@@ -1,0 +1,165 @@
+//! Everything that a menu, a button or a key can ask for. Each has one row in `menus`, which describes it.
+
+use lightcone_core::geom::Orientation;
+use lightcone_core::render::{Colours, Shading};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Draw,
+    Select,
+    Lasso,
+    Pan,
+    Measure,
+    Label,
+    Eyedropper,
+    Inspect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Tab(TabAction),
+    Window(WindowAction),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Back,
+    Forward,
+}
+
+/// What a tab does by itself, in `Tab::perform`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TabAction {
+    Save,
+    Undo,
+    Redo,
+    Cut,
+    Copy,
+    CopyForForum,
+    SelectAll,
+    Deselect,
+    Shrink,
+    ClearInside,
+    ClearOutside,
+    Invert,
+    AdvancePiece,
+    WindBack,
+    AdvanceOutside,
+    Transform(Orientation),
+    Nudge(i8, i8),
+    ToggleHistory,
+    ClearEnvelope,
+    ToggleMarks,
+    Play,
+    Hyperspeed,
+    Generation,
+    Step,
+    BackOne,
+    BackStep,
+    Reset,
+    MakeStart,
+    Faster,
+    Slower,
+    Fit,
+    FitSelection,
+    AutoFit,
+    Follow,
+    Origin,
+    ZoomIn,
+    ZoomOut,
+    /// A cell is 2 to this power pixels wide.
+    CellSize(u8),
+    Pan(i8, i8),
+    /// To the place before, or to the one after.
+    Revisit(Direction),
+    SplitView,
+    CloseView,
+    OneView,
+    ShowAction,
+    Identify,
+}
+
+/// What needs a box, a setting, the clipboard or another tab, in `App::perform`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WindowAction {
+    New,
+    Open,
+    OpenPath,
+    OpenClipboard,
+    Reload,
+    Soup,
+    NextSoup,
+    Lab,
+    Census,
+    Search,
+    Billion,
+    Galaxy,
+    MorePatterns,
+    SaveAs,
+    SavePath,
+    Export,
+    Info,
+    Memory,
+    Quit,
+    Paste,
+    NextPasteMode,
+    Preview,
+    Snap,
+    Tile,
+    Find,
+    KeepStamp,
+    Use(Tool),
+    /// Draws in the state this many places on.
+    NextPen(i8),
+    Rule,
+    Fill,
+    Stop,
+    GoTo,
+    SetStep,
+    GoToCell,
+    FollowAt,
+    AddBookmark,
+    Colour(Colours),
+    GridLines,
+    Icons,
+    Hexagons,
+    Shade(Shading),
+    Coarseness(u32),
+    LightTheme,
+    WheelPans,
+    NewTab,
+    DuplicateTab,
+    CloseTab,
+    /// To the tab this many places on.
+    SwitchTab(i8),
+    MoveTab(i8),
+    ReopenClosedTab,
+    ReopenTabs,
+    SideBySide,
+    LockTabs,
+    Library,
+    Plots,
+    Inspector,
+    RunScript,
+    RunClipboard,
+    RunAgain,
+    ChooseScriptsFolder,
+    ChooseGollyFolder,
+    ScriptKeys,
+    CommandPalette,
+    Help,
+    ChangeKeys,
+}
+
+impl From<TabAction> for Action {
+    fn from(action: TabAction) -> Self {
+        Self::Tab(action)
+    }
+}
+
+impl From<WindowAction> for Action {
+    fn from(action: WindowAction) -> Self {
+        Self::Window(action)
+    }
+}

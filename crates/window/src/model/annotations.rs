@@ -1,0 +1,112 @@
+//! What a tab shows about its pattern for as long as that holds: a verdict, a census, copies found, and the like.
+
+use lightcone_core::analysis::Found;
+use lightcone_core::formats::Label;
+use lightcone_core::geom::Rect;
+use lightcone_core::objects::least_period;
+use lightcone_core::rule::Rule;
+use lightcone_core::tree::Plane;
+use lightcone_documents::document::{FileVersion, Identity, Snapshot, TakenCensus};
+use num_bigint::BigUint;
+
+use super::measurement::Measurement;
+
+pub struct Finding {
+    pub found: Found,
+    pub bounds: Option<Rect>,
+    /// The pattern that was searched.
+    among: Plane,
+}
+
+impl Finding {
+    pub fn new(found: Found, among: Plane) -> Self {
+        Self { bounds: found.cells.bounds(), found, among }
+    }
+}
+
+/// So many of Hyperspeed's steps must repeat for a pattern to seem settled, with a period of at most a third of them.
+/// Doubling steps come round that quickly to the same phases of the usual oscillators.
+const SETTLED_STEPS: usize = 12;
+/// The steps must be at least so many binary digits long by then.
+const SETTLED_STEP_BITS: u64 = 14;
+
+#[derive(Default)]
+pub struct Annotations {
+    /// The populations after Hyperspeed's last steps.
+    populations: Vec<BigUint>,
+    pub seems_settled: bool,
+    pub identity: Option<Identity>,
+    pub taken_census: Option<TakenCensus>,
+    pub finding: Option<Finding>,
+    /// The rule of what is being pasted, or has just been, if that is not the pattern's.
+    pub offered_rule: Option<Rule>,
+    pub labels: Vec<Label>,
+    pub measurement: Measurement,
+    /// Another program has changed the pattern's file.
+    pub is_file_changed: bool,
+    /// The last version of the file that this was said of.
+    noticed_version: Option<FileVersion>,
+}
+
+impl Annotations {
+    /// Drops what no longer holds.
+    pub fn update(&mut self, old: &Snapshot, new: &Snapshot) {
+        let is_edited = old.revision != new.revision;
+        if is_edited {
+            self.identity = None;
+            self.taken_census = None;
+        }
+        if is_edited || new.pattern.generation < old.pattern.generation {
+            self.populations.clear();
+            self.seems_settled = false;
+        }
+        if old.pattern.rule.without_marks() != new.pattern.rule.without_marks()
+            || old.span.first != new.span.first
+        {
+            self.measurement = Measurement::default();
+        }
+        self.is_file_changed &= old.file_version == new.file_version;
+        self.drop_stale_finding(new);
+        let is_dropped = old.ghost.is_some() && !is_edited;
+        match &new.ghost {
+            Some(ghost) => self.offered_rule = Some(ghost.pattern.rule.clone()),
+            None if is_dropped || old.pattern.rule != new.pattern.rule => self.offered_rule = None,
+            None => {}
+        }
+        // Pasting Life into LifeHistory is the usual way to build.
+        let own = &new.pattern.rule;
+        self.offered_rule.take_if(|rule| rule.law() == own.law() || rule.law() == own.without_marks().law());
+    }
+
+    /// Hyperspeed has taken a step. It says only once that the pattern has settled.
+    pub fn note_hyperspeed(&mut self, step: &BigUint, population: &BigUint) {
+        let repeats = |all: &[BigUint]| all.len() == SETTLED_STEPS && least_period(all) <= SETTLED_STEPS / 3;
+        if step.bits() >= SETTLED_STEP_BITS && !repeats(&self.populations) {
+            self.populations.push(population.clone());
+            self.populations.drain(..self.populations.len().saturating_sub(SETTLED_STEPS));
+            self.seems_settled = repeats(&self.populations);
+        }
+    }
+
+    pub fn look_for_changed_file(&mut self, snapshot: &Snapshot) {
+        let (Some(path), Some(known)) = (&snapshot.path, snapshot.file_version) else { return };
+        let Some(version) = FileVersion::of(path) else { return };
+        if version != known && self.noticed_version != Some(version) {
+            self.noticed_version = Some(version);
+            self.is_file_changed = true;
+        }
+    }
+
+    pub fn drop_stale_finding(&mut self, snapshot: &Snapshot) {
+        self.finding.take_if(|finding| !finding.among.is_same_tree(&snapshot.pattern.plane));
+    }
+
+    pub fn dismiss(&mut self) {
+        self.measurement = Measurement::default();
+        self.identity = None;
+        self.finding = None;
+        self.is_file_changed = false;
+        self.seems_settled = false;
+        self.offered_rule = None;
+    }
+}

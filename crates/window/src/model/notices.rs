@@ -1,0 +1,62 @@
+//! The messages that float on the canvas for a while.
+
+use std::time::{Duration, Instant};
+
+use lightcone_core::error::plain;
+use lightcone_documents::document::{Notice, Severity};
+
+use super::look::sentence;
+
+const MOST_SHOWN: usize = 3;
+/// Slow enough for a notice to be read twice.
+const CHARACTERS_A_SECOND: u64 = 10;
+
+pub struct ShownNotice {
+    pub severity: Severity,
+    pub text: String,
+    pub until: Instant,
+    has_been_seen: bool,
+}
+
+#[derive(Default)]
+pub struct Notices(Vec<ShownNotice>);
+
+impl Notices {
+    pub fn add(&mut self, Notice { severity, text }: Notice) {
+        let text = if severity == Severity::Error { sentence(&plain(&text)) } else { plain(&text) };
+        let to_catch_the_eye = if severity == Severity::Information { 2 } else { 5 };
+        let time = Duration::from_secs(to_catch_the_eye + text.len() as u64 / CHARACTERS_A_SECOND);
+        self.dismiss(&text);
+        if self.0.len() == MOST_SHOWN {
+            self.0.remove(0);
+        }
+        self.0.push(ShownNotice { severity, text, until: Instant::now() + time, has_been_seen: false });
+    }
+
+    pub fn dismiss(&mut self, text: &str) {
+        self.0.retain(|notice| notice.text != text);
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// The user has gone on to another pattern, or another rule.
+    pub fn drop_seen(&mut self) {
+        self.0.retain(|notice| !notice.has_been_seen);
+    }
+
+    /// The pattern has been edited, so news such as "Saved" no longer holds.
+    pub fn drop_seen_information(&mut self) {
+        self.0.retain(|notice| !notice.has_been_seen || notice.severity != Severity::Information);
+    }
+
+    /// Those whose time is not up, oldest first.
+    pub fn current(&mut self) -> &[ShownNotice] {
+        self.0.retain(|notice| notice.until > Instant::now());
+        for notice in &mut self.0 {
+            notice.has_been_seen = true;
+        }
+        &self.0
+    }
+}

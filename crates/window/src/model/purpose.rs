@@ -1,0 +1,56 @@
+//! What a path is wanted for.
+
+use std::path::PathBuf;
+
+use lightcone_core::export::Length;
+use lightcone_documents::document::Output;
+
+#[derive(Clone)]
+pub enum Purpose {
+    Open,
+    Write(Output),
+    Folder,
+    Zip,
+    Script,
+    ScriptsFolder,
+    GollyFolder,
+    /// A script has asked for it.
+    ForScript {
+        title: String,
+        folder: PathBuf,
+        name: String,
+        is_new: bool,
+        is_folder: bool,
+    },
+}
+
+impl Purpose {
+    pub fn title(&self) -> &str {
+        match self {
+            Self::Open => "Open a pattern",
+            Self::Write(Output::Pattern) => "Save the pattern",
+            Self::Write(Output::Stamp(_)) => "Keep a stamp",
+            Self::Write(Output::Picture(_)) => "Export a picture",
+            Self::Write(Output::Populations) => "Export the populations",
+            Self::Write(Output::Tally(_)) => "Export the tally",
+            Self::Folder => "Add a folder to the library",
+            Self::Zip => "Add a zip to the library",
+            Self::Script => "Run a script",
+            Self::ScriptsFolder => "Choose the folder of your scripts",
+            Self::GollyFolder => "Choose Golly's folder",
+            Self::ForScript { title, .. } => title,
+        }
+    }
+
+    /// The usual extension of a file that is written.
+    pub fn extension(&self) -> Option<&'static str> {
+        let Self::Write(output) = self else { return None };
+        Some(match output {
+            Output::Pattern | Output::Stamp(_) => "rle",
+            Output::Picture(export) if export.length != Length::Frames(1) => "gif",
+            Output::Picture(_) => "png",
+            Output::Populations => "csv",
+            Output::Tally(_) => "json",
+        })
+    }
+}

@@ -1,0 +1,219 @@
+//! What a panel may read, and the buttons that are drawn from it.
+
+use egui::{Button, Pos2, Response, RichText, Ui, WidgetInfo, WidgetText, WidgetType, vec2};
+use lightcone_core::editor::PasteMode;
+use lightcone_core::rule::Rule;
+use lightcone_core::tree::Usage;
+use lightcone_documents::document::Snapshot;
+use lightcone_documents::worker::Playback;
+
+use super::action::{Action, Tool};
+use super::environment::Environment;
+use super::intent::Intent;
+use super::look;
+use super::menus::{Item, Need, Tick};
+use super::purpose::Purpose;
+use super::settings::Settings;
+use super::sides::{Side, Sides};
+use super::view::Tracking;
+
+const NARROWEST_BUTTON: f32 = 30.0;
+
+/// What is chosen for the whole window, and is not kept in the settings.
+#[derive(Clone, Copy, Default)]
+pub struct Choices {
+    pub tool: Tool,
+    /// The Pan tool was taken up for a large pattern, and not by the user.
+    pub is_tool_lent: bool,
+    /// The state to draw in, if one has been chosen.
+    pub pen: Option<u8>,
+    pub paste_mode: PasteMode,
+    pub sides: Sides,
+    pub shows_plots: bool,
+}
+
+impl Choices {
+    pub fn shows_inspector(&self) -> bool {
+        self.sides.is_open(Side::Inspector)
+    }
+
+    /// The state that drawing gives under a rule.
+    pub fn pen_under(&self, rule: &Rule) -> u8 {
+        self.pen.filter(|state| rule.states() > 2 && usize::from(*state) < rule.states()).unwrap_or(1)
+    }
+}
+
+/// Whether another tab shows beside the front one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pairing {
+    Alone,
+    SideBySide,
+    /// It also has the front tab's view, and runs with it.
+    Locked,
+}
+
+/// The script that is running.
+pub struct ScriptRun {
+    pub name: String,
+    pub message: String,
+    pub is_error: bool,
+    pub title: Option<String>,
+    /// Keys and clicks go to it.
+    pub is_listening: bool,
+}
+
+/// The front tab and the window, as they are in this frame.
+pub struct Scene<'a> {
+    pub snapshot: &'a Snapshot,
+    pub playback: Playback,
+    pub tracking: Tracking,
+    pub settings: &'a Settings,
+    pub choices: Choices,
+    pub usage: Usage,
+    pub tab_count: usize,
+    /// Of the front tab.
+    pub view_count: usize,
+    /// Whether there is a place to go back to, and one to go forward to.
+    pub has_visits: [bool; 2],
+    /// Whether a cell is at least a pixel wide, so that a drag can draw.
+    pub shows_single_cells: bool,
+    pub pairing: Pairing,
+    /// How many of the tabs from the last time could be reopened.
+    pub last_tab_count: usize,
+    /// A menu or a box was open when this frame's input was made.
+    pub is_covered: bool,
+    pub script: Option<&'a ScriptRun>,
+    pub environment: &'a Environment,
+}
+
+/// The buttons that add a folder or a zip to the library.
+pub fn offer_to_add_to_library(ui: &mut Ui) -> Option<Intent> {
+    let mut intent = None;
+    for (label, purpose) in [("Add a folder…", Purpose::Folder), ("Add a zip…", Purpose::Zip)] {
+        if ui.button(label).clicked() {
+            intent = Some(Intent::ChooseFile(purpose));
+        }
+    }
+    intent
+}
+
+impl Scene<'_> {
+    /// Whether a click at a point is meant for `ui`, for a panel that reads the pointer's events itself.
+    pub fn is_exposed(&self, ui: &Ui, point: Pos2) -> bool {
+        !self.is_covered && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
+    }
+
+    /// For greying out. A key is not held to this, since the snapshot may lag behind the last key.
+    pub fn is_available(&self, action: Action) -> bool {
+        let item = Item::of(action);
+        (self.script.is_none() || item.works_during_a_script) && item.need.is_none_or(|need| self.has(need))
+    }
+
+    fn has(&self, need: Need) -> bool {
+        let snapshot = self.snapshot;
+        match need {
+            Need::Selection => snapshot.selection.is_some(),
+            Need::SelectionOrGhost => snapshot.selection.is_some() || snapshot.ghost.is_some(),
+            Need::Undo => snapshot.can_undo,
+            Need::Redo => snapshot.can_redo,
+            Need::EarlierGeneration => snapshot.pattern.generation > snapshot.span.first,
+            Need::File => snapshot.path.is_some(),
+            Need::Marks => snapshot.pattern.rule.has_marks(),
+            Need::MoreStates => snapshot.pattern.rule.states() > 2,
+            Need::OtherTab => self.tab_count > 1,
+            Need::LastTabs => self.last_tab_count > 0,
+            Need::OtherView => self.view_count > 1,
+            Need::EarlierPlace => self.has_visits[0],
+            Need::LaterPlace => self.has_visits[1],
+        }
+    }
+
+    /// What a drag does. Nothing is drawn where single cells cannot be seen.
+    pub fn tool(&self) -> Tool {
+        if self.choices.tool == Tool::Draw && !self.shows_single_cells {
+            Tool::Pan
+        } else {
+            self.choices.tool
+        }
+    }
+
+    /// Whether an action is a choice or a switch that is on.
+    pub fn is_on(&self, action: Action) -> bool {
+        let Some(tick) = Item::of(action).tick else { return false };
+        match tick {
+            Tick::Tool(tool) => self.tool() == tool,
+            Tick::SideBySide => self.pairing != Pairing::Alone,
+            Tick::Locked => self.pairing == Pairing::Locked,
+            Tick::Side(side) => self.choices.sides.is_open(side),
+            Tick::Plots => self.choices.shows_plots,
+            Tick::Marks => self.snapshot.pattern.rule.has_marks(),
+            Tick::Fitting => self.tracking == Tracking::Fit,
+            Tick::Following => matches!(self.tracking, Tracking::Follow(_)),
+            Tick::Colours(colours) => self.settings.colours == colours,
+            Tick::Shading(shading) => self.settings.shading == shading,
+            Tick::Coarseness(coarseness) => self.settings.coarseness == coarseness,
+            Tick::GridLines => self.settings.grid_lines,
+            Tick::Icons => self.settings.icons,
+            Tick::Hexagons => self.settings.hexagons,
+            Tick::LightTheme => self.settings.light,
+            Tick::WheelPans => self.settings.wheel_pans,
+            Tick::Previews => self.settings.previews,
+            Tick::Snaps => self.settings.snaps,
+        }
+    }
+
+    /// A button for an action, which shows whether that is on.
+    pub fn button(
+        &self,
+        ui: &mut Ui,
+        action: impl Into<Action>,
+        text: impl Into<WidgetText>,
+    ) -> Option<Intent> {
+        let action = action.into();
+        let button = Button::new(text).selected(self.is_on(action)).min_size(vec2(NARROWEST_BUTTON, 0.0));
+        self.styled_button(ui, action, button)
+    }
+
+    /// A flat button that has only an icon.
+    pub fn icon_button(&self, ui: &mut Ui, action: impl Into<Action>, icon: &str) -> Option<Intent> {
+        self.flat_button(ui, action, icon, None)
+    }
+
+    /// The same, with a label beside the icon if there is one.
+    pub fn flat_button(
+        &self,
+        ui: &mut Ui,
+        action: impl Into<Action>,
+        icon: &str,
+        label: Option<&str>,
+    ) -> Option<Intent> {
+        let action = action.into();
+        let is_on = self.is_on(action);
+        let icon = RichText::new(icon).size(look::ICON);
+        let button = match label {
+            Some(label) => Button::new((icon, label)),
+            None => Button::new(icon),
+        };
+        let button = button.selected(is_on).frame_when_inactive(is_on);
+        let response = ui.add_enabled(self.is_available(action), button);
+        let name = || label.map_or_else(|| Item::of(action).title(), String::from);
+        response.widget_info(|| WidgetInfo::selected(WidgetType::Button, response.enabled(), is_on, name()));
+        self.intent_of(response, action)
+    }
+
+    pub fn styled_button(&self, ui: &mut Ui, action: impl Into<Action>, button: Button) -> Option<Intent> {
+        let action = action.into();
+        self.intent_of(ui.add_enabled(self.is_available(action), button), action)
+    }
+
+    fn intent_of(&self, response: Response, action: Action) -> Option<Intent> {
+        let tooltip = |ui: &mut Ui| {
+            ui.label(self.settings.keys.tooltip(action));
+        };
+        response
+            .on_hover_ui(tooltip)
+            .on_disabled_hover_ui(tooltip)
+            .clicked()
+            .then_some(Intent::Perform(action))
+    }
+}

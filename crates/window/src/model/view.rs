@@ -1,0 +1,401 @@
+//! Where a tab's canvas looks, and how that follows the pattern.
+//!
+//! egui measures in *points*. The buffer that cells are drawn in has *pixels*, which for the camera count
+//! from the canvas's corner.
+
+use std::sync::Arc;
+
+use egui::{Pos2, Vec2, pos2};
+use lightcone_core::analysis::{Body, Scout};
+use lightcone_core::formats::{Bookmark, ViewerScript};
+use lightcone_core::geom::{Point, Rect};
+use lightcone_core::pattern::Pattern;
+use lightcone_core::render::{CLOSEST_ZOOM, Camera, Size};
+use lightcone_core::tree::Plane;
+use lightcone_core::velocity::Velocity;
+use num_bigint::{BigInt, BigUint};
+
+use super::action::Direction;
+use super::visits::Visits;
+
+/// Fitting leaves room round a small pattern: a cell is at most 2 to this power points wide.
+const FIT_ZOOM: f64 = 4.0;
+/// While the view keeps fitting, it zooms in once the pattern could be shown this many doublings larger.
+const SLACK_ZOOM: f64 = 2.0;
+/// The same for a pattern's body, which is to fill more of the canvas.
+const BODY_SLACK_ZOOM: f64 = 0.75;
+/// Zooms closer together than this differ only by rounding.
+pub const ZOOM_ROUNDING: f64 = 1e-6;
+/// Keeps a whole pixel whole after its trip through an `f32` in points.
+const PIXEL_ROUNDING: f64 = 0.01;
+/// Shapes are cut off this many points outside the canvas, where their edges do not show.
+const OVERHANG: f32 = 20.0;
+/// Zooming in from far out holds on to a cell that is within this many points.
+const HOLDING_REACH: f32 = 60.0;
+
+#[derive(Clone, PartialEq)]
+pub enum Tracking {
+    Off,
+    Fit,
+    /// Fits all but what has escaped. `home` is where the body was when this began.
+    Body {
+        home: Option<Rect>,
+    },
+    Follow(Velocity),
+    /// Fits the workplace that last had these bounds.
+    Workplace(Rect),
+}
+
+/// What was last fitted, and to a canvas of which size.
+#[derive(Clone)]
+struct Fitted {
+    cells: Rect,
+    size: Size,
+}
+
+/// Where following began. Each frame starts from there, so that rounding does not add up.
+#[derive(Clone)]
+struct Anchor {
+    camera: Camera,
+    generation: BigUint,
+}
+
+#[derive(Clone)]
+pub struct View {
+    pub camera: Camera,
+    pub tracking: Tracking,
+    /// The canvas, in points.
+    pub rect: egui::Rect,
+    /// Pixels to a point.
+    pub scale: f32,
+    /// The pattern is to be fitted once the canvas has a size.
+    pub wants_fit: bool,
+    /// What the file asks for in place of that first fit.
+    pub wanted_framing: Option<ViewerScript>,
+    /// While the body is tracked, about where each thing is that has left it.
+    pub escaped: Vec<Point>,
+    pub visits: Visits,
+    /// What finds the workplace again, if one is tracked.
+    scout: Option<Arc<Scout>>,
+    /// Until the user moves the view.
+    fitted: Option<Fitted>,
+    tracked_generation: BigUint,
+    anchor: Option<Anchor>,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self {
+            camera: Camera::default(),
+            tracking: Tracking::Off,
+            rect: egui::Rect::ZERO,
+            scale: 1.0,
+            wants_fit: true,
+            wanted_framing: None,
+            escaped: Vec::new(),
+            visits: Visits::default(),
+            scout: None,
+            fitted: None,
+            tracked_generation: BigUint::ZERO,
+            anchor: None,
+        }
+    }
+}
+
+impl View {
+    fn in_buffer(&self, point: Pos2) -> [usize; 2] {
+        [point.x, point.y].map(|at| (at * self.scale).round() as usize)
+    }
+
+    /// The canvas's first pixel in the buffer.
+    pub fn corner(&self) -> [usize; 2] {
+        self.in_buffer(self.rect.min)
+    }
+
+    pub fn size(&self) -> Size {
+        let (start, end) = (self.corner(), self.in_buffer(self.rect.max));
+        [0, 1].map(|axis| end[axis].saturating_sub(start[axis]).max(1))
+    }
+
+    fn pixel(&self, point: Pos2) -> [f64; 2] {
+        [0, 1].map(|axis| f64::from(point[axis] * self.scale) + PIXEL_ROUNDING - self.corner()[axis] as f64)
+    }
+
+    pub fn cell(&self, point: Pos2) -> Point {
+        self.camera.cell_at(self.pixel(point), self.size())
+    }
+
+    /// Where some cells are on the screen.
+    pub fn screen_rect(&self, cells: &Rect) -> egui::Rect {
+        let [left, top] = self.corner();
+        let [min, max] = self.camera.pixels_of(cells, self.size()).map(|[x, y]| {
+            let point = pos2(x as f32 + left as f32, y as f32 + top as f32) / self.scale;
+            self.rect.expand(OVERHANG).clamp(point)
+        });
+        egui::Rect { min, max }
+    }
+
+    /// Where a cell's top-left corner is on the screen, or somewhere far off it.
+    pub fn point_of(&self, cell: &Point) -> Pos2 {
+        let [left, top] = self.corner();
+        let [x, y] = self.camera.pixel_of(cell, self.size());
+        pos2(x as f32 + left as f32, y as f32 + top as f32) / self.scale
+    }
+
+    /// The same for its middle.
+    pub fn middle_of(&self, cell: &Point) -> Pos2 {
+        self.point_of(cell).lerp(self.point_of(&(cell + &Point::new(1, 1))), 0.5)
+    }
+
+    /// In points.
+    pub fn cell_width(&self) -> f32 {
+        self.camera.zoom().exp2() as f32 / self.scale
+    }
+
+    /// The corners of some cells on the screen, clockwise. On hexagons they make a parallelogram.
+    pub fn outline(&self, cells: &Rect) -> Vec<Pos2> {
+        if !self.camera.is_slanted {
+            let rect = self.screen_rect(cells);
+            return vec![rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()];
+        }
+        let (first, size) = (cells.first(), cells.size());
+        let offsets = [Point::default(), Point::new(size.x.clone(), 0), size.clone(), Point::new(0, size.y)];
+        offsets.iter().map(|offset| self.point_of(&(&first + offset))).collect()
+    }
+
+    pub fn shows(&self, cells: &Rect) -> bool {
+        let view = self.camera.view(self.size());
+        view.contains(&cells.first()) && view.contains(&cells.last())
+    }
+
+    /// Whether a cell is at least a pixel wide.
+    pub fn shows_single_cells(&self) -> bool {
+        self.camera.zoom() > -ZOOM_ROUNDING
+    }
+
+    /// The user pans or zooms.
+    pub fn steer(&mut self, change: impl FnOnce(&mut Camera, Size)) {
+        self.visits.nudge(&self.camera);
+        self.move_camera(change);
+    }
+
+    /// The user goes to another place at once.
+    pub fn jump(&mut self, change: impl FnOnce(&mut Camera, Size)) {
+        self.visits.leave(&self.camera);
+        self.move_camera(change);
+    }
+
+    pub fn revisit(&mut self, direction: Direction) {
+        if let Some(camera) = self.visits.go(direction, &self.camera) {
+            self.move_camera(|own, _| *own = camera);
+        }
+    }
+
+    pub fn bookmark(&self, name: String) -> Bookmark {
+        Bookmark {
+            name,
+            cell: self.cell(self.rect.center()),
+            zoom: self.camera.zoom() - f64::from(self.scale).log2(),
+        }
+    }
+
+    pub fn visit(&mut self, Bookmark { cell, zoom, .. }: Bookmark) {
+        let zoom = zoom + f64::from(self.scale).log2();
+        self.jump(|camera, size| {
+            camera.zoom_about(zoom, [0.0; 2], size);
+            camera.centre_on(&Rect::new(cell, 1u8, 1u8));
+        });
+    }
+
+    /// This ends fitting. Following goes on from the new place.
+    fn move_camera(&mut self, change: impl FnOnce(&mut Camera, Size)) {
+        let size = self.size();
+        change(&mut self.camera, size);
+        self.anchor = None;
+        self.fitted = None;
+        if !matches!(self.tracking, Tracking::Follow(_)) {
+            self.tracking = Tracking::Off;
+        }
+    }
+
+    /// For a script, which has its own idea of the view.
+    pub fn set_camera(&mut self, camera: Camera) {
+        self.wants_fit = false;
+        self.wanted_framing = None;
+        self.move_camera(|own, _| *own = camera);
+    }
+
+    /// Shows a workplace, and stays with it.
+    pub fn watch(&mut self, workplace: Rect, scout: Arc<Scout>) {
+        self.wants_fit = false;
+        self.fit(Some(workplace.clone()));
+        self.tracking = Tracking::Workplace(workplace);
+        self.scout = Some(scout);
+    }
+
+    pub fn centre_on(&mut self, cell: Point) {
+        self.jump(|camera, _| camera.centre_on(&Rect::new(cell, 1u8, 1u8)));
+    }
+
+    pub fn follow(&mut self, velocity: Velocity, from_generation: &BigUint) {
+        self.tracking = Tracking::Follow(velocity);
+        self.tracked_generation.clone_from(from_generation);
+        self.anchor = None;
+    }
+
+    /// The same cells have been given another generation, which is no move in time.
+    pub fn renumber(&mut self, generation: &BigUint) {
+        self.tracked_generation.clone_from(generation);
+        self.anchor = None;
+    }
+
+    /// Gives the view its place in the window. If the cells are held, as during a stroke, they keep theirs on the screen.
+    pub fn place(&mut self, rect: egui::Rect, is_held: bool) {
+        let middle = |view: &Self| [0, 1].map(|axis| (view.corner()[axis] + view.size()[axis] / 2) as f64);
+        let before = middle(self);
+        let has_changed = self.rect != rect;
+        self.rect = rect;
+        if !(has_changed && is_held) {
+            return;
+        }
+        let after = middle(self);
+        self.camera.pan([after[0] - before[0], after[1] - before[1]]);
+        self.anchor = None;
+        let size = self.size();
+        if let Some(fitted) = &mut self.fitted {
+            fitted.size = size;
+        }
+    }
+
+    pub fn set_zoom(&mut self, zoom: f64) {
+        self.steer(|camera, size| camera.zoom_about(zoom, size.map(|side| (side / 2) as f64), size));
+    }
+
+    /// Zooms by some doublings about the middle of the pixel under a point.
+    pub fn zoom_at(&mut self, point: Pos2, doublings: f64) {
+        let pixel = self.pixel(point).map(|at| at.floor() + 0.5);
+        self.steer(|camera, size| camera.zoom_about(camera.zoom() + doublings, pixel, size));
+    }
+
+    /// As [`Self::zoom_at`]. But from far out, where nobody can aim at a cell, zooming in draws the nearest one toward the
+    /// point if it is close, or if the view would otherwise lose it.
+    pub fn zoom_holding_on(&mut self, point: Pos2, doublings: f64, plane: &Plane) {
+        let may_hold = doublings > 0.0 && !self.shows_single_cells();
+        let nearest = may_hold.then(|| plane.cell_near(&self.cell(point))).flatten();
+        let held = nearest.map(|cell| (self.point_of(&cell) - point, cell));
+        let held = held.filter(|(offset, _)| self.rect.contains(point + *offset));
+        self.zoom_at(point, doublings);
+        if let Some((offset, cell)) = held
+            && (offset.length() <= HOLDING_REACH || !self.shows_any_of(plane))
+        {
+            self.drag(point + offset / doublings.exp2() as f32 - self.point_of(&cell));
+        }
+    }
+
+    /// It may also say so of cells that are just outside.
+    pub fn shows_any_of(&self, plane: &Plane) -> bool {
+        plane.touches(&self.camera.view(self.size()), (-self.camera.zoom()).max(0.0) as u32)
+    }
+
+    /// Drags the pattern by some points.
+    pub fn drag(&mut self, points: Vec2) {
+        let pixels = [points.x, points.y].map(|points| f64::from(-points * self.scale));
+        self.steer(|camera, _| camera.pan(pixels));
+    }
+
+    /// With nothing to fit, it shows the origin.
+    pub fn fit(&mut self, cells: Option<Rect>) {
+        let cells = cells.unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
+        self.camera = self.fitting(&cells);
+        self.anchor = None;
+        self.fitted = Some(Fitted { cells, size: self.size() });
+    }
+
+    fn fitting(&self, cells: &Rect) -> Camera {
+        let closest = (FIT_ZOOM + f64::from(self.scale).log2()).min(CLOSEST_ZOOM);
+        self.fitting_in(cells, self.size(), closest)
+    }
+
+    /// As [`Camera::fitting`], and slanted if the view is.
+    pub fn fitting_in(&self, cells: &Rect, size: Size, closest: f64) -> Camera {
+        // Slanted rows stick out to both sides.
+        let overhang = if self.camera.is_slanted { &cells.height / 4u8 } else { BigUint::ZERO };
+        let corner = &cells.first() - &Point::new(overhang.clone(), 0);
+        let covered = Rect::new(corner, &cells.width + overhang * 2u8, cells.height.clone());
+        let mut camera = Camera::fitting(&covered, size, closest);
+        camera.is_slanted = self.camera.is_slanted;
+        camera
+    }
+
+    /// Brings the view up to date with the canvas's size and the pattern.
+    pub fn track(&mut self, pattern: &Pattern) {
+        if self.wants_fit {
+            self.wants_fit = false;
+            self.fit(pattern.area_to_fit());
+        }
+        if let Some(script) = self.wanted_framing.take() {
+            self.frame_as(&script);
+            self.visits = Visits::default();
+        }
+        let size = self.size();
+        let outgrown = self.fitted.take_if(|fitted| fitted.size != size);
+        if let Some(Fitted { cells, .. }) = outgrown
+            && !matches!(self.tracking, Tracking::Follow(_))
+        {
+            self.fit(Some(cells));
+        }
+        let has_moved = self.tracked_generation != pattern.generation;
+        if has_moved || !matches!(self.tracking, Tracking::Body { .. }) {
+            self.escaped.clear();
+        }
+        match self.tracking.clone() {
+            Tracking::Off => self.anchor = None,
+            _ if !has_moved => {}
+            Tracking::Body { home } if pattern.rule.grid().is_none() => {
+                let Body { bounds, escaped } = Body::of(&pattern.plane, home.as_ref());
+                self.escaped = escaped;
+                self.fit_if_needed(bounds, BODY_SLACK_ZOOM);
+            }
+            Tracking::Fit | Tracking::Body { .. } => self.fit_if_needed(pattern.area_to_fit(), SLACK_ZOOM),
+            Tracking::Workplace(last_bounds) => self.keep_watching(&pattern.plane, &last_bounds),
+            Tracking::Follow(velocity) => self.keep_pace(&pattern.generation, &velocity),
+        }
+        self.tracked_generation.clone_from(&pattern.generation);
+    }
+
+    fn frame_as(&mut self, script: &ViewerScript) {
+        if let Some(points) = script.zoom {
+            self.set_zoom((points * f64::from(self.scale)).log2());
+        }
+        if script.offset != [None, None] {
+            let pixels = script.offset.map(|cells| cells.unwrap_or_default() * self.camera.zoom().exp2());
+            self.steer(|camera, _| camera.pan(pixels));
+        }
+    }
+
+    /// The view is left alone for as long as it serves, which is calmer than fitting every frame.
+    fn fit_if_needed(&mut self, cells: Option<Rect>, slack: f64) {
+        let Some(cells) = cells else { return };
+        let is_too_far_out = self.fitting(&cells).zoom() > self.camera.zoom() + slack;
+        if is_too_far_out || !self.shows(&cells) {
+            self.fit(Some(cells));
+        }
+    }
+
+    fn keep_watching(&mut self, plane: &Plane, last_bounds: &Rect) {
+        if let Some(bounds) = self.scout.as_ref().and_then(|scout| scout.look_again(plane, last_bounds)) {
+            self.fit_if_needed(Some(bounds.clone()), BODY_SLACK_ZOOM);
+            self.tracking = Tracking::Workplace(bounds);
+        }
+    }
+
+    fn keep_pace(&mut self, generation: &BigUint, Velocity { shift, period }: &Velocity) {
+        let anchor = self.anchor.get_or_insert_with(|| Anchor {
+            camera: self.camera.clone(),
+            generation: self.tracked_generation.clone(),
+        });
+        let elapsed = BigInt::from(generation.clone()) - BigInt::from(anchor.generation.clone());
+        self.camera = anchor.camera.clone();
+        self.camera.travel(shift, &elapsed, period);
+    }
+}

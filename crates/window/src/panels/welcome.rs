@@ -1,0 +1,177 @@
+//! What someone who has just arrived is shown: three keys, a few showpieces, and a hint on an empty grid.
+
+use egui::{
+    Align2, Context, FontId, Image, Rect, RichText, Sense, StrokeKind, TextureHandle, Ui, Vec2, WidgetInfo,
+    WidgetType, vec2,
+};
+use image::RgbaImage;
+use lightcone_core::control::Control;
+use lightcone_core::error::Result;
+use lightcone_core::options::Options;
+use lightcone_core::render::{Size, Style, picture};
+use lightcone_core::universe::Universe;
+use lightcone_documents::document::Source;
+use lightcone_documents::worker::Waker;
+use lightcone_patterns::Bundled;
+
+use crate::model::action::{Action, TabAction, WindowAction};
+use crate::model::background::Job;
+use crate::model::environment::Environment;
+use crate::model::intent::Intent;
+use crate::model::look;
+use crate::model::scene::{Pairing, Scene};
+
+/// In points. The pictures have two pixels to each.
+const PICTURE_SIZE: Vec2 = vec2(116.0, 64.0);
+const PICTURE_MEMORY: usize = 32 << 20;
+/// A canvas with less room than this shows only the keys.
+const ROOM_FOR_PICTURES: Vec2 = vec2(560.0, 400.0);
+
+struct Showpiece {
+    title: &'static str,
+    /// The bundled pattern that a click opens.
+    stem: &'static str,
+    /// At which it is pictured.
+    generation: u32,
+}
+
+/// The first is grown at a click. Its picture is of a shorter row, which looks the same and takes no time.
+const SHOWPIECES: [Showpiece; 4] = [
+    Showpiece { title: "A billion cells", stem: "row-of-2-20", generation: 256 },
+    Showpiece { title: "A puffer train", stem: "puffer-train", generation: 240 },
+    Showpiece { title: "A glider gun", stem: "gosper-glider-gun", generation: 60 },
+    Showpiece { title: "A Wireworld clock", stem: "wireworld-clock", generation: 0 },
+];
+const SHORT_ROW: &str = "512o!";
+
+fn pictures(style: Style, control: &Control) -> Result<Vec<RgbaImage>> {
+    let size: Size = [PICTURE_SIZE.x, PICTURE_SIZE.y].map(|side| 2 * side as usize);
+    let options = Options::default().limited_to(PICTURE_MEMORY, 1);
+    let picture_of = |(number, showpiece): (usize, &Showpiece)| {
+        let text = if number == 0 { SHORT_ROW } else { Bundled::named(showpiece.stem).text };
+        let mut universe = Universe::read(text.as_bytes(), &options, control)?;
+        universe.advance(showpiece.generation, control)?;
+        Ok(picture(&universe.file.pattern, size, None, &style))
+    };
+    SHOWPIECES.iter().enumerate().map(picture_of).collect()
+}
+
+pub struct Welcome {
+    wake: Waker,
+    /// The style that the pictures were asked for in.
+    style: Option<Style>,
+    job: Option<Job<Vec<RgbaImage>>>,
+    textures: Vec<TextureHandle>,
+}
+
+impl Welcome {
+    pub fn new(environment: &Environment) -> Self {
+        Self { wake: environment.wake.clone(), style: None, job: None, textures: Vec::new() }
+    }
+
+    fn update_pictures(&mut self, context: &Context, style: Style) {
+        if self.style.replace(style) != Some(style) {
+            self.job =
+                Some(Job::start("showpieces", self.wake.clone(), move |control| pictures(style, control)));
+        }
+        if let Some(outcome) = self.job.as_ref().and_then(Job::take_outcome) {
+            self.textures =
+                outcome.unwrap_or_default().iter().map(|picture| look::texture(context, picture)).collect();
+            self.job = None;
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, canvas: Rect) -> Option<Intent> {
+        let key = |action: TabAction, button: &str| scene.settings.keys.hint(action).unwrap_or(button.into());
+        let (play, hyperspeed) = (key(TabAction::Play, "Play"), key(TabAction::Hyperspeed, "The bolt"));
+        let hint = format!("{play} plays, {hyperspeed} is Hyperspeed, and the mouse draws.");
+        if (canvas.size() - ROOM_FOR_PICTURES).min_elem() < 0.0 {
+            ui.label(hint);
+            return None;
+        }
+        self.update_pictures(ui.ctx(), Style { coarseness: 0, grid_lines: false, ..scene.settings.style() });
+        let mut intent = None;
+        ui.vertical(|ui| {
+            ui.add_space(2.0);
+            ui.label(RichText::new(hint).strong());
+            ui.horizontal(|ui| {
+                for (number, showpiece) in SHOWPIECES.iter().enumerate() {
+                    if show_piece(ui, showpiece, self.textures.get(number)) {
+                        let source = Source::Bundled(Bundled::named(showpiece.stem));
+                        intent = Some(if number == 0 {
+                            WindowAction::Billion.into()
+                        } else {
+                            Intent::Open(source)
+                        });
+                    }
+                }
+            });
+        });
+        intent
+    }
+}
+
+/// Returns whether it has been clicked.
+fn show_piece(ui: &mut Ui, showpiece: &Showpiece, texture: Option<&TextureHandle>) -> bool {
+    let (rect, response) = ui.allocate_exact_size(PICTURE_SIZE + vec2(0.0, look::CONTROL), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, showpiece.title));
+    let place = Rect::from_min_size(rect.min, PICTURE_SIZE);
+    if let Some(texture) = texture {
+        Image::new(texture).corner_radius(look::CORNER).paint_at(ui, place);
+    }
+    let visuals = ui.visuals();
+    let edge = if response.hovered() { egui::Stroke::new(1.5, look::BLUE) } else { visuals.window_stroke };
+    ui.painter().rect_stroke(place, look::CORNER, edge, StrokeKind::Inside);
+    let font = FontId::proportional(look::COMPACT);
+    ui.painter().text(
+        place.center_bottom() + vec2(0.0, 3.0),
+        Align2::CENTER_TOP,
+        showpiece.title,
+        font,
+        visuals.text_color(),
+    );
+    response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
+}
+
+/// It is only painted, so that a drag over it draws.
+pub fn hint_at_empty_grid(context: &Context, scene: &Scene, canvas: Rect) {
+    let snapshot = scene.snapshot;
+    let is_blank = snapshot.pattern.plane.is_empty() && !snapshot.can_undo && snapshot.ghost.is_none();
+    if !is_blank || snapshot.selection.is_some() || scene.script.is_some() || scene.pairing != Pairing::Alone
+    {
+        return;
+    }
+    let keys = &scene.settings.keys;
+    let ways: [(Action, &str); 3] = [
+        (WindowAction::Paste.into(), "pastes"),
+        (WindowAction::Library.into(), "opens the library"),
+        (WindowAction::CommandPalette.into(), "finds anything"),
+    ];
+    let ways: Vec<String> = ways
+        .iter()
+        .filter_map(|(action, effect)| Some(format!("{} {effect}", keys.hint(*action)?)))
+        .collect();
+    let painter = context.layer_painter(egui::LayerId::background()).with_clip_rect(canvas);
+    let visuals = &context.style().visuals;
+    let title = painter.layout_no_wrap(
+        "Drag to draw some cells".into(),
+        look::bold(look::TITLE),
+        visuals.text_color(),
+    );
+    let width = canvas.width() - 4.0 * look::WIDE_GAP;
+    let rest = painter.layout(
+        ways.join("   ·   "),
+        FontId::proportional(look::BODY),
+        visuals.weak_text_color(),
+        width,
+    );
+    let title_place = Align2::CENTER_BOTTOM.anchor_size(canvas.center(), title.size());
+    let rest_place = Align2::CENTER_TOP.anchor_size(canvas.center() + vec2(0.0, look::GAP), rest.size());
+    painter.add(
+        look::floating(context)
+            .shadow(egui::Shadow::NONE)
+            .paint(title_place.union(rest_place).expand(look::INSET)),
+    );
+    painter.galley(title_place.min, title, visuals.text_color());
+    painter.galley(rest_place.min, rest, visuals.text_color());
+}

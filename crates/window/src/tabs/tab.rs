@@ -1,0 +1,409 @@
+//! What belongs to one tab, and the actions that need nothing else.
+
+use std::sync::Arc;
+
+use lightcone_core::analysis::{Body, Pursuit, Scout};
+use lightcone_core::editor::{Command, UndoGroup};
+use lightcone_core::formats::ViewerScript;
+use lightcone_core::geom::{Point, Rect};
+use lightcone_core::render::{Camera, TRAIL_FRAMES};
+use lightcone_core::tree::Plane;
+use lightcone_core::velocity::Velocity;
+use lightcone_documents::document::{DocumentId, Request, Scope, Snapshot, TakenCensus};
+use lightcone_documents::worker::{DocumentHandle, Playback};
+use lightcone_patterns::Bundled;
+use num_bigint::BigUint;
+use num_traits::One;
+
+use crate::canvas::pointer::Pointer;
+use crate::model::action::TabAction;
+use crate::model::annotations::Annotations;
+use crate::model::settings::RememberedTab;
+use crate::model::split::{MOST_VIEWS, Split};
+use crate::model::view::{Tracking, View, ZOOM_ROUNDING};
+use crate::panels::Scrubbing;
+
+/// How many pixels an arrow key moves the view.
+const PAN_STEP: f64 = 64.0;
+
+/// How things were when time first moved from the start. Reset goes back to this.
+#[derive(Clone)]
+struct Start {
+    step: BigUint,
+    camera: Camera,
+}
+
+/// How a tab shows and runs its document, for another tab to take over.
+pub struct Arrangement {
+    view: View,
+    split: Split,
+    playback: Playback,
+    start: Option<Start>,
+}
+
+pub struct Tab {
+    pub document: DocumentHandle,
+    /// What is on show. It may lag behind the messages that have been sent.
+    pub snapshot: Snapshot,
+    /// The active view.
+    pub view: View,
+    pub split: Split,
+    pub pointer: Pointer,
+    pub scrubbing: Option<Scrubbing>,
+    pub annotations: Annotations,
+    /// The frames that were on show before this one, oldest first, while the colours leave trails.
+    pub earlier: Vec<Plane>,
+    /// The bundled pattern that it began as.
+    pub bundled: Option<&'static Bundled>,
+    /// It has not been on show yet.
+    pub is_new: bool,
+    start: Option<Start>,
+}
+
+impl Tab {
+    pub fn new(document: DocumentHandle, snapshot: Snapshot) -> Self {
+        Self {
+            document,
+            snapshot,
+            view: View::default(),
+            split: Split::default(),
+            pointer: Pointer::default(),
+            scrubbing: None,
+            annotations: Annotations::default(),
+            earlier: Vec::new(),
+            bundled: None,
+            is_new: true,
+            start: None,
+        }
+    }
+
+    pub fn id(&self) -> DocumentId {
+        self.document.id()
+    }
+
+    pub fn arrangement(&self) -> Arrangement {
+        let mut playback = self.document.playback();
+        playback.pause();
+        playback.is_held = false;
+        Arrangement {
+            view: self.view.clone(),
+            split: self.split.clone(),
+            playback,
+            start: self.start.clone(),
+        }
+    }
+
+    pub fn arrange(&mut self, Arrangement { view, split, playback, start }: Arrangement) {
+        self.split = split;
+        self.view = view;
+        self.start = start;
+        self.document.steer(|own| *own = playback);
+    }
+
+    /// Saves a generation that has the effects of every edit.
+    pub fn save_all_edits(&mut self) {
+        if let Some(generation) = self.snapshot.last_edit_ahead() {
+            self.command(Command::GoTo(generation.clone()));
+        }
+        self.perform(TabAction::Save);
+    }
+
+    /// How the next start can open it again, if it can.
+    pub fn remembered(&self) -> Option<RememberedTab> {
+        let file = self.snapshot.path.clone().map(RememberedTab::File);
+        file.or_else(|| Some(RememberedTab::Bundled(self.bundled?.stem.into())))
+    }
+
+    /// Takes the view, the speed and the labels that LifeViewer's commands in the comments ask for.
+    pub fn obey_script(&mut self) {
+        let script = ViewerScript::of(&self.snapshot.comments);
+        self.document.steer(|playback| {
+            if let Some(rate) = script.steps_a_second {
+                playback.set_rate(rate);
+            }
+            if let Some(step) = script.step {
+                playback.set_step(step.into());
+            }
+        });
+        self.view.wanted_framing = Some(script.clone());
+        self.keep_to(script);
+    }
+
+    /// Takes the commands that hold for as long as they are in the comments.
+    fn keep_to(&mut self, script: ViewerScript) {
+        let generation = |count: u64| &self.snapshot.span.first + count;
+        self.document.steer(|playback| {
+            playback.stop_at = script.stop.map(generation);
+            playback.restart_at = script.restart.map(generation);
+        });
+        self.annotations.labels = script.labels;
+    }
+
+    pub fn update(&mut self, snapshot: Snapshot, leaves_trails: bool) {
+        let old = std::mem::replace(&mut self.snapshot, snapshot);
+        let new = &self.snapshot;
+        self.annotations.update(&old, new);
+        if old.revision != new.revision {
+            let grid = new.pattern.rule.grid();
+            self.view.wants_fit |= grid.is_some() && grid != old.pattern.rule.grid();
+        }
+        let is_renumbered = old.revision != new.revision && old.span.first != new.span.first;
+        if is_renumbered {
+            self.split.with_mut(&mut self.view).for_each(|view| view.renumber(&new.pattern.generation));
+        }
+        if self.document.playback().is_hyperspeed() && new.pattern.generation > old.pattern.generation {
+            self.annotations
+                .note_hyperspeed(&(&new.pattern.generation - &old.pattern.generation), &new.population);
+        }
+        if !leaves_trails || old.revision != new.revision || old.pattern.generation > new.pattern.generation {
+            self.earlier.clear();
+        } else if old.pattern.generation < new.pattern.generation {
+            self.earlier.push(old.pattern.plane);
+            self.earlier.drain(..self.earlier.len().saturating_sub(TRAIL_FRAMES));
+        }
+        if is_renumbered || !Arc::ptr_eq(&old.comments, &new.comments) {
+            self.keep_to(ViewerScript::of(&self.snapshot.comments));
+        }
+    }
+
+    /// Whether the user is in the middle of a drag.
+    pub fn is_in_use(&self) -> bool {
+        self.pointer.is_busy() || self.scrubbing.is_some()
+    }
+
+    /// Another tab is coming to the front.
+    pub fn hide(&mut self) {
+        self.pointer.leave();
+        self.scrubbing = None;
+        self.earlier.clear();
+        self.document.steer(|playback| {
+            playback.pause();
+            playback.is_held = false;
+        });
+    }
+
+    pub fn pause(&self) {
+        self.document.steer(Playback::pause);
+    }
+
+    pub fn pause_and_request(&self, request: impl Into<Request>) {
+        self.pause();
+        self.document.request(request);
+    }
+
+    /// Sends a command. One that moves in time pauses the run first.
+    pub fn apply(&mut self, command: Command, group: UndoGroup) {
+        if command.is_travel() || matches!(command, Command::Undo | Command::Redo) {
+            self.note_start();
+            self.pause();
+        }
+        if command.selects() {
+            self.annotations.identity = None;
+        }
+        if matches!(command, Command::Restart(_)) {
+            self.pause();
+            self.start = None;
+        }
+        self.document.request(Request::Do(command, group));
+    }
+
+    /// Sends a command that is an undo step of its own.
+    fn command(&mut self, command: Command) {
+        self.apply(command, UndoGroup::unique());
+    }
+
+    /// Time is about to move. If it is at the start, this is what Reset will bring back.
+    fn note_start(&mut self) {
+        let playback = self.document.playback();
+        let is_at_start = self.snapshot.pattern.generation == self.snapshot.span.first;
+        if is_at_start && self.document.is_idle() && !playback.is_playing() {
+            self.start = Some(Start { step: playback.step().clone(), camera: self.view.camera.clone() });
+        }
+    }
+
+    pub fn perform(&mut self, action: TabAction) {
+        use TabAction::*;
+        let playback = self.document.playback();
+        let zoom = self.view.camera.zoom();
+        match action {
+            Save => self.pause_and_request(Request::Save { accepted: Vec::new() }),
+            Undo => self.command(Command::Undo),
+            Redo => self.command(Command::Redo),
+            Cut => self.document.request(Request::Cut),
+            Copy => self.document.request(Request::Copy),
+            CopyForForum => self.document.request(Request::CopyForForum),
+            SelectAll => self.command(Command::SelectAll),
+            Deselect => self.command(Command::Select(None)),
+            Shrink => self.command(Command::ShrinkSelection),
+            ClearInside => self.command(Command::ClearInside),
+            ClearOutside => self.command(Command::ClearOutside),
+            ToggleHistory => self.command(Command::ToggleHistory),
+            ClearEnvelope => self.command(Command::ClearEnvelope),
+            ToggleMarks => self.command(Command::ToggleMarks),
+            WindBack => self.command(Command::WindBack),
+            BackOne if self.snapshot.ghost.is_some() => self.command(Command::WindBack),
+            Invert => self.command(Command::Invert),
+            AdvanceOutside => self.command(Command::AdvanceOutside),
+            AdvancePiece => self.command(Command::AdvancePiece),
+            Transform(orientation) => self.command(Command::Transform(orientation)),
+            Nudge(x, y) if self.snapshot.ghost.is_some() => {
+                self.pointer.nudge = &self.pointer.nudge + &Point::new(x, y)
+            }
+            Nudge(x, y) => self.command(Command::MoveSelection(Point::new(x, y))),
+
+            Play | Generation if playback.is_playing() => self.pause(),
+            Play => {
+                self.note_start();
+                self.document.steer(Playback::play);
+            }
+            Hyperspeed => self.toggle_hyperspeed(&playback),
+            Generation => self.command(Command::Advance(BigUint::one())),
+            Step => self.command(Command::Advance(playback.step().clone())),
+            BackOne => self.command(Command::Back(BigUint::one())),
+            BackStep => self.command(Command::Back(playback.step().clone())),
+            Reset => self.reset(),
+            MakeStart => self.command(Command::Restart(BigUint::ZERO)),
+            Faster => self.document.steer(Playback::faster),
+            Slower => self.document.steer(Playback::slower),
+
+            Fit => self.fit_all(&playback),
+            FitSelection if self.snapshot.selection.is_none() => {}
+            FitSelection => self.fit_to(self.snapshot.selection.clone()),
+            AutoFit if self.view.tracking == Tracking::Fit => self.view.tracking = Tracking::Off,
+            AutoFit => {
+                self.stop_following();
+                self.view.tracking = Tracking::Fit;
+                self.view.fit(self.snapshot.pattern.area_to_fit());
+            }
+            Follow if matches!(self.view.tracking, Tracking::Follow(_)) => self.stop_following(),
+            Follow => self.start_following(),
+            Origin => self.view.centre_on(Point::default()),
+            ZoomIn => self.zoom_to((zoom + ZOOM_ROUNDING).floor() + 1.0),
+            ZoomOut => self.view.set_zoom((zoom - ZOOM_ROUNDING).ceil() - 1.0),
+            CellSize(log2) => self.zoom_to(log2.into()),
+            Revisit(direction) => self.view.revisit(direction),
+            SplitView => self.split.add(self.view.clone()),
+            CloseView => self.split.close(self.split.active, &mut self.view),
+            OneView => self.split = Split::default(),
+            ShowAction => self.document.request(Request::FindWorkplaces),
+            Pan(x, y) => self.view.steer(|camera, _| camera.pan([x, y].map(|way| f64::from(way) * PAN_STEP))),
+            Identify => self.pause_and_request(Request::Identify),
+        }
+    }
+
+    fn zoom_to(&mut self, zoom: f64) {
+        let plane = &self.snapshot.pattern.plane;
+        if self.view.shows_single_cells() || plane.is_empty() {
+            self.view.set_zoom(zoom);
+        } else {
+            self.view.zoom_holding_on(self.view.rect.center(), zoom - self.view.camera.zoom(), plane);
+        }
+    }
+
+    pub fn views(&self) -> impl Iterator<Item = &View> {
+        self.split.with(&self.view)
+    }
+
+    /// Shows the whole pattern in the first view, and a workplace in each of the others.
+    pub fn show_workplaces(&mut self, workplaces: Vec<Rect>, scout: &Arc<Scout>) {
+        self.stop_following();
+        self.split = Split::default();
+        for workplace in workplaces.into_iter().take(MOST_VIEWS - 1) {
+            let mut view = self.view.clone();
+            view.watch(workplace, Arc::clone(scout));
+            self.split.add(view);
+        }
+        self.fit_to(self.snapshot.pattern.area_to_fit());
+        self.view.tracking = Tracking::Fit;
+    }
+
+    fn fit_all(&mut self, playback: &Playback) {
+        if matches!(self.view.tracking, Tracking::Body { .. }) && playback.is_playing() {
+            self.view.tracking = Tracking::Fit;
+        }
+        self.fit_to(self.snapshot.pattern.area_to_fit());
+    }
+
+    pub fn fit_to(&mut self, cells: Option<Rect>) {
+        if matches!(self.view.tracking, Tracking::Body { .. } | Tracking::Workplace(_)) {
+            self.view.tracking = Tracking::Off;
+        }
+        self.view.visits.leave(&self.view.camera);
+        self.view.fit(cells);
+    }
+
+    fn toggle_hyperspeed(&mut self, playback: &Playback) {
+        self.note_start();
+        if self.view.tracking == Tracking::Off && !playback.is_hyperspeed() {
+            let home = Body::of(&self.snapshot.pattern.plane, None).bounds;
+            // Someone who has zoomed in on a part is left there.
+            if home.as_ref().is_none_or(|home| self.view.shows(home)) {
+                self.view.tracking = Tracking::Body { home };
+            }
+        }
+        self.document.steer(Playback::toggle_hyperspeed);
+    }
+
+    fn reset(&mut self) {
+        self.pause_and_request(Command::Reset);
+        if let Some(Start { step, camera }) = self.start.clone() {
+            self.document.steer(|playback| playback.set_step(step));
+            self.stop_following();
+            // Among several views, the camera may have been another's.
+            if self.split.count() == 1 {
+                self.view.jump(|own, _| *own = camera);
+            }
+        }
+    }
+
+    /// Follows the spaceship that was last identified, or else asks what moves.
+    fn start_following(&mut self) {
+        let identified =
+            self.annotations.identity.as_ref().and_then(|identity| identity.verdict.behaviour.velocity());
+        // Among marks, only the worker can find where the live cells are.
+        let is_in_sight = self.snapshot.selection.is_some() || !self.snapshot.pattern.rule.has_marks();
+        let (Some(velocity), true) = (identified, is_in_sight) else {
+            // The run waits for the answer, so that the selection is still on what it holds.
+            self.document.steer(|playback| playback.is_held = true);
+            return self.document.request(Request::Pursue);
+        };
+        if let Some(subject) =
+            self.snapshot.selection.clone().or_else(|| self.snapshot.pattern.plane.bounds())
+        {
+            self.view.steer(|camera, _| camera.centre_on(&subject));
+        }
+        self.follow(velocity);
+    }
+
+    /// Keeps a census, and frames the ash if the whole pattern has become that.
+    pub fn show_census(&mut self, taken_census: TakenCensus) {
+        if taken_census.scope == Scope::Whole {
+            self.stop_following();
+            self.view.wants_fit = false;
+            self.fit_to(Body::of(&taken_census.census.pattern.plane, None).bounds);
+        }
+        self.annotations.taken_census = Some(taken_census);
+    }
+
+    pub fn pursue(&mut self, Pursuit { velocity, place, generation }: Pursuit) {
+        self.view.centre_on(&place + &velocity.between(&generation, &self.snapshot.pattern.generation));
+        self.follow(velocity);
+    }
+
+    pub fn follow(&mut self, velocity: Velocity) {
+        self.follow_from(velocity, &self.snapshot.pattern.generation.clone());
+    }
+
+    /// The view is where it should be at `generation`.
+    pub fn follow_from(&mut self, velocity: Velocity, generation: &BigUint) {
+        self.command(Command::Carry(Some(velocity.clone())));
+        self.view.follow(velocity, generation);
+    }
+
+    pub fn stop_following(&mut self) {
+        if matches!(self.view.tracking, Tracking::Follow(_)) {
+            self.command(Command::Carry(None));
+            self.view.tracking = Tracking::Off;
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Where the view goes during a run, its colours, and pictures of it.
+
+use image::AnimationDecoder;
+use image::codecs::gif::GifDecoder;
+use lightcone_core::geom::{Point, Rect};
+use lightcone_core::render::TRAIL_FRAMES;
+use lightcone_patterns::Bundled;
+
+use super::rig::{GLIDER, Rig};
+use crate::canvas::drawing::escape_marks;
+use crate::tabs::painter::Painter;
+
+fn bundled(stem: &str) -> Rig {
+    Rig::with_files(&[("a.rle", Bundled::named(stem).text)])
+}
+
+/// Starts Hyperspeed, and then goes as far as it would in ten seconds.
+fn hyperspeed(rig: &mut Rig) {
+    rig.press("H");
+    rig.run_steps(3);
+    rig.keys("Esc");
+    for log2 in [6, 8, 10, 12, 14, 20, 150] {
+        rig.answer("G", &format!("2^{log2}"));
+    }
+}
+
+fn shows_all(rig: &Rig) -> bool {
+    rig.front().view.shows(&rig.front().snapshot.pattern.plane.bounds().unwrap())
+}
+
+#[test]
+fn hyperspeed_frames_the_ash_and_marks_the_gliders_that_leave() {
+    let mut rig = bundled("r-pentomino");
+    hyperspeed(&mut rig);
+    let view = &rig.front().view;
+    let census = Rect::new(Point::new(-40, -12), 107u8, 49u8);
+    assert!(view.shows(&census) && view.screen_rect(&census).width() > view.rect.width() / 3.0);
+    let marks = escape_marks(view);
+    assert_eq!(marks.len(), 3, "its six gliders go three ways");
+    assert!(marks.iter().all(|(tip, _)| view.rect.contains(*tip) && !view.rect.shrink(10.0).contains(*tip)));
+    rig.keys("F");
+    assert!(shows_all(&rig));
+}
+
+#[test]
+fn hyperspeed_keeps_what_grows_and_a_lone_ship_in_view() {
+    for stem in ["gosper-glider-gun", "max", "glider"] {
+        let mut rig = bundled(stem);
+        hyperspeed(&mut rig);
+        assert!(shows_all(&rig), "{stem}");
+    }
+}
+
+fn colour_count(rig: &Rig) -> usize {
+    let mut pixels = vec![[0; 4]; 1200 * 780];
+    Painter::default().paint(rig.app().picture(), &mut pixels, [1200, 780]);
+    pixels.into_iter().collect::<std::collections::BTreeSet<_>>().len()
+}
+
+#[test]
+fn trails_show_motion_in_a_still_picture_and_keep_nothing_when_off() {
+    let mut rig = Rig::with_files(&[("a.rle", GLIDER)]);
+    rig.keys("Space Space");
+    assert!(rig.front().earlier.is_empty());
+    let plain = colour_count(&rig);
+    for label in ["View", "Colours", "Age and trails"] {
+        rig.click(label);
+    }
+    rig.keys(&["Space"; 9].join(" "));
+    assert_eq!(rig.front().earlier.len(), TRAIL_FRAMES);
+    assert!(colour_count(&rig) > plain + 4);
+    rig.keys("B");
+    assert!(rig.front().earlier.is_empty());
+}
+
+#[test]
+fn follow_holds_a_puffers_engine_and_says_so() {
+    let mut rig = bundled("puffer-train");
+    rig.keys("Shift+T");
+    assert!(rig.shows("c/2"));
+    rig.answer("G", "1e9");
+    let tab = rig.front();
+    let is_lit = |x: i32, y: i32| {
+        tab.snapshot.pattern.plane.state_at(&(&tab.view.cell(tab.view.rect.center()) + &Point::new(x, y)))
+            != 0
+    };
+    assert!((-10..10).any(|x| (-10..10).any(|y| is_lit(x, y))));
+    let bounds = tab.snapshot.pattern.plane.bounds().unwrap();
+    let in_view = tab.view.camera.view(tab.view.size());
+    assert!(in_view.overlaps(&bounds) && !in_view.contains(&bounds.centre()));
+    rig.keys("Shift+T");
+    assert!(!rig.shows("Following"));
+}
+
+#[test]
+fn a_typed_velocity_carries_the_view_and_the_selection() {
+    let mut rig = Rig::with_files(&[("a.rle", GLIDER)]);
+    rig.keys("Ctrl+A");
+    let place = rig.point_of(0, 0);
+    rig.answer("V", "c/4 south-east");
+    assert!(rig.shows("Following at (1,1)c/4"));
+    rig.answer("G", "4000");
+    assert_eq!(rig.point_of(1000, 1000), place);
+    assert_eq!(rig.front().snapshot.selection, Some(Rect::new(Point::new(1000, 1000), 3u8, 3u8)));
+}
+
+#[test]
+fn lifeviewers_commands_set_the_view_the_speed_and_the_labels() {
+    let script = "#C [[ THEME Book ZOOM 8 X 20 Y -10 GPS 50 STEP 4 STOP 6 LOOP 12 ]]\n#C [[ LABEL 1 -3 8 \"here\" ]]\n";
+    let mut rig = Rig::with_files(&[("a.rle", &format!("{script}{GLIDER}"))]);
+    let view = &rig.front().view;
+    assert_eq!((view.cell_width(), view.cell(view.rect.center())), (8.0, Point::new(21, -9)));
+    assert_eq!(rig.front().document.playback().rate(), 50);
+    assert!(rig.paints("here"));
+    rig.press("Enter");
+    rig.run_steps(5);
+    assert_eq!(rig.generation(), 6u8.into());
+    rig.press("Enter");
+    let generations = [(); 4].map(|()| {
+        rig.run_steps(1);
+        rig.generation()
+    });
+    assert_eq!(generations, [10u8, 12, 0, 4].map(Into::into));
+}
+
+fn export(rig: &mut Rig, kind: &str) -> Vec<image::Frame> {
+    rig.press("Ctrl+E");
+    rig.click(kind);
+    rig.press("Enter");
+    rig.submit(&rig.path("out").to_string_lossy());
+    rig.finish_jobs();
+    let file = std::io::Cursor::new(std::fs::read(rig.path("out.gif")).unwrap());
+    GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap()
+}
+
+#[test]
+fn a_selection_is_exported_as_one_period_in_its_own_shape() {
+    let mut rig = bundled("gosper-glider-gun");
+    rig.keys("F4");
+    rig.drag(&[rig.point_of(-1, -1), rig.point_of(37, 19)]);
+    rig.finish_jobs();
+    let frames = export(&mut rig, "GIF of one period");
+    let (width, height) = frames[0].buffer().dimensions();
+    assert_eq!((frames.len(), width * 21 / height), (30, 38));
+}
+
+#[test]
+fn a_gif_follows_what_the_view_does() {
+    let mut rig = Rig::with_files(&[("a.rle", GLIDER)]);
+    rig.resize(400.0, 500.0, 1.0);
+    rig.keys("L Shift+T");
+    let frames = export(&mut rig, "GIF");
+    assert!(frames[0].buffer() == frames[28].buffer() && frames[0].buffer() != frames[1].buffer());
+    assert_eq!(rig.cells(), naive::picture(naive::GLIDER));
+}

@@ -1,0 +1,151 @@
+//! Asking for patterns to be opened: at the start, and after it.
+
+use std::sync::Arc;
+
+use lightcone_core::formats::is_apgcode;
+use lightcone_core::soups::Link;
+use lightcone_documents::document::{
+    CancelPolicy, DocumentId, Message, Notice, RecoveryFile, Request, Source,
+};
+use lightcone_patterns::Bundled;
+
+use super::app::App;
+use crate::dialogs::questions::Recover;
+use crate::tabs::row::{Launch, Opening, Placement};
+use crate::tabs::tab::Tab;
+
+const FIRST_PATTERN: &str = "max";
+
+impl App {
+    /// Opens the patterns named on the command line, and offers what the last time left.
+    pub fn start(&mut self, sources: Vec<Source>) {
+        let is_bare = sources.is_empty();
+        self.greeting.last_tabs =
+            self.settings.tabs.iter().filter(|tab| tab.source().is_some()).cloned().collect();
+        if is_bare {
+            self.open(Source::Bundled(Bundled::named(FIRST_PATTERN)), Placement::Current);
+        }
+        self.open_all(sources);
+        self.greeting.shows_hint = is_bare;
+        self.greeting.offers_last_tabs = is_bare && !self.greeting.last_tabs.is_empty();
+        self.offer_recovery();
+    }
+
+    fn offer_recovery(&mut self) {
+        let Some(folder) = &self.environment.recovery_folder else { return };
+        let mut question = Recover::default();
+        for file in RecoveryFile::claim_abandoned(folder) {
+            match file.name() {
+                Ok(name) => question.files.push((name, Arc::new(file))),
+                Err(error) => {
+                    let text = format!(
+                        "Unsaved work was found, but {error}. It has been kept in {}.",
+                        folder.display()
+                    );
+                    self.notices.add(Notice::warning(text));
+                }
+            }
+        }
+        if !question.files.is_empty() {
+            self.dialogs.open(None, question);
+        }
+    }
+
+    pub fn open(&mut self, source: Source, placement: Placement) {
+        self.open_and_run(source, placement, Launch::Paused);
+    }
+
+    pub fn open_and_run(&mut self, source: Source, placement: Placement, launch: Launch) {
+        if let Some(run) = &self.script {
+            return self
+                .notices
+                .add(Notice::warning(format!("Nothing can be opened until {} has ended.", run.name)));
+        }
+        if self.take_if_rule(&source) {
+            return;
+        }
+        let front = self.tabs.front();
+        let like = front.id();
+        if placement == Placement::Current && front.snapshot.is_disposable {
+            // It is about to be taken over, so nobody will see the end of a long jump in it.
+            self.worker.cancel(|document, policy| document == like && policy == CancelPolicy::Freely);
+        }
+        let is_browsed = source.is_browsed();
+        if placement == Placement::Current && is_browsed {
+            self.worker.cancel(|document, _| self.tabs.is_browsing_to(document));
+        }
+        self.notices.drop_seen();
+        self.greeting.shows_hint = false;
+        if let Source::Soup(recipe, _) = source {
+            self.panels.lab.soup.set(recipe);
+        }
+        let bundled = if let Source::Bundled(pattern) = source { Some(pattern) } else { None };
+        let document = self.worker.new_document();
+        document.send(Message::Open { source, like: Some(like) });
+        self.tabs.expect(Opening { document, placement, bundled, is_browsed, launch });
+    }
+
+    /// A rule's file goes among the user's own, and becomes the front tab's rule. Returns whether the source is one.
+    pub fn take_if_rule(&mut self, source: &Source) -> bool {
+        match source.read_rule() {
+            Some(Ok(text)) => {
+                self.tabs.front().pause_and_request(Request::InstallRule { text, may_replace: false })
+            }
+            Some(Err(error)) => self.notices.add(Notice::error(error.to_string())),
+            None => return false,
+        }
+        true
+    }
+
+    /// An apgcode or a soup's id names no rule, so it takes the front tab's if that has two states.
+    pub fn open_text(&mut self, text: String) {
+        let rule = self.tabs.front().snapshot.pattern.rule.unbounded();
+        let lacks_rule =
+            is_apgcode(&text) || matches!(Link::parse(&text), Some(Link::Soup { rule: None, .. }));
+        let takes_rule = lacks_rule && rule.without_marks().states() == 2;
+        let source = Source::Clipboard(text.into());
+        let source = if takes_rule { Source::Overruled(Box::new(source), rule.to_string()) } else { source };
+        self.open(source, Placement::Current);
+    }
+
+    /// Gives each a tab, with the first in front.
+    pub fn open_all(&mut self, sources: Vec<Source>) {
+        for (i, source) in sources.into_iter().enumerate() {
+            self.open(source, if i == 0 { Placement::Current } else { Placement::Behind });
+        }
+    }
+
+    /// Opens those of the last time's tabs that are not open already.
+    pub fn reopen_last_tabs(&mut self) {
+        // The pattern that greets is about to be taken over, so it does not count as open.
+        let is_counted = |tab: &&Tab| !tab.snapshot.is_disposable || tab.id() != self.tabs.front().id();
+        let open: Vec<_> = self.tabs.all().iter().filter(is_counted).filter_map(Tab::remembered).collect();
+        let missing = self.greeting.last_tabs.drain(..).filter(|tab| !open.contains(tab));
+        let sources = missing.filter_map(|tab| tab.source()).collect();
+        self.greeting.offers_last_tabs = false;
+        self.open_all(sources);
+    }
+
+    pub fn duplicate(&mut self, original: DocumentId) {
+        let document = self.worker.new_document();
+        document.send(Message::Duplicate(original));
+        self.tabs.expect(Opening::paused(document, Placement::CopyOf(original)));
+    }
+
+    pub fn reopen_closed_tab(&mut self) {
+        let document = self.worker.new_document();
+        document.send(Message::Reopen);
+        self.tabs.expect(Opening::paused(document, Placement::NewTab));
+    }
+
+    /// The new tab takes the old one's place when it is ready, unless that has unsaved edits.
+    pub fn reload(&mut self, id: DocumentId) {
+        // It may be the answer to a question that came while leaving, and the user wants to see the file.
+        self.leaving.cancel();
+        let Some(tab) = self.tabs.get_mut(id) else { return };
+        tab.annotations.is_file_changed = false;
+        if let Some(path) = tab.snapshot.path.clone() {
+            self.open(Source::File(path), Placement::ReloadOf(id));
+        }
+    }
+}

@@ -1,0 +1,455 @@
+//! Carrying out what a key, a panel or a box asks for.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use lightcone_core::editor::Command;
+use lightcone_core::geom::pow2;
+use lightcone_core::golly;
+use lightcone_documents::document::{
+    CancelPolicy, Destination, DocumentId, Message, Notice, Output, Request, Source,
+};
+use lightcone_documents::script::Script;
+use lightcone_documents::worker::Playback;
+use lightcone_patterns::Bundled;
+
+use super::app::{App, ClipboardUse};
+use crate::dialogs::file_chooser::{Choice, FileDialog, Suggestion, can_be_listed, file_stem};
+use crate::dialogs::label::WriteLabel;
+use crate::dialogs::rule::SetRule;
+use crate::dialogs::{command_palette, entry, export, help, key_editor};
+use crate::lab::Page;
+use crate::lab::search_run::SearchRun;
+use crate::library::panel;
+use crate::model::action::{Action, Tool, WindowAction};
+use crate::model::intent::{Card, Intent};
+use crate::model::look;
+use crate::model::menus::Item;
+use crate::model::purpose::Purpose;
+use crate::model::scene::Pairing;
+use crate::model::sides::Side;
+use crate::scripts::menu::all_scripts;
+use crate::tabs::row::{Launch, Placement};
+
+/// This pattern has a billion cells after 2 to this power generations.
+const BILLION_PATTERN: &str = "row-of-2-20";
+const BILLION_LOG2: u32 = 19;
+
+impl App {
+    /// Does what an action does to the front tab.
+    pub fn perform(&mut self, action: Action) {
+        match action {
+            _ if self.script.is_some() && !Item::of(action).works_during_a_script => {}
+            Action::Tab(action) => self.tabs.front_mut().perform(action),
+            Action::Window(action) => self.perform_for_window(action),
+        }
+        self.context.request_repaint();
+    }
+
+    fn perform_for_window(&mut self, action: WindowAction) {
+        use WindowAction::*;
+        let front = self.tabs.front();
+        let id = front.id();
+        match action {
+            New => self.open(Source::Empty, Placement::Current),
+            Open => self.choose_file(id, Purpose::Open),
+            OpenPath => self.type_path(id, Purpose::Open),
+            OpenClipboard => self.wanted_clipboard = Some(ClipboardUse::Open),
+            Reload => self.reload(id),
+            Soup => {
+                let recipe = self.panels.lab.soup.any();
+                self.open(Source::Soup(recipe, None), Placement::Current);
+            }
+            NextSoup => {
+                let launch = Launch::As(front.document.playback().afresh());
+                let recipe = self.panels.lab.soup.next();
+                self.open_and_run(Source::Soup(recipe, None), Placement::Current, launch);
+            }
+            Lab => self.toggle_side(Side::Lab),
+            Census => {
+                front.pause_and_request(Request::Census);
+                self.choices.sides.open(Side::Lab);
+                self.panels.lab.page = Page::Census;
+            }
+            Search => self.toggle_search(),
+            Billion => {
+                let source = Source::Bundled(Bundled::named(BILLION_PATTERN));
+                self.open_and_run(source, Placement::Current, Launch::HyperspeedTo(pow2(BILLION_LOG2)));
+            }
+            Galaxy => match self.environment.galaxy() {
+                Some(path) => self.open(Source::LibraryFile(path), Placement::Current),
+                None => self.dialogs.open(None, help::MorePatterns),
+            },
+            MorePatterns => self.dialogs.open(None, help::MorePatterns),
+            SaveAs => self.choose_file(id, Purpose::Write(Output::Pattern)),
+            SavePath => self.type_path(id, Purpose::Write(Output::Pattern)),
+            Export => self.dialogs.open(
+                Some(id),
+                export::ExportPicture::new(
+                    &front.snapshot,
+                    &front.view,
+                    &front.earlier,
+                    front.document.playback().step(),
+                    &self.settings,
+                ),
+            ),
+            Info => self.toggle_side(Side::Info),
+            Memory => self.dialogs.open(None, entry::Memory::new(self.worker.usage().limit)),
+            Quit => self.quit(),
+
+            Paste => self.wanted_clipboard = Some(ClipboardUse::Request(id, Request::Paste)),
+            Tile => self.wanted_clipboard = Some(ClipboardUse::Request(id, Request::Tile)),
+            Find => self.wanted_clipboard = Some(ClipboardUse::Request(id, Request::Find)),
+            KeepStamp => self.dialogs.open(Some(id), entry::NameStamp::default()),
+            NextPasteMode => self.choices.paste_mode = self.choices.paste_mode.next(),
+            Preview => self.settings.previews = !self.settings.previews,
+            Snap => self.settings.snaps = !self.settings.snaps,
+            Use(tool) => {
+                self.choices.tool = tool;
+                self.choices.is_tool_lent = false;
+                if tool == Tool::Inspect {
+                    self.choices.sides.open(Side::Inspector);
+                }
+            }
+            NextPen(_) if front.snapshot.pattern.rule.states() == 2 => {}
+            NextPen(places) => {
+                let rule = &front.snapshot.pattern.rule;
+                let state = isize::from(self.choices.pen_under(rule)) + isize::from(places);
+                self.choices.pen = Some(state.rem_euclid(rule.states() as isize) as u8);
+            }
+            Rule => self.dialogs.open(Some(id), SetRule::new(&front.snapshot, &self.environment.options)),
+            Fill => self.dialogs.open(Some(id), entry::Fill::new(self.dialogs.last_density.as_deref())),
+            Stop => self.stop(),
+            GoTo => self.dialogs.open(Some(id), entry::GoTo(front.snapshot.pattern.generation.to_string())),
+            SetStep => {
+                self.dialogs.open(Some(id), entry::SetStep(front.document.playback().step().to_string()))
+            }
+            GoToCell => {
+                let middle = front.view.cell(front.view.rect.center());
+                self.dialogs.open(Some(id), entry::GoToCell(format!("{}, {}", middle.x, middle.y)));
+            }
+            FollowAt => self.dialogs.open(Some(id), entry::FollowAt::new(&front.view.tracking)),
+
+            AddBookmark => {
+                self.dialogs.open(Some(id), entry::NameBookmark(front.view.bookmark(String::new())))
+            }
+
+            Colour(colours) => self.settings.colours = colours,
+            GridLines => self.settings.grid_lines = !self.settings.grid_lines,
+            Icons => self.settings.icons = !self.settings.icons,
+            Hexagons => self.settings.hexagons = !self.settings.hexagons,
+            Shade(shading) => self.settings.shading = shading,
+            Coarseness(coarseness) => self.settings.coarseness = coarseness,
+            LightTheme => {
+                self.settings.light = !self.settings.light;
+                look::apply(&self.context, self.settings.light);
+            }
+            WheelPans => self.settings.wheel_pans = !self.settings.wheel_pans,
+
+            NewTab => self.open(Source::Empty, Placement::NewTab),
+            DuplicateTab => self.duplicate(id),
+            CloseTab => self.close(id),
+            SwitchTab(places) => {
+                self.notices.drop_seen();
+                self.tabs.switch(places.into());
+            }
+            MoveTab(places) => {
+                self.tabs.move_to(id, self.tabs.front_position().saturating_add_signed(places.into()))
+            }
+            ReopenClosedTab => self.reopen_closed_tab(),
+            ReopenTabs => self.reopen_last_tabs(),
+            SideBySide if self.tabs.pairing() == Pairing::Alone => self.tabs.set_pairing(Pairing::SideBySide),
+            SideBySide => self.tabs.set_pairing(Pairing::Alone),
+            LockTabs if self.tabs.pairing() == Pairing::Locked => self.tabs.set_pairing(Pairing::SideBySide),
+            LockTabs => self.tabs.set_pairing(Pairing::Locked),
+
+            Library => {
+                self.toggle_side(Side::Library);
+                self.panels.library.begin_search();
+            }
+            Plots => self.choices.shows_plots = !self.choices.shows_plots,
+            Inspector => self.toggle_inspector(),
+            RunScript => self.choose_file(id, Purpose::Script),
+            RunClipboard => self.wanted_clipboard = Some(ClipboardUse::Run),
+            RunAgain => self.run_script_again(),
+            ChooseScriptsFolder => self.choose_file(id, Purpose::ScriptsFolder),
+            ChooseGollyFolder => self.choose_file(id, Purpose::GollyFolder),
+            ScriptKeys => self.open_script_keys(),
+            CommandPalette => {
+                let scripts = all_scripts(&self.settings, &self.environment);
+                self.dialogs.open(
+                    None,
+                    command_palette::CommandPalette::new(&front.snapshot, &self.settings, scripts),
+                );
+            }
+            Help => self.dialogs.open(None, help::Help),
+            ChangeKeys => self.dialogs.open(None, key_editor::KeyEditor::default()),
+        }
+    }
+
+    /// Does what a panel or a box wants, for the tab that it was showing.
+    pub fn carry_out(&mut self, id: DocumentId, intent: Intent) {
+        let Some(tab) = self.tabs.get_mut(id) else { return };
+        match intent {
+            _ if self.script.is_some() && !intent.works_during_a_script() => {}
+            Intent::Perform(Action::Tab(action)) => tab.perform(action),
+            Intent::Perform(action) => self.perform(action),
+            Intent::Do(command, group) => tab.apply(command, group),
+            Intent::Request(request) => tab.pause_and_request(request),
+            Intent::Hold(is_held) => tab.document.steer(|playback| playback.is_held = is_held),
+            Intent::SetStep(step) => tab.document.steer(|playback| playback.set_step(step)),
+            Intent::Fill { density, typed } => {
+                tab.document.request(Command::RandomFill { density, seed: fastrand::u64(..) });
+                self.dialogs.last_density = Some(typed);
+            }
+            Intent::Follow(velocity) => tab.follow(velocity),
+            Intent::FollowFrom(velocity, generation) => {
+                tab.follow_from(velocity, &generation);
+                tab.document.steer(Playback::play);
+            }
+            Intent::CentreOn(cell) => tab.view.centre_on(cell),
+            Intent::FitTo(cells) => {
+                tab.stop_following();
+                tab.fit_to(Some(cells));
+            }
+            Intent::Visit(bookmark) => {
+                tab.stop_following();
+                tab.view.visit(bookmark);
+            }
+            Intent::CloseView(number) => tab.split.close(number, &mut tab.view),
+            Intent::Dismiss(Card::Settled) => tab.annotations.seems_settled = false,
+            Intent::Measure(ends) => tab.annotations.measurement.ruler = Some(ends),
+            Intent::PickShip(ship) => tab.annotations.measurement.pick(ship),
+            Intent::WriteLabel(number, label) => self.dialogs.open(Some(id), WriteLabel::new(number, label)),
+            Intent::KeepStamp(name) => self.keep_stamp(id, name),
+            Intent::ShowSide(side) => self.choices.sides.open(side),
+            Intent::Notify(notice) => self.notices.add(notice),
+            Intent::Dismiss(Card::Notice(text)) => self.notices.dismiss(&text),
+            Intent::Dismiss(Card::Verdict) => tab.annotations.identity = None,
+            Intent::Dismiss(Card::Found) => tab.annotations.finding = None,
+            Intent::Dismiss(Card::RuleOffer) => tab.annotations.offered_rule = None,
+            Intent::Dismiss(Card::ChangedFile) => tab.annotations.is_file_changed = false,
+            Intent::Dismiss(Card::Welcome) => self.greeting.shows_hint = false,
+            Intent::Dismiss(Card::LastTabs) => self.greeting.offers_last_tabs = false,
+
+            Intent::Open(source) => self.open(source, Placement::Current),
+            Intent::OpenInNewTab(source) => self.open(source, Placement::NewTab),
+            Intent::Recover(files) => self.open_all(files.into_iter().map(Source::Recovery).collect()),
+            Intent::ChooseFile(purpose) => self.choose_file(id, purpose),
+            Intent::FileChosen(purpose, destination) => self.use_file(id, purpose, destination),
+            Intent::RemoveFolder(folder) => self.settings.folders.retain(|known| *known != folder),
+
+            Intent::ShowTab(tab) => {
+                self.notices.drop_seen();
+                self.tabs.show(tab);
+            }
+            Intent::MoveTab { tab, position } => self.tabs.move_to(tab, position),
+            Intent::DuplicateTab(tab) => self.duplicate(tab),
+            Intent::CloseTab(tab) => self.close(tab),
+            Intent::SaveAllEdits => tab.save_all_edits(),
+            Intent::Discard(consents) => self.leaving.discard(consents),
+            Intent::FinishExport => self.leaving.wait_for_export(id),
+            Intent::StopExport => {
+                self.worker.cancel(|document, policy| document == id && policy == CancelPolicy::AfterAsking);
+                self.leaving.wait_for_export(id);
+            }
+            Intent::Cancel if self.script.is_some() => self.stop(),
+            Intent::Cancel => self.leaving.cancel(),
+
+            Intent::RunScript(script) => self.run_script(script),
+            Intent::Answer(answer) => self.worker.answer_script(answer),
+            Intent::ScriptEvent(event) => self.worker.send_event(event),
+            Intent::BindScript(key, Some(script)) => _ = self.settings.script_keys.insert(key, script),
+            Intent::BindScript(key, None) => _ = self.settings.script_keys.remove(&key),
+
+            Intent::SetPen(state) => {
+                self.choices.pen = Some(state);
+                self.choices.is_tool_lent = false;
+                self.choices.tool = Tool::Draw;
+            }
+            Intent::SetPasteMode(mode) => self.choices.paste_mode = mode,
+            Intent::SetMemory(bytes) => {
+                self.settings.memory = bytes;
+                tab.document.send(Message::SetMemory(bytes.unwrap_or(self.environment.options.memory)));
+            }
+            Intent::SetKeymap(keys) => self.settings.keys = keys,
+        }
+        self.context.request_repaint();
+    }
+
+    /// Stops the first of these that there is: a run or a job, a paste, the cards.
+    fn stop(&mut self) {
+        self.leaving.cancel();
+        let front = self.tabs.front_mut();
+        let was_playing = front.document.playback().is_playing();
+        front.document.steer(Playback::stop);
+        if self.worker.stop() || was_playing {
+            return;
+        }
+        if front.snapshot.ghost.is_some() {
+            front.document.request(Command::DropGhost);
+        } else {
+            front.annotations.dismiss();
+            self.notices.clear();
+        }
+    }
+
+    fn close(&mut self, id: DocumentId) {
+        let Some(tab) = self.tabs.get(id) else { return };
+        tab.pause();
+        self.worker.cancel(|document, policy| document == id && policy == CancelPolicy::Freely);
+        self.file_dialog = None;
+        self.leaving.close(id);
+    }
+
+    fn quit(&mut self) {
+        self.tabs.front().pause();
+        self.worker.cancel(|_, policy| policy == CancelPolicy::Freely);
+        self.file_dialog = None;
+        self.dialogs.close_all();
+        self.leaving.quit();
+    }
+
+    fn keep_stamp(&mut self, id: DocumentId, name: String) {
+        let Some(folder) = &self.environment.stamps_folder else {
+            return self.notices.add(Notice::error("There is no home folder to keep stamps in."));
+        };
+        let destination =
+            Destination { path: folder.join(format!("{}.rle", file_stem(&name))), may_replace: false };
+        self.carry_out(id, Intent::Request(Request::Write(Output::Stamp(name), destination)));
+    }
+
+    fn toggle_search(&mut self) {
+        self.choices.sides.open(Side::Lab);
+        self.panels.lab.page = Page::Search;
+        let page = &mut self.panels.lab.search;
+        if let Some(running) = &page.running {
+            return running.job.control.cancel();
+        }
+        match page.choose_search(&self.tabs.front().snapshot.pattern.rule) {
+            Ok((search, file)) => {
+                let mut options = self.environment.options.clone();
+                options.memory = self.worker.usage().limit;
+                page.running =
+                    Some(SearchRun::start(search, file, options, Arc::clone(&self.environment.wake)));
+            }
+            Err(error) => self.notices.add(Notice::error(format!("Could not search: {error}"))),
+        }
+    }
+
+    fn toggle_side(&mut self, side: Side) {
+        self.choices.sides.toggle(side, self.context.content_rect().width());
+    }
+
+    fn toggle_inspector(&mut self) {
+        self.toggle_side(Side::Inspector);
+        if self.choices.shows_inspector() {
+            self.choices.tool = Tool::Inspect;
+        } else if self.choices.tool == Tool::Inspect {
+            self.choices.tool = Tool::Draw;
+        }
+    }
+
+    /// The shell's answer when the clipboard is wanted.
+    pub fn take_clipboard(&mut self, text: Option<String>) {
+        let text = text.filter(|text| !text.trim().is_empty());
+        match (self.wanted_clipboard.take(), text) {
+            (Some(ClipboardUse::Open), Some(text)) => self.open_text(text),
+            (Some(ClipboardUse::Run), Some(text)) => self.run_script(Script::pasted(&text)),
+            (Some(ClipboardUse::Answer), text) => self.worker.answer_script(text),
+            (Some(ClipboardUse::Open | ClipboardUse::Run), None) => {
+                self.notices.add(Notice::error("The clipboard holds no text."))
+            }
+            (Some(ClipboardUse::Request(id, request)), text) => match request(text) {
+                Request::Paste(Some(text)) if self.take_if_rule(&Source::Clipboard(text.as_str().into())) => {
+                }
+                request => self.carry_out(id, Intent::Request(request)),
+            },
+            (None, _) => {}
+        }
+    }
+
+    /// Pauses a tab, and says where a file for it might go.
+    fn suggest(&self, id: DocumentId, purpose: &Purpose) -> Option<Suggestion> {
+        let tab = self.tabs.get(id)?;
+        tab.pause();
+        Some(Suggestion::new(purpose, &tab.snapshot, &self.settings))
+    }
+
+    fn type_path(&mut self, id: DocumentId, purpose: Purpose) {
+        let Some(Suggestion { folder, name }) = self.suggest(id, &purpose) else { return };
+        let text = folder.join(name).to_string_lossy().into();
+        self.dialogs.open(Some(id), entry::TypePath { purpose, text });
+    }
+
+    pub fn choose_file(&mut self, id: DocumentId, purpose: Purpose) {
+        if !self.environment.has_file_dialog {
+            self.type_path(id, purpose);
+        } else if self.file_dialog.is_none()
+            && let Some(suggestion) = self.suggest(id, &purpose)
+        {
+            let owner = self.dialog_owner.upgrade();
+            let wake = Arc::clone(&self.environment.wake);
+            self.file_dialog = Some(FileDialog::open(id, purpose, suggestion, owner.as_deref(), wake));
+        }
+    }
+
+    /// Acts on the desktop's file dialog, if it has ended.
+    pub fn take_chosen_file(&mut self) {
+        let Some(choice) = self.file_dialog.as_ref().and_then(FileDialog::choice) else { return };
+        let Some(FileDialog { document, purpose, .. }) = self.file_dialog.take() else { return };
+        match choice {
+            Choice::Path(path) => self.use_file(document, purpose, Destination { path, may_replace: true }),
+            Choice::NoDialog => self.type_path(document, purpose),
+            Choice::Cancelled if matches!(purpose, Purpose::ForScript { .. }) => {
+                self.worker.answer_script(None)
+            }
+            Choice::Cancelled => self.leaving.cancel(),
+        }
+    }
+
+    fn use_file(&mut self, id: DocumentId, purpose: Purpose, mut destination: Destination) {
+        destination.path = std::path::absolute(&destination.path).unwrap_or(destination.path);
+        if let Some(extension) = purpose.extension()
+            && destination.path.extension().is_none()
+        {
+            destination.path.set_extension(extension);
+            // It is no longer the file that the user may have been asked about.
+            destination.may_replace = false;
+        }
+        let request = match purpose {
+            Purpose::Open => return self.open(Source::File(destination.path), Placement::Current),
+            Purpose::Folder | Purpose::Zip => return self.add_folder(destination.path),
+            Purpose::Script => return self.run_script(Script::File(destination.path)),
+            Purpose::ScriptsFolder => return self.settings.scripts_folder = Some(destination.path),
+            Purpose::GollyFolder => return self.choose_golly(destination.path),
+            Purpose::ForScript { .. } => {
+                return self.worker.answer_script(Some(destination.path.to_string_lossy().into()));
+            }
+            Purpose::Write(output) => Request::Write(output, destination),
+        };
+        self.carry_out(id, Intent::Request(request));
+    }
+
+    fn choose_golly(&mut self, folder: PathBuf) {
+        if !["Patterns", "Rules", "Scripts"].iter().any(|part| folder.join(part).is_dir()) {
+            let text = format!(
+                "{} is not Golly's folder, which has Patterns, Rules and Scripts in it.",
+                folder.display()
+            );
+            return self.notices.add(Notice::error(text));
+        }
+        self.environment.options.golly = golly::folder(Some(&folder));
+        self.settings.golly_folder = Some(folder);
+        self.panels.library = panel::Library::new(&self.environment);
+        self.send_folders();
+    }
+
+    fn add_folder(&mut self, folder: PathBuf) {
+        if !can_be_listed(&folder) {
+            self.notices.add(Notice::error(format!("{} is neither a folder nor a zip.", folder.display())));
+        } else if !self.settings.folders.contains(&folder) {
+            self.settings.folders.push(folder);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The panels that fold away at the sides, in their columns.
+
+use egui::{Context, SidePanel, Ui};
+use lightcone_core::objects::Namer;
+use lightcone_core::rule::Rule;
+use lightcone_documents::document::DocumentId;
+
+use crate::canvas::minimap::Minimaps;
+use crate::library::panel;
+use crate::model::annotations::Annotations;
+use crate::model::environment::Environment;
+use crate::model::intent::Intent;
+use crate::model::scene::Scene;
+use crate::model::sides::{Column, Side};
+use crate::model::view::View;
+use crate::panels::welcome::Welcome;
+use crate::panels::{info, plots};
+use crate::{inspector, lab};
+
+const SIDE_WIDTH: f32 = 300.0;
+
+/// The panels that remember something from one frame to the next.
+pub struct Panels {
+    pub library: panel::Library,
+    info: info::Info,
+    pub inspector: inspector::Inspector,
+    pub plots: plots::Plots,
+    pub lab: lab::Lab,
+    pub namer: Namer,
+    pub minimaps: Minimaps,
+    pub welcome: Welcome,
+}
+
+impl Panels {
+    pub fn new(environment: &Environment) -> Self {
+        Self {
+            library: panel::Library::new(environment),
+            info: info::Info::default(),
+            inspector: inspector::Inspector::default(),
+            plots: plots::Plots::default(),
+            lab: lab::Lab::new(environment),
+            namer: Namer::new(&Rule::default()),
+            minimaps: Minimaps::default(),
+            welcome: Welcome::new(environment),
+        }
+    }
+
+    pub fn show_sides(
+        &mut self,
+        context: &Context,
+        scene: &Scene,
+        document: DocumentId,
+        view: &View,
+        annotations: &Annotations,
+    ) -> Vec<Intent> {
+        let columns = scene.choices.sides.columns(context.content_rect().width());
+        if !columns.iter().any(|column| column.front == Side::Library) {
+            self.library.hide();
+        }
+        self.inspector.begin_frame(scene, document);
+        let mut intents = Vec::from_iter(self.lab.search.take_failure());
+        for column in columns {
+            let panel = if column.is_left { SidePanel::left("left") } else { SidePanel::right("right") };
+            panel.exact_width(SIDE_WIDTH).resizable(false).show(context, |ui| {
+                ui.add_space(6.0);
+                intents.extend(choose_front(ui, &column));
+                ui.push_id(column.front.title(), |ui| match column.front {
+                    Side::Library => intents.extend(self.library.show(ui, scene)),
+                    Side::Info => intents.extend(self.info.show(ui, scene, document)),
+                    Side::Inspector => intents.extend(self.inspector.show(ui, scene, view)),
+                    Side::Lab => intents.extend(self.lab.show(
+                        ui,
+                        scene,
+                        annotations.taken_census.as_ref(),
+                        annotations.identity.as_ref(),
+                    )),
+                });
+            });
+        }
+        intents
+    }
+}
+
+/// The headings of the panels that share a column.
+fn choose_front(ui: &mut Ui, column: &Column) -> Option<Intent> {
+    if column.panels.len() == 1 {
+        return None;
+    }
+    let mut chosen = None;
+    ui.horizontal(|ui| {
+        for &side in &column.panels {
+            if ui.selectable_label(side == column.front, side.title()).clicked() {
+                chosen = Some(Intent::ShowSide(side));
+            }
+        }
+    });
+    ui.separator();
+    chosen
+}
