@@ -23,14 +23,12 @@ macro_rules! bundle {
 }
 
 pub const BUNDLED: &[Bundled] = bundle! {
-    "Showpieces": "row-of-2-20" "max" "wedge";
-    "Still lifes": "block" "beehive" "loaf";
-    "Parts": "snark" "bumper" "bouncer" "buckaroo" "rectifier" "splitter" "colour-changer"
-        "eater" "eater-2" "eater-5" "syringe" "fx77" "f117" "r64" "r190" "l112" "l156" "nw31";
-    "Oscillators": "blinker" "toad" "beacon" "pulsar" "figure-eight" "koks-galaxy" "tumbler"
-        "pentadecathlon" "queen-bee-shuttle" "twin-bees-shuttle" "snark-loop";
+    "Showpieces": "pinwheel" "row-of-2-20" "max" "wedge";
     "Spaceships": "glider" "lightweight-spaceship" "middleweight-spaceship" "heavyweight-spaceship"
         "schick-engine" "weekender" "loafer" "copperhead" "sir-robin";
+    "Oscillators": "blinker" "toad" "beacon" "pulsar" "figure-eight" "koks-galaxy" "tumbler"
+        "pentadecathlon" "queen-bee-shuttle" "twin-bees-shuttle" "snark-loop";
+    "Still lifes": "block" "beehive" "loaf";
     "Guns": "gosper-glider-gun" "simkin-glider-gun";
     "Methuselahs": "r-pentomino" "b-heptomino" "diehard" "acorn" "rabbits";
     "Puffers and growth": "puffer-train" "blinker-puffer" "space-rake" "noahs-ark"
@@ -38,12 +36,20 @@ pub const BUNDLED: &[Bundled] = bundle! {
     "Other rules": "highlife-replicator" "glider-on-a-torus" "rule-90" "hexagonal-glider" "bug";
     "More states": "wireworld-clock" "langtons-ant" "brians-brain" "star-wars" "r-pentomino-history"
         "two-colours" "fenced-soup" "von-neumann-pulser";
+    "Parts": "snark" "bumper" "bouncer" "buckaroo" "rectifier" "splitter" "colour-changer"
+        "eater" "eater-2" "eater-5" "syringe" "fx77" "f117" "r64" "r190" "l112" "l156" "nw31";
 };
 
 impl Bundled {
     /// The pattern in the file with this stem, which must be one of them.
     pub fn named(stem: &str) -> &'static Self {
         BUNDLED.iter().find(|pattern| pattern.stem == stem).expect("the pattern is bundled")
+    }
+
+    /// Its remarks as one paragraph, less LifeViewer's commands.
+    pub fn description(&self) -> String {
+        let remarks = self.text.lines().filter_map(|line| line.strip_prefix("#C "));
+        remarks.filter(|remark| !remark.starts_with("[[")).collect::<Vec<_>>().join(" ")
     }
 
     /// The name to show, from the `#N` line that each file starts with.

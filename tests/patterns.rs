@@ -1,5 +1,6 @@
 //! Each bundled pattern does what it is known to do.
 
+use std::collections::BTreeSet;
 use std::process::Command;
 
 use lightcone::{BigUint, Control, Options, Universe};
@@ -9,6 +10,7 @@ use lightcone_patterns::BUNDLED;
 const VERDICTS: &[(&str, &str)] = &[
     // It settles only after millions of generations.
     ("row-of-2-20", "unknown"),
+    ("pinwheel", "unknown"),
     ("max", "unknown"),
     ("wedge", "unknown"),
     ("block", "still-life period=1 dx=0 dy=0 since=0"),
@@ -82,10 +84,10 @@ fn identify(stem: &str, max_generations: &str) -> String {
 
 #[test]
 fn every_pattern_gets_its_known_verdict() {
-    // The parts are checked against their descriptions, in `src/circuits/kit_tests.rs`.
+    // The parts are checked against their descriptions, in `crates/core/tests/core/kit.rs`.
     let others = BUNDLED.iter().filter(|pattern| pattern.group != "Parts");
-    let bundled: Vec<&str> = others.map(|pattern| pattern.stem).collect();
-    let listed: Vec<&str> = VERDICTS.iter().map(|(stem, _)| *stem).collect();
+    let bundled: BTreeSet<&str> = others.map(|pattern| pattern.stem).collect();
+    let listed: BTreeSet<&str> = VERDICTS.iter().map(|(stem, _)| *stem).collect();
     assert_eq!(bundled, listed);
     let files = std::fs::read_dir("patterns").unwrap().map(|entry| entry.unwrap().file_name());
     let pattern_files = files.filter(|name| name != "Cargo.toml" && name != "lib.rs");

@@ -439,3 +439,18 @@ fn python_workers_may_print_and_import_golly() {
     assert_eq!(folder.run(&folder.write("a.py", script), &[]).stdout, "10\n10\n");
     assert!(folder.run(&folder.write("b.py", "print 'old'"), &[]).stderr.contains("for Python 2"));
 }
+
+#[test]
+fn the_bundled_pinwheel_is_what_its_script_builds() {
+    let folder = tempfile::tempdir().unwrap();
+    let built = folder.path().join("built.rle");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_lightcone"));
+    assert!(
+        command.args(["script", "scripts/pinwheel.lua", "--output"]).arg(&built).status().unwrap().success()
+    );
+    let cells_of = |text: &str| text.lines().filter(|line| !line.starts_with('#')).collect::<String>();
+    assert_eq!(
+        cells_of(&std::fs::read_to_string(built).unwrap()),
+        cells_of(include_str!("../patterns/pinwheel.rle"))
+    );
+}

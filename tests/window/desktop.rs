@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use lightcone::{Control, Options, Universe};
 
 const WAYLAND_SOCKET: &str = "wayland-test";
-/// The colour of a live cell.
-const LIVE: [u8; 3] = [240, 250, 255];
+/// The colours of a cell that has been alive for a while, and of one that has just been born.
+const LIVE: [[u8; 3]; 2] = [[46, 184, 206], [255, 226, 122]];
 
 /// A process that ends with the test.
 struct Owned(Child);
@@ -32,6 +32,8 @@ pub struct Desktop {
     pub window: String,
     pub home: tempfile::TempDir,
     pub scale: &'static str,
+    /// The address of the session bus.
+    pub bus: String,
 }
 
 /// The limit only turns a hang into a failure.
@@ -70,9 +72,27 @@ impl Desktop {
             window: String::new(),
             home: tempfile::tempdir().unwrap(),
             scale: "1",
+            bus: "disabled:".into(),
         };
         until("the window manager", || desktop.output("xdotool", "get_num_desktops"));
         desktop
+    }
+
+    /// Starts a session bus of the test's own, with assistive technology switched on. It lasts as long as the result does.
+    pub fn start_accessibility_bus(&mut self) -> impl Drop + use<> {
+        let mut daemon = self.command("dbus-daemon");
+        daemon
+            .args(["--session", "--nofork", "--print-address"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut daemon = Owned(daemon.env("GSETTINGS_BACKEND", "memory").spawn().expect("dbus is installed"));
+        self.bus = BufReader::new(daemon.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        for switch in ["IsEnabled", "ScreenReaderEnabled"] {
+            let set = "--session --print-reply --dest=org.a11y.Bus /org/a11y/bus org.freedesktop.DBus.Properties.Set";
+            let arguments = format!("{set} string:org.a11y.Status string:{switch} variant:boolean:true");
+            self.output("dbus-send", &arguments).expect("at-spi2-core is installed");
+        }
+        daemon
     }
 
     pub fn command(&self, program: &str) -> Command {
@@ -82,7 +102,7 @@ impl Desktop {
             ["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"]
                 .map(|name| (name, self.home.path())),
         );
-        command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env("WINIT_X11_SCALE_FACTOR", self.scale);
+        command.env("DBUS_SESSION_BUS_ADDRESS", &self.bus).env("WINIT_X11_SCALE_FACTOR", self.scale);
         command
     }
 
@@ -103,7 +123,7 @@ impl Desktop {
     pub fn start(&mut self, text: &str) {
         self.program = None;
         std::fs::write(self.file("start.rle"), text).unwrap();
-        // With no PATH there is no zenity, so a path is always typed.
+        // With no PATH there is no zenity, so the window's own browser is used.
         self.program = Some(Owned(
             self.command(env!("CARGO_BIN_EXE_lightcone")).arg("start.rle").env("PATH", "").spawn().unwrap(),
         ));
@@ -242,7 +262,8 @@ impl Desktop {
         until("cells in view", || {
             let shot = self.screenshot();
             let on_canvas = |y: u32| y > shot.height() / 7 && y < shot.height() * 6 / 7;
-            let lit = shot.enumerate_pixels().filter(|(_, y, pixel)| on_canvas(*y) && pixel.0 == LIVE);
+            let lit =
+                shot.enumerate_pixels().filter(|(_, y, pixel)| on_canvas(*y) && LIVE.contains(&pixel.0));
             let (xs, ys): (Vec<u32>, Vec<u32>) = lit.map(|(x, y, _)| (x, y)).unzip();
             let middle = |values: Vec<u32>| Some((values.iter().min()? + values.iter().max()?) as i32 / 2);
             middle(xs).zip(middle(ys))

@@ -1,5 +1,5 @@
 //! The real window, under X11 and Wayland. These need Xvfb, openbox, Weston, xdotool, xclip, wl-clipboard,
-//! ImageMagick and Golly's `bgolly`: `cargo test --test window -- --ignored --test-threads 1`.
+//! ImageMagick, D-Bus, pyatspi and Golly's `bgolly`: `cargo test --test window -- --ignored --test-threads 1`.
 
 #![cfg(target_os = "linux")]
 
@@ -27,12 +27,30 @@ fn a_drawn_glider_flies_and_is_saved() {
         desktop.drag(&stroke.iter().map(|(i, j)| (x + 16 * i, y + 16 * j)).collect::<Vec<_>>());
     }
     desktop.keys("Return");
-    // Quitting asks first, Save finds no dialog, and the typed path ends it.
+    // Quitting asks first, Save finds no dialog of the desktop's, and a name typed in our own browser ends it.
     desktop.keys("ctrl+q");
     desktop.enter("Return", "glider");
     assert!(desktop.wait_for_exit());
     let report = desktop.output(env!("CARGO_BIN_EXE_lightcone"), "run glider.rle").unwrap();
     assert!(report.contains("population 5,") && !report.starts_with("generation 0,"), "{report}");
+    let drawing = desktop.output(env!("CARGO_BIN_EXE_lightcone"), "run glider-generation-0.rle").unwrap();
+    assert!(drawing.starts_with("generation 0, population 5,"), "{drawing}");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_client_of_the_accessibility_bus_lists_the_toolbars_buttons() {
+    let mut desktop = Desktop::new();
+    let _bus = desktop.start_accessibility_bus();
+    desktop.start(GLIDER);
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/window/list_buttons.py");
+    // Debian's own Python has the bindings, whichever comes first on the path.
+    let names =
+        until("the buttons", || desktop.output("/usr/bin/python3", script).filter(|names| !names.is_empty()));
+    for button in ["Library", "Open", "Save", "Reset", "Play", "Step", "Hyperspeed", "Draw", "Erase", "Clear"]
+    {
+        assert!(names.lines().any(|name| name == button), "{button} is not among {names}");
+    }
 }
 
 #[test]
@@ -298,7 +316,9 @@ fn under_wayland_it_opens_draws_copies_plays_saves_and_quits() {
     desktop.keys("Return");
     desktop.enter("ctrl+shift+l", "saved.rle");
     until("the save", || desktop.file("saved.rle").exists().then_some(()));
+    // The cell that was drawn at generation 0 is in no file yet, and Enter saves that too.
     desktop.keys("ctrl+q");
+    desktop.keys("Return");
     assert!(desktop.wait_for_exit());
     let saved = Universe::open(desktop.file("saved.rle"), &Options::default(), &Control::new()).unwrap();
     assert_eq!(saved.population(), 4u8.into());

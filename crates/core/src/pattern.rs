@@ -46,6 +46,14 @@ impl Pattern {
             && self.rule == other.rule
     }
 
+    /// Whether any cell is alive. Under a History or Super rule this looks at the whole tree.
+    pub fn has_live_cells(&self) -> bool {
+        if !self.rule.has_marks() {
+            return !self.plane.is_empty();
+        }
+        self.plane.states_used().into_iter().any(|state| self.rule.is_alive(state))
+    }
+
     /// What fitting the view should show: the live cells, and a bounded grid if they fill enough of it.
     pub fn area_to_fit(&self) -> Option<Rect> {
         let bounds = self.plane.bounds();

@@ -24,6 +24,8 @@ const MOST_CELLS: u32 = 1 << 24;
 const MOST_WATCHED_CELLS: f64 = 400_000.0;
 /// A workplace is looked for this far outside its last bounds, beside their own size.
 const LEAST_WANDER: u16 = 256;
+/// A square that is this many cells wide can be seen cell by cell in a quarter of the window.
+const CLOSE_UP_SIDE: i64 = 256;
 
 /// Leaves that have something which stays.
 #[derive(Clone, Copy)]
@@ -109,8 +111,9 @@ impl Scout {
         }
         let longer_side = Bounds::of_rect(&area, &area.first()).map_or(0, Bounds::longer_side);
         let level = (longer_side / PARTS).max(2 * LEAF_SIDE as i64).ilog2();
+        let patches = self.patches_in(&pattern.plane, &area);
         let mut by_part = AHashMap::<Cell, Patch>::new();
-        for patch in self.patches_in(&pattern.plane, &area) {
+        for &patch in &patches {
             by_part
                 .entry(patch.bounds.first >> level)
                 .and_modify(|own| *own = own.join(patch))
@@ -123,7 +126,12 @@ impl Scout {
         });
         places
             .sort_by_key(|place| (std::cmp::Reverse((place.busy_leaves, place.leaves)), place.bounds.first));
-        Ok(places.iter().map(|place| place.bounds.rect().moved(&area.first())).collect())
+        // A view of most of a large pattern would only repeat the view of the whole.
+        let is_too_wide = |bounds: Bounds| bounds.longer_side() > (longer_side / 2).max(CLOSE_UP_SIDE);
+        let framed = |place: &Patch| {
+            if is_too_wide(place.bounds) { busiest_part(&patches, place.bounds) } else { place.bounds }
+        };
+        Ok(places.iter().map(|place| framed(place).rect().moved(&area.first())).collect())
     }
 
     /// The bounds of what is now at or near a workplace. `None` if that is nothing, or too much to look at.
@@ -133,8 +141,25 @@ impl Scout {
             return None;
         }
         let all = self.patches_in(plane, &area).into_iter().reduce(Patch::join)?;
-        Some(all.bounds.rect().moved(&area.first()))
+        // In a machine that is busy everywhere, all of the area qualifies, and the view would widen in every frame.
+        let has_spread =
+            all.bounds.longer_side() + 2 * LEAF_SIDE as i64 >= i64::try_from(area.longer_side()).ok()?;
+        (!has_spread).then(|| all.bounds.rect().moved(&area.first()))
     }
+}
+
+/// The square of side [`CLOSE_UP_SIDE`] that has the most busy leaves among the patches within some bounds.
+fn busiest_part(patches: &[Patch], bounds: Bounds) -> Bounds {
+    let level = CLOSE_UP_SIDE.ilog2();
+    let mut busy_leaves = AHashMap::<Cell, usize>::new();
+    for patch in patches.iter().filter(|patch| bounds.contains(patch.bounds.first)) {
+        *busy_leaves.entry(patch.bounds.first >> level).or_default() += patch.busy_leaves;
+    }
+    let Some((place, _)) = busy_leaves.into_iter().max_by_key(|&(place, count)| (count, place)) else {
+        return bounds;
+    };
+    let first = place * CLOSE_UP_SIDE;
+    Bounds { first, last: first + Cell::new(1, 1) * (CLOSE_UP_SIDE - 1) }
 }
 
 fn joined_where_they_touch(mut by_part: AHashMap<Cell, Patch>) -> Vec<Patch> {

@@ -11,6 +11,6 @@ mod shapes;
 pub use apply::{Editor, Lifted};
 pub use clip::{Clip, PasteMode};
 pub use command::{Command, Pen};
-pub use history::{History, Revision, UndoGroup};
+pub use history::{History, Moment, Revision, UndoGroup};
 pub use region::Region;
 pub use shapes::{random_fill, random_states};

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use num_bigint::BigUint;
+
 use super::table::{self, FORMATS, Format, Keeps};
 use crate::error::{Error, Result, quoted};
 
@@ -68,4 +70,10 @@ fn in_words(extensions: impl Iterator<Item = &'static str>, conjunction: &str) -
         [others @ .., last] if !others.is_empty() => format!("{} {conjunction} {last}", others.join(", ")),
         _ => dotted.concat(),
     }
+}
+
+/// The extension that suits a pattern. Macrocell is the only format that a very large one fits.
+pub fn usual_extension(population: &BigUint) -> &'static str {
+    const LARGEST_RLE_POPULATION: u32 = 10_000_000;
+    if *population > LARGEST_RLE_POPULATION.into() { "mc" } else { "rle" }
 }

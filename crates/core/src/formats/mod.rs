@@ -48,7 +48,7 @@ pub use apgcode::is_apgcode;
 pub use archive::{each_pattern_in, is_named_as_zip, split_path};
 pub use bookmark::Bookmark;
 pub use comment::{Comment, Topic};
-pub use extensions::{has_pattern_extension, readable_extensions, writable_extensions};
+pub use extensions::{has_pattern_extension, readable_extensions, usual_extension, writable_extensions};
 pub use holdings::Holdings;
 pub use label::{Label, LabelEdit, with_labels_moved};
 pub use macrocell::write_tree;

@@ -163,6 +163,12 @@ impl Rect {
         self.x <= other_last.x && other.x <= own_last.x && self.y <= other_last.y && other.y <= own_last.y
     }
 
+    /// Whether all of another rectangle lies within this one.
+    #[doc(hidden)]
+    pub fn holds(&self, other: &Self) -> bool {
+        self.contains(&other.first()) && self.contains(&other.last())
+    }
+
     #[doc(hidden)]
     pub fn moved(&self, by: &Point) -> Self {
         Self::new(&self.first() + by, self.width.clone(), self.height.clone())

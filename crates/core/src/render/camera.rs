@@ -24,6 +24,8 @@ const SUBPIXEL_BITS: u32 = 8;
 const SUBPIXELS: f64 = (1 << SUBPIXEL_BITS) as f64;
 /// How many pixels from the middle of the canvas a place can be reported. An `f32` still tells them apart.
 const FURTHEST_PIXEL: f64 = 1e6;
+/// A share of the way between two cameras is rounded to one part in this many, to be worked on as an integer.
+const SHARE_STEPS: u64 = 1 << 20;
 /// From this zoom on, slanted cells are large enough to have six sides.
 pub(super) const HEXAGON_ZOOM: f64 = 2.0;
 
@@ -171,6 +173,23 @@ impl Camera {
 
     pub fn centre_on(&mut self, rect: &Rect) {
         self.centre = middle(rect);
+    }
+
+    /// The camera that is a share of the way from this one to another.
+    ///
+    /// The zoom changes evenly. The middle of the closer view moves along a straight line on the screen, so it stays in
+    /// sight however great the change of zoom is.
+    pub fn toward(&self, other: &Self, share: f64) -> Self {
+        let (far, near, nearness) =
+            if self.zoom <= other.zoom { (self, other, share) } else { (other, self, 1.0 - share) };
+        let zoom = far.zoom + (near.zoom - far.zoom) * nearness;
+        let mut camera = Self { zoom, is_slanted: self.is_slanted, ..near.clone() };
+        let remaining = ((1.0 - nearness) * SHARE_STEPS as f64) as u64;
+        let scaled =
+            |cells: &BigInt| cells * camera.pixel_width() * remaining / (far.pixel_width() * SHARE_STEPS);
+        let offset = &far.centre - &near.centre;
+        camera.centre = &near.centre + &Point::new(scaled(&offset.x), scaled(&offset.y));
+        camera
     }
 
     /// Moves by `cells` × `times` ÷ `over`.

@@ -1,5 +1,6 @@
 //! What is drawn over the cells: the lines between them, and the edge of a bounded grid.
 
+use std::f64::consts::LOG10_2;
 use std::ops::Range;
 
 use num_bigint::BigInt;
@@ -7,9 +8,10 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::camera::Camera;
-use super::palette::Palette;
+use super::palette::{Colour, Palette, blend};
 use super::target::Target;
 use super::tiles::Tiles;
+use crate::geom::Point;
 use crate::rule::Grid;
 
 /// Every line at a multiple of this is a major one.
@@ -17,6 +19,8 @@ const MAJOR_SPACING: u32 = 10;
 /// More pixels than any canvas has, yet few enough to add to one another.
 const FAR: i64 = i64::MAX / 4;
 const EDGE_PIXELS: i64 = 1;
+/// The lines that show from far out are at least this many pixels apart.
+const CLOSEST_FAR_LINES: f64 = 20.0;
 
 /// A row or a column of pixels that is a grid line.
 struct Line {
@@ -54,6 +58,54 @@ pub fn draw_grid_lines(target: &mut Target, tiles: &Tiles, camera: &Camera, pale
         }
         for column in &columns {
             pixels[column.pixel] = if column.is_major { palette.major_line } else { palette.minor_line };
+        }
+    }
+}
+
+/// Draws a line behind the cells at every multiple of a power of ten.
+///
+/// A pattern that grows evenly looks the same at every scale, so only these lines show that the view is moving out.
+pub fn draw_far_lines(target: &mut Target, camera: &Camera, palette: &Palette) {
+    let least_spacing_log10 = CLOSEST_FAR_LINES.log10() - camera.zoom() * LOG10_2;
+    let power = least_spacing_log10.ceil().max(1.0);
+    // Lines fade as they crowd together, so that none appears or vanishes at once.
+    let strength = (power - least_spacing_log10).min(1.0) as f32;
+    let minor = blend(palette.background, palette.major_line, strength);
+    let major = palette.major_line;
+
+    let spacing = BigInt::from(MAJOR_SPACING).pow(power as u32);
+    let view = camera.view(target.size);
+    let mut cell = Point::new(view.x.next_multiple_of(&spacing), view.y.next_multiple_of(&spacing));
+    let major_spacing = &spacing * MAJOR_SPACING;
+    let colour_at = |at: &BigInt| if at.is_multiple_of(&major_spacing) { major } else { minor };
+    let mut columns = Vec::new();
+    let mut row_colours = vec![None; target.size[1]];
+    loop {
+        let [x, y] = camera.pixel_of(&cell, target.size).map(|at| at as usize);
+        if x >= target.size[0] && y >= target.size[1] {
+            break;
+        }
+        if x < target.size[0] {
+            columns.push((x, colour_at(&cell.x)));
+        }
+        if y < target.size[1] {
+            row_colours[y] = Some(colour_at(&cell.y));
+        }
+        cell = &cell + &Point::new(spacing.clone(), spacing.clone());
+    }
+
+    let paint_behind = |pixel: &mut Colour, colour| {
+        if *pixel == palette.background {
+            *pixel = colour;
+        }
+    };
+    for (y, row_colour) in row_colours.into_iter().enumerate() {
+        let pixels = target.row(y);
+        for &(x, colour) in &columns {
+            paint_behind(&mut pixels[x], colour);
+        }
+        if let Some(colour) = row_colour {
+            pixels.iter_mut().for_each(|pixel| paint_behind(pixel, colour));
         }
     }
 }

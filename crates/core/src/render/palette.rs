@@ -117,6 +117,8 @@ pub struct Style {
     /// A node is shaded as one dot once it is less than 2^(`coarseness` + 1) pixels wide.
     pub coarseness: u32,
     pub grid_lines: bool,
+    /// Where cells are too small for grid lines, faint lines are drawn at round numbers of cells.
+    pub far_lines: bool,
     /// Close up, states are drawn as their icons if the rule has any.
     pub icons: bool,
 }
@@ -128,6 +130,7 @@ impl Default for Style {
             shading: Shading::Density,
             coarseness: 0,
             grid_lines: true,
+            far_lines: false,
             icons: true,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::camera::Camera;
 use super::colours::StateColours;
-use super::lines::{draw_grid_edge, draw_grid_lines};
+use super::lines::{draw_far_lines, draw_grid_edge, draw_grid_lines};
 use super::overlay::Overlay;
 use super::palette::{Colour, Shading, Style, blend};
 use super::target::Target;
@@ -74,6 +74,8 @@ impl Raster {
         }
         if style.grid_lines && camera.zoom() >= GRID_ZOOM && self.tiles.dot_level == 0 {
             draw_grid_lines(target, &self.tiles, camera, palette);
+        } else if style.grid_lines && style.far_lines {
+            draw_far_lines(target, camera, palette);
         }
         if let Some(grid) = scenery.rule.grid() {
             draw_grid_edge(target, grid, camera, palette);

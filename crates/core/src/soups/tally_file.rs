@@ -65,6 +65,26 @@ struct Stored {
     objects: Vec<StoredFind>,
 }
 
+impl Stored {
+    fn read(path: &Path) -> Result<Self> {
+        let json: serde_json::Value =
+            serde_json::from_reader(BufReader::new(File::open(path)?)).map_err(damaged)?;
+        if json["version"].as_u64().is_some_and(|version| version > VERSION) {
+            return Err(Error::Invalid("it is a tally from a newer release of lightcone".into()));
+        }
+        serde_json::from_value(json).map_err(damaged)
+    }
+}
+
+/// The name of the rule that the tally in a file is for, and the recipe of its first soup.
+pub fn subject_of_tally(path: &Path) -> Result<(String, Recipe)> {
+    let Stored { subject, seeds, .. } = Stored::read(path)?;
+    let seed = seeds.first().map_or(0, |seeds| seeds.start);
+    let recipe =
+        Recipe { size: subject.size, percent: subject.density, symmetry: subject.symmetry.parse()?, seed };
+    Ok((plain(&subject.rule), recipe))
+}
+
 impl Subject {
     fn of(rule: &Rule, recipe: &Recipe) -> Self {
         Self {
@@ -160,12 +180,7 @@ impl Haul {
 
     /// Fails unless it is of this rule and recipe, whatever the seed.
     pub fn open(path: &Path, rule: &Rule, recipe: &Recipe) -> Result<Self> {
-        let json: serde_json::Value =
-            serde_json::from_reader(BufReader::new(File::open(path)?)).map_err(damaged)?;
-        if json["version"].as_u64().is_some_and(|version| version > VERSION) {
-            return Err(Error::Invalid("it is a tally from a newer release of lightcone".into()));
-        }
-        let stored: Stored = serde_json::from_value(json).map_err(damaged)?;
+        let stored = Stored::read(path)?;
         if stored.subject != Subject::of(rule, recipe) {
             let Subject { rule, table, symmetry, size, density } = stored.subject;
             let rule = if table.is_some() { format!("{rule} as its file was then") } else { rule };

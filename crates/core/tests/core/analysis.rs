@@ -1,9 +1,9 @@
 use std::collections::HashMap;
 
 use lightcone_core::analysis::*;
-use lightcone_core::control::Control;
+use lightcone_core::control::{Control, Stage};
 use lightcone_core::engine::Engine;
-use lightcone_core::geom::{Point, pow2};
+use lightcone_core::geom::{Point, Rect, pow2};
 use lightcone_core::pattern::Pattern;
 use lightcone_core::rule::Rule;
 use naive::Cells;
@@ -333,4 +333,27 @@ fn an_oscillator_has_a_mod_and_a_rotor_and_a_glider_on_a_torus_has_no_code() {
     let blinker = details(&naive::picture("OOO"), "B3/S23").oscillation.unwrap();
     assert_eq!((blinker.modulus, blinker.rotor, blinker.stator), (1, 4, 1));
     assert_eq!(details(&naive::picture(naive::GLIDER), "B3/S23:T8,8").apgcode, None);
+}
+
+#[test]
+fn a_forecast_is_what_the_next_generation_brings() {
+    let mut random = fastrand::Rng::with_seed(28);
+    for rule in
+        ["B3/S23", "B2/S34H", "B2-a/S12", "B3/S23:T12,10", "B3/S23:P12,10", "B3/S23:K12*,10", "LifeHistory"]
+    {
+        let rule: Rule = rule.parse().unwrap();
+        let cells = naive::moved(&naive::soup(&mut random, 12, 10), -6, -5);
+        let mut states: naive::states::States = cells.iter().map(|cell| (*cell, 1)).collect();
+        if rule.has_marks() {
+            states.extend([((0, 0), 6), ((3, 2), 6), ((-2, 1), 4)]);
+        }
+        let pattern = naive::states::pattern(&states, &rule, 4 << 20);
+        let control = Control::new();
+        let next = Engine::new(1).unwrap().advance(&pattern, &1u8.into(), Stage::whole(&control)).unwrap();
+        let area = Rect::new(Point::new(-10, -10), 20u8, 20u8);
+        let forecasts = Forecast::all_in(&pattern, &area);
+        let foreseen = forecasts.iter().filter(|forecast| forecast.will_live);
+        let foreseen: Cells = foreseen.map(|forecast| (forecast.cell.x - 10, forecast.cell.y - 10)).collect();
+        assert_eq!(foreseen, naive::cells(&next.live_plane(&control).unwrap()), "{rule}");
+    }
 }

@@ -1,18 +1,23 @@
 //! What each request does to a document.
 
+use std::sync::Arc;
+
 use lightcone_core::analysis::{self, Recursion, Walk};
 use lightcone_core::control::Control;
-use lightcone_core::editor::{Clip, Command, UndoGroup};
+use lightcone_core::editor::{Clip, Command, Moment, UndoGroup};
 use lightcone_core::engine::Engine;
 use lightcone_core::error::{Error, Result};
+use lightcone_core::geom::Level;
 use lightcone_core::pattern::Pattern;
 use lightcone_core::tree::Plane;
 use num_bigint::BigUint;
 
 use super::clipboard::{Copied, forum_post};
+use super::file::Loss;
 use super::owner::Document;
 use super::request::{Outcome, Request};
 use super::resources::{Notice, Resources};
+use super::scripted::Rewrite;
 use super::source::Source;
 use super::study::{Identity, TakenCensus, copies_of};
 
@@ -70,7 +75,14 @@ impl Document {
                 let scout = analysis::Scout::new(&self.pattern().rule)?;
                 return Ok(Outcome::Workplaces(scout.workplaces(self.pattern())?, scout.into()));
             }
-            Request::Save { accepted } => return self.save(accepted, resources, control),
+            Request::Save { accepted } => return self.save(accepted, &[], resources, control),
+            Request::SaveBeforeDrawings => {
+                let loss_of = |drawing: &Moment| Loss::Generation(drawing.pattern.generation.clone());
+                let made_good: Vec<Loss> = self.unsaved_drawings().into_iter().map(loss_of).collect();
+                return self.save(&[], &made_good, resources, control);
+            }
+            Request::SaveDrawings => return self.save_drawings(resources, control),
+            Request::Clear => self.clear(resources, control)?,
             Request::Write(output, destination) => {
                 return self.write(output, destination, resources, control);
             }
@@ -90,11 +102,23 @@ impl Document {
                 self.go_to(&census.pattern.generation, resources, control)?;
                 return Ok(Outcome::Found(found, self.pattern().plane.clone()));
             }
-            Request::Explain(node, recursion) => {
-                return self.explain(node, *recursion, &mut resources.engine, control);
+            Request::Explain(node, level, recursion) => {
+                return self.explain(node, *level, *recursion, &mut resources.engine, control);
             }
         }
         Ok(Outcome::Done)
+    }
+
+    fn clear(&mut self, resources: &mut Resources, control: &Control) -> Result<()> {
+        let store = &resources.store;
+        let empty =
+            store.build(control, |builder| Pattern::empty(store).with_rule(builder, &self.pattern().rule))?;
+        let mut rewrite =
+            Rewrite { is_replaced: true, comments: Arc::default(), ..Rewrite::of(self.history()) };
+        rewrite.restart(&empty);
+        self.rewrite(&rewrite, &empty, None, UndoGroup::unique());
+        self.name = Source::Empty.name();
+        Ok(())
     }
 
     fn go_to(&mut self, generation: &BigUint, resources: &mut Resources, control: &Control) -> Result<()> {
@@ -145,13 +169,11 @@ impl Document {
     fn explain(
         &self,
         node: &Plane,
+        level: Level,
         recursion: Recursion,
         engine: &mut Engine,
         control: &Control,
     ) -> Result<Outcome> {
-        // The root gets a margin first, as it does in a step, so that its result holds the pattern.
-        let is_root = node.is_same_tree(&self.pattern().plane);
-        let level = if is_root { node.level() + 1 } else { node.level() };
         let plane =
             self.pattern().plane.store().build(control, |builder| {
                 Ok(node.square_in(builder)?.padded(builder, level)?.pinned(builder))

@@ -8,6 +8,7 @@
 mod clipboard;
 mod closed;
 mod dispatch;
+mod drawings;
 mod file;
 mod message;
 mod open;
@@ -34,6 +35,6 @@ pub use request::{CancelPolicy, Consent, DocumentId, Outcome, Request};
 pub use resources::{Notice, Severity};
 pub use scripted::Rewrite;
 pub use snapshot::{Snapshot, Span, Watch};
-pub use source::Source;
+pub use source::{Object, Source};
 pub use study::{Identity, Scope, TakenCensus};
 pub use workspace::Workspace;

@@ -5,15 +5,17 @@ use std::path::PathBuf;
 use lightcone_core::control::Control;
 use lightcone_core::editor::Editor;
 use lightcone_core::error::Result;
-use lightcone_core::formats::{Holdings, PatternFile};
+use lightcone_core::formats::{Comment, Holdings, PatternFile, Topic};
 use lightcone_core::rule::Rule;
 
+use super::drawings::KeptDrawings;
 use super::file::{FileVersion, OwnFile};
 use super::owner::Document;
 use super::recovery::RecoveryFile;
 use super::resources::Resources;
 use super::snapshot::Snapshot;
 use super::source::Source;
+use super::study::description_of;
 
 /// `usual_rule` is for a pattern that is made here, and not read.
 pub fn open(
@@ -27,9 +29,14 @@ pub fn open(
     }
     // Taken first, so that a change made during the reading counts as a change.
     let version = source.path().and_then(|path| FileVersion::of(path));
-    let PatternFile { mut pattern, comments, dropped, .. } = resources.read(source, control)?;
+    let PatternFile { mut pattern, mut comments, dropped, .. } = resources.read(source, control)?;
     if let Some(rule) = source.rule(usual_rule) {
         pattern = resources.store.build(control, |builder| pattern.with_rule(builder, rule))?;
+    }
+    if let Source::Object(object) = source {
+        let description = description_of(&pattern, &mut resources.engine, control)?;
+        let remarks = description.into_iter().chain(object.origin.clone());
+        comments.extend(remarks.map(|text| Comment { topic: Topic::Remark, text }));
     }
     let own_file = |path: &PathBuf| OwnFile {
         version,
@@ -40,6 +47,7 @@ pub fn open(
     let mut document = Document::new(Editor::new(pattern, comments.into()), source.name());
     document.file = file;
     document.is_browsed = source.is_browsed();
+    document.is_fleeting = source.is_fleeting();
     document.untouched_soup = matches!(source, Source::Soup(..)).then(|| document.revision());
     Ok(document)
 }
@@ -49,6 +57,7 @@ fn recover(file: &RecoveryFile, resources: &mut Resources, control: &Control) ->
     let mut document = Document::new(restored.editor, restored.name);
     document.file = restored.path.as_deref().map(OwnFile::new);
     document.saved = None;
+    document.kept_drawings = KeptDrawings::none();
     Ok(document)
 }
 
@@ -74,6 +83,7 @@ pub fn from_snapshot(snapshot: &Snapshot) -> Document {
     document.file = snapshot.path.as_deref().map(OwnFile::new);
     if snapshot.unsaved.is_some() {
         document.saved = None;
+        document.kept_drawings = KeptDrawings::none();
     }
     document
 }

@@ -13,6 +13,7 @@ use lightcone_core::pattern::Pattern;
 use lightcone_core::tree::{Plane, TreeSize};
 use num_bigint::BigUint;
 
+use super::drawings::KeptDrawings;
 use super::file::OwnFile;
 use super::plots::{Meter, Plots};
 use super::recovery::Backup;
@@ -55,6 +56,9 @@ pub struct Document {
     pub(super) file: Option<OwnFile>,
     /// The revision that can be had again, from the file or the source. `None` if none can.
     pub(super) saved: Option<Revision>,
+    pub(super) kept_drawings: KeptDrawings,
+    /// It came from the clipboard, a recipe or the like, so only a recovery file can bring it back after a crash.
+    pub(super) is_fleeting: bool,
     /// It is from a source that people browse through.
     pub(super) is_browsed: bool,
     /// For a soup, the revision at which nothing but its rule had been changed. Its recipe can make it again.
@@ -69,6 +73,8 @@ impl Document {
     pub(super) fn new(editor: Editor, name: String) -> Self {
         let mut document = Self {
             saved: Some(editor.history.now().revision),
+            kept_drawings: KeptDrawings::default(),
+            is_fleeting: false,
             editor,
             name,
             file: None,
@@ -90,9 +96,19 @@ impl Document {
         self.editor.history.now().revision
     }
 
+    /// Whether it has been edited since it was opened or saved.
+    fn is_changed(&self) -> bool {
+        self.saved != Some(self.revision())
+    }
+
     /// The work that closing would lose.
     pub fn unsaved(&self) -> Option<Revision> {
-        (self.saved != Some(self.revision())).then(|| self.revision())
+        (self.is_changed() || !self.unsaved_drawings().is_empty()).then(|| self.revision())
+    }
+
+    /// Whether nothing lives, and no later edit brings anything to life.
+    pub fn has_died(&self) -> bool {
+        !self.pattern().has_live_cells() && self.next_edit().is_none()
     }
 
     fn has_no_edits(&self) -> bool {
@@ -116,9 +132,11 @@ impl Document {
         self.is_blank() || (self.is_browsed && (self.has_no_edits() || is_untouched_soup))
     }
 
-    /// What a recovery file should hold, if there is unsaved work.
+    /// What a recovery file should hold, if a crash would lose anything.
     pub fn backup(&self) -> Option<Backup> {
-        self.unsaved()?;
+        if self.unsaved().is_none() && !(self.is_fleeting && self.file.is_none()) {
+            return None;
+        }
         let path = self.file.as_ref().map(|file| file.path.as_path());
         Some(Backup::of(&self.editor.history, &self.name, path))
     }
@@ -152,6 +170,7 @@ impl Document {
         {
             self.untouched_soup = Some(self.revision());
             self.saved = self.untouched_soup;
+            self.kept_drawings.let_go(self.revision());
         }
 
         self.follow_undo(matches!(command, Command::Undo | Command::Redo));
@@ -285,6 +304,8 @@ impl Document {
             comments: Arc::clone(self.editor.comments()),
             revision: self.revision(),
             unsaved: self.unsaved(),
+            is_changed: self.is_changed(),
+            drawings: self.unsaved_drawings().into_iter().map(|moment| moment.pattern.clone()).collect(),
             is_disposable: self.is_disposable(),
             pattern: self.pattern().clone(),
             population: self.pattern().plane.population(),

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use lightcone_core::analysis::{Census, Found, Pursuit, Recursion, Scout, Walk};
 use lightcone_core::editor::{Command, Revision, UndoGroup};
-use lightcone_core::geom::Rect;
+use lightcone_core::geom::{Level, Rect};
 use lightcone_core::rule::RuleText;
 use lightcone_core::tree::Plane;
 
@@ -56,14 +56,21 @@ pub enum Request {
     Save {
         accepted: Vec<Loss>,
     },
+    /// The same, when the drawings are about to be saved too or have been given up. So it does not ask about replacing
+    /// a generation that has been drawn in since.
+    SaveBeforeDrawings,
+    /// Saves the drawings that no file holds, beside the document's own file.
+    SaveDrawings,
     Write(Output, Destination),
+    /// Starts again from an empty grid that has no name and no file. Undo brings all of that back.
+    Clear,
     Identify,
     /// Lists the objects of the selection or the whole, and moves to the generation at which that has settled.
     Census,
     /// Moves to the generation of a census, and finds the copies in one of its entries.
     LightUp(Arc<Census>, usize),
-    /// Walks through the recursion for one of the pattern's nodes.
-    Explain(Plane, Recursion),
+    /// Walks through the recursion for one of the pattern's nodes, which is first given a margin if it is below this level.
+    Explain(Plane, Level, Recursion),
 }
 
 /// When work that is waiting or under way may be dropped.
@@ -104,7 +111,7 @@ impl Request {
         let job = Description::new;
         match self {
             Self::Do(command, _) if command.is_travel() => job("Stepping", Freely),
-            Self::Do(..) | Self::Copy | Self::CopyForForum | Self::Cut => job("Editing", Never),
+            Self::Do(..) | Self::Copy | Self::CopyForForum | Self::Cut | Self::Clear => job("Editing", Never),
             Self::Paste(_) => job("Reading", Never).to("paste the clipboard"),
             Self::Tile(_) => job("Editing", Never).to("tile with the clipboard"),
             Self::Stamp(source) => job("Reading", Never).to(format!("paste {}", source.name())),
@@ -116,7 +123,8 @@ impl Request {
             Self::Identify => job("Identifying", Freely),
             Self::Census => job("Settling", Freely).to("take a census"),
             Self::LightUp(..) | Self::Explain(..) => job("Working", Freely),
-            Self::Save { .. } => job("Saving", Never).to("save the pattern"),
+            Self::Save { .. } | Self::SaveBeforeDrawings => job("Saving", Never).to("save the pattern"),
+            Self::SaveDrawings => job("Saving", Never).to("save the drawings"),
             Self::Write(Output::Pattern, to) => {
                 job("Saving", Never).to(format!("save {}", file_name(&to.path)))
             }
@@ -128,7 +136,13 @@ impl Request {
     }
 
     pub fn is_save(&self) -> bool {
-        matches!(self, Self::Save { .. } | Self::Write(Output::Pattern, _))
+        matches!(
+            self,
+            Self::Save { .. }
+                | Self::SaveBeforeDrawings
+                | Self::SaveDrawings
+                | Self::Write(Output::Pattern, _)
+        )
     }
 }
 

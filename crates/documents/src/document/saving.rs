@@ -6,41 +6,90 @@ use std::path::Path;
 use lightcone_core::control::{Control, Stage};
 use lightcone_core::count::brief;
 use lightcone_core::draft::Draft;
-use lightcone_core::editor::Clip;
+use lightcone_core::editor::{Clip, Moment};
 use lightcone_core::error::{Error, Result};
-use lightcone_core::formats::{Comment, Holdings, LOST_RULE, Saved, Saver, Topic};
+use lightcone_core::formats::{Comment, Holdings, LOST_RULE, Saved, Saver, Topic, usual_extension};
 use lightcone_core::geom::Point;
 use lightcone_core::golly::is_gollys;
 use lightcone_core::pattern::Pattern;
 use num_bigint::BigUint;
 
+use super::drawings::free_path_beside;
 use super::file::{Destination, FileVersion, Loss, Output, OwnFile, Question, file_name};
 use super::owner::Document;
 use super::request::Outcome;
 use super::resources::{Notice, Resources};
 
+/// More drawings than this are saved in a folder of their own.
+const MOST_LOOSE_DRAWINGS: usize = 3;
+/// A generation with more digits than this is left out of a file's name.
+const MOST_DIGITS_IN_A_NAME: usize = 24;
+
 impl Document {
+    /// The drawings on the timeline that no file holds, in order of generation.
+    pub(super) fn unsaved_drawings(&self) -> Vec<&Moment> {
+        let mut moments = self.editor.history.timeline();
+        moments.retain(|moment| {
+            moment.is_edit && !moment.pattern.plane.is_empty() && !self.kept_drawings.has(moment.revision)
+        });
+        moments
+    }
+
+    /// Writes each unsaved drawing in a new file beside the document's own.
+    pub(super) fn save_drawings(&mut self, resources: &mut Resources, control: &Control) -> Result<Outcome> {
+        let Some(file) = &self.file else { return Ok(Outcome::Asks(Question::Where)) };
+        let drawings: Vec<Moment> = self.unsaved_drawings().into_iter().cloned().collect();
+        let mut beside = file.path.clone();
+        let folder =
+            (drawings.len() > MOST_LOOSE_DRAWINGS).then(|| free_path_beside(&beside, "drawings", ""));
+        if let Some(folder) = &folder {
+            std::fs::create_dir(folder)?;
+            beside = folder.join(beside.file_name().unwrap_or_default());
+        }
+        let mut names = Vec::new();
+        for Moment { pattern, revision, .. } in &drawings {
+            let digits = pattern.generation.to_string();
+            let suffix = if digits.len() > MOST_DIGITS_IN_A_NAME {
+                "drawing".into()
+            } else {
+                format!("generation-{digits}")
+            };
+            let ending = format!(".{}", usual_extension(&pattern.plane.population()));
+            let path = free_path_beside(&beside, &suffix, &ending);
+            Saver { pattern, comments: self.editor.comments(), options: &resources.options, control }
+                .save(&path)?;
+            self.kept_drawings.note_saved(*revision, &path);
+            names.push(file_name(&path));
+        }
+        let saved = folder.map_or(names.join(", "), |folder| format!("the folder {}", file_name(&folder)));
+        resources.notices.push(Notice::information(format!("Also saved {saved}, beside {}.", self.name)));
+        Ok(Outcome::Done)
+    }
     /// What its file holds, if that is known.
     pub fn holdings(&self) -> Option<&Holdings> {
         self.file.as_ref()?.holdings.as_ref()
     }
 
+    /// The user has agreed to the losses that are `accepted`. Those that are `made_good` will be no losses in the end.
     pub(super) fn save(
         &mut self,
         accepted: &[Loss],
+        made_good: &[Loss],
         resources: &mut Resources,
         control: &Control,
     ) -> Result<Outcome> {
         let own_file = self.file.as_ref().filter(|file| !is_gollys(&file.path));
         let Some(file) = own_file else { return Ok(Outcome::Asks(Question::Where)) };
-        let Some(losses) = file.losses(self.pattern(), self.editor.comments()) else {
+        let Some(mut losses) = file.losses(self.pattern(), self.editor.comments()) else {
             return Ok(Outcome::Asks(Question::Where));
         };
+        losses.retain(|loss| !made_good.contains(loss));
         if !losses.iter().all(|loss| accepted.contains(loss)) {
             return Ok(Outcome::Asks(Question::Overwrite { path: file.path.clone(), losses }));
         }
+        let gives_up_generation = losses.iter().any(|loss| matches!(loss, Loss::Generation(_)));
         let agreed = [file.agreed.clone(), losses].concat();
-        self.save_in(OwnFile { agreed, ..OwnFile::new(&file.path) }, resources, control)
+        self.save_in(OwnFile { agreed, ..OwnFile::new(&file.path) }, gives_up_generation, resources, control)
     }
 
     pub(super) fn write(
@@ -70,7 +119,7 @@ impl Document {
     fn save_as(&mut self, path: &Path, resources: &mut Resources, control: &Control) -> Result<Outcome> {
         let file = OwnFile::new(path);
         let losses = file.losses(self.pattern(), self.editor.comments()).unwrap_or_default();
-        let outcome = self.save_in(file, resources, control)?;
+        let outcome = self.save_in(file, false, resources, control)?;
         // Under another rule it is another pattern, and someone who is quitting would never see the warning.
         if losses.contains(&Loss::Part(LOST_RULE)) {
             self.saved = None;
@@ -78,10 +127,12 @@ impl Document {
         Ok(outcome)
     }
 
-    /// Writes the present in a file, which becomes the document's own.
+    /// Writes the present in a file, which becomes the document's own. `gives_up_generation` says that the user has just
+    /// agreed to lose the generation that the file holds.
     fn save_in(
         &mut self,
         mut file: OwnFile,
+        gives_up_generation: bool,
         resources: &mut Resources,
         control: &Control,
     ) -> Result<Outcome> {
@@ -96,15 +147,20 @@ impl Document {
         file.holdings = Some(Holdings::of(&pattern, Vec::new()));
         let name = file_name(&file.path);
         resources.notices.extend(notices.iter().map(|notice| Notice::warning(format!("{name}: {notice}"))));
-        if let Some(generation) = self.next_edit() {
-            let text =
-                format!("Saved {name}, but without the edits from generation {} on.", brief(&generation));
-            resources.notices.push(Notice::warning(text));
-            self.saved = None;
-        } else {
-            resources.notices.push(Notice::information(format!("Saved {name}.")));
-            self.saved = Some(self.revision());
+        self.saved = Some(self.revision());
+        self.kept_drawings.note_overwritten(&file.path, gives_up_generation);
+        let timeline = self.editor.history.timeline();
+        let on_show =
+            timeline.iter().find(|moment| moment.is_edit && moment.pattern.generation == pattern.generation);
+        if let Some(drawing) = on_show {
+            self.kept_drawings.note_saved(drawing.revision, &file.path);
         }
+        resources.notices.push(Notice::information(if self.unsaved_drawings().is_empty() {
+    format!("Saved {name}.")
+} else {
+    let generation = brief(&pattern.generation);
+    format!("Saved generation {generation} in {name}. Closing it will offer to save what you drew at other generations.")
+}));
         let outcome = Outcome::Saved(file.path.clone());
         self.name = name;
         self.file = Some(file);

@@ -43,6 +43,10 @@ pub struct Snapshot {
     pub revision: Revision,
     /// The work that closing would lose.
     pub unsaved: Option<Revision>,
+    /// It has been edited since it was opened or saved.
+    pub is_changed: bool,
+    /// The pattern as it was left at each generation that has edits which no file holds.
+    pub drawings: Vec<Pattern>,
     /// Another pattern may take its place without a question.
     pub is_disposable: bool,
 
@@ -67,8 +71,10 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// The generation of the last edit, if that is after the present, so that saving now would leave it out.
-    pub fn last_edit_ahead(&self) -> Option<&BigUint> {
-        self.span.edits.last().filter(|edit| **edit > self.pattern.generation)
+    /// The drawings that would still be in no file after saving what needs to be saved.
+    pub fn other_drawings(&self) -> impl Iterator<Item = &Pattern> {
+        self.drawings
+            .iter()
+            .filter(|drawing| !self.is_changed || drawing.generation != self.pattern.generation)
     }
 }

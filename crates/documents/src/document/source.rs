@@ -16,6 +16,15 @@ use lightcone_patterns::Bundled;
 use super::file::file_name;
 use super::recovery::RecoveryFile;
 
+/// One object that a census or a search has found.
+pub struct Object {
+    pub name: String,
+    pub cells: Vec<Cell>,
+    pub rule: Rule,
+    /// A sentence that says where it was found.
+    pub origin: Option<String>,
+}
+
 #[derive(Clone)]
 pub enum Source {
     File(PathBuf),
@@ -28,8 +37,7 @@ pub enum Source {
     Clipboard(Arc<str>),
     Empty,
     Soup(Recipe, Option<Rule>),
-    /// An object from a census, with its name.
-    Object(String, Arc<[Cell]>, Rule),
+    Object(Arc<Object>),
     /// What a selection left when it was run by itself.
     Ash(Arc<Census>),
     Recovery(Arc<RecoveryFile>),
@@ -45,7 +53,7 @@ impl Source {
             Self::Clipboard(_) => "Clipboard".into(),
             Self::Empty => "Untitled".into(),
             Self::Soup(recipe, _) => format!("Soup {}", recipe.seed),
-            Self::Object(name, ..) => name.clone(),
+            Self::Object(object) => object.name.clone(),
             Self::Ash(_) => "Ash of the selection".into(),
             Self::Recovery(_) => "the recovered work".into(),
         }
@@ -70,7 +78,12 @@ impl Source {
 
     /// Whether people go from one such pattern to the next, and would not want a tab left for each.
     pub fn is_browsed(&self) -> bool {
-        matches!(self, Self::LibraryFile(_) | Self::Bundled(_) | Self::Soup(..))
+        matches!(self, Self::LibraryFile(_) | Self::Bundled(_) | Self::Soup(..) | Self::Object(_))
+    }
+
+    /// Whether the next start has no way to find it again, as it has for a file or a bundled pattern.
+    pub(super) fn is_fleeting(&self) -> bool {
+        self.path().is_none() && !matches!(self, Self::Bundled(_) | Self::Empty)
     }
 
     /// `None` unless it is a rule's file, and no pattern.
@@ -120,7 +133,7 @@ impl Source {
                     .push(Comment { topic: Topic::Remark, text: format!("A random soup: {recipe}.") });
                 Ok(pattern)
             }
-            Self::Object(_, cells, _) => self.made_of(reader, || moved(cells, -cells[0])),
+            Self::Object(object) => self.made_of(reader, || moved(&object.cells, -object.cells[0])),
             Self::Ash(census) => Ok(PatternFile::of(census.pattern.clone())),
             Self::Recovery(file) => Ok(PatternFile::of(file.restore(reader)?.editor.pattern().clone())),
         }
@@ -142,7 +155,8 @@ impl Source {
     pub(super) fn rule<'a>(&'a self, usual: &'a Rule) -> Option<&'a Rule> {
         match self {
             Self::Empty | Self::Soup(_, None) => Some(usual),
-            Self::Soup(_, Some(rule)) | Self::Object(.., rule) => Some(rule),
+            Self::Soup(_, Some(rule)) => Some(rule),
+            Self::Object(object) => Some(&object.rule),
             _ => None,
         }
     }

@@ -86,3 +86,15 @@ pub fn copies_of(census: &Census, entry: usize, control: &Control) -> Result<Fou
         census.pattern.plane.store().build(control, |builder| plane_of(builder, all(), &census.origin))?;
     Ok(Found { cells, count: copies.len().into() })
 }
+
+/// What Identify says of an object, as lines for its comments.
+pub(super) fn description_of(
+    object: &Pattern,
+    engine: &mut Engine,
+    control: &Control,
+) -> Result<Vec<String>> {
+    let verdict = identify(engine, object, &DEFAULT_MAX_GENERATIONS.into(), control)?;
+    let details = Details::of(engine, object, &verdict, control)?;
+    let lines = details.lines().into_iter().map(|(label, value)| format!("{label}: {value}"));
+    Ok([details.headline(&verdict)].into_iter().chain(lines).collect())
+}

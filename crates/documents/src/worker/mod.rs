@@ -18,5 +18,5 @@ mod tests;
 
 pub use handle::{DocumentHandle, Worker};
 pub use mailbox::{Activity, News, Reply, Waker};
-pub use playback::Playback;
+pub use playback::{Playback, SLOWEST_NOTCH};
 pub use simulation::Simulation;

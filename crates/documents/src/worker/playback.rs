@@ -4,19 +4,19 @@ use std::time::Duration;
 
 use lightcone_core::editor::{Command, UndoGroup};
 use lightcone_core::engine::{DOUBLING_SECONDS, Pace};
-use lightcone_core::geom::{LIMIT_LOG2, pow2};
+use lightcone_core::geom::{LIMIT_LOG2, log2, pow2};
 use num_bigint::BigUint;
 use num_traits::One;
 
 /// Steps a second, from full speed down to slow motion.
 const RATES: [u32; 7] = [60, 30, 15, 8, 4, 2, 1];
-const USUAL_RATE: u32 = 30;
+const NORMAL_RATE: u32 = 30;
+/// The notch of one generation a second.
+pub const SLOWEST_NOTCH: i32 = -5;
 
 #[derive(Clone, Debug)]
 struct Hyperspeed {
     pace: Pace,
-    /// The step that stopping brings back.
-    earlier_step: BigUint,
     /// A generation at which it stops by itself.
     goal: Option<BigUint>,
 }
@@ -32,6 +32,8 @@ pub struct Playback {
     pub stop_at: Option<BigUint>,
     pub restart_at: Option<BigUint>,
     hyperspeed: Option<Hyperspeed>,
+    /// The step from before Hyperspeed. It is remembered while Hyperspeed runs, and while the step that it reached is held.
+    earlier_step: Option<BigUint>,
     /// The run waits, as during a stroke.
     pub is_held: bool,
     /// The base-2 logarithm of the generations a second that this run has reached.
@@ -43,10 +45,11 @@ impl Default for Playback {
         Self {
             run: None,
             step: BigUint::one(),
-            rate: USUAL_RATE,
+            rate: NORMAL_RATE,
             stop_at: None,
             restart_at: None,
             hyperspeed: None,
+            earlier_step: None,
             is_held: false,
             speed_log2: None,
         }
@@ -92,31 +95,33 @@ impl Playback {
         self.run.get_or_insert_with(UndoGroup::unique);
     }
 
-    /// Pausing keeps the step that Hyperspeed has reached.
+    /// Pausing Hyperspeed brings back the step from before it.
     pub fn pause(&mut self) {
+        if self.is_hyperspeed() {
+            self.leave_hyperspeed();
+        }
         self.run = None;
-        self.hyperspeed = None;
         self.speed_log2 = None;
     }
 
-    /// Pauses, and goes back to the step from before Hyperspeed.
-    pub fn stop(&mut self) {
-        if let Some(hyperspeed) = self.hyperspeed.take() {
-            self.step = hyperspeed.earlier_step;
+    /// Goes back to the step from before Hyperspeed, even if the step that it reached has been held.
+    pub fn leave_hyperspeed(&mut self) {
+        if let Some(step) = self.earlier_step.take() {
+            self.set_step(step);
         }
-        self.pause();
     }
 
     pub fn start_hyperspeed(&mut self, goal: Option<BigUint>) {
         let pace = Pace::new(self.step.bits() as u32 - 1);
-        let earlier_step = std::mem::replace(&mut self.step, pow2(pace.log2));
-        self.hyperspeed = Some(Hyperspeed { pace, earlier_step, goal });
+        let step = std::mem::replace(&mut self.step, pow2(pace.log2));
+        self.earlier_step.get_or_insert(step);
+        self.hyperspeed = Some(Hyperspeed { pace, goal });
         self.play();
     }
 
     /// For another pattern, which is to run as this one does. Hyperspeed starts its doubling again.
     pub fn afresh(&self) -> Self {
-        let step = self.hyperspeed.as_ref().map_or(&self.step, |hyperspeed| &hyperspeed.earlier_step);
+        let step = self.earlier_step.as_ref().filter(|_| self.is_hyperspeed()).unwrap_or(&self.step);
         let mut playback = Self { step: step.clone(), rate: self.rate, ..Self::default() };
         if self.is_hyperspeed() {
             playback.start_hyperspeed(None);
@@ -134,6 +139,30 @@ impl Playback {
     pub fn set_step(&mut self, step: BigUint) {
         self.step = step;
         self.hyperspeed = None;
+        self.earlier_step = None;
+    }
+
+    /// The generations in a second, if the engine keeps up.
+    pub fn wanted_speed(&self) -> BigUint {
+        &self.step * self.rate
+    }
+
+    pub fn is_normal(&self) -> bool {
+        self.step.is_one() && self.rate == NORMAL_RATE && !self.is_hyperspeed()
+    }
+
+    /// How many times [`faster`](Self::faster) takes the normal speed to about this one. It is negative for a slower speed.
+    pub fn notch(&self) -> i32 {
+        (log2(&self.wanted_speed()) - f64::from(NORMAL_RATE).log2()).round() as i32
+    }
+
+    /// Sets the speed that is this many notches faster than the normal one.
+    pub fn set_notch(&mut self, notch: i32) {
+        self.set_step(BigUint::one());
+        self.rate = NORMAL_RATE;
+        for _ in 0..notch.abs() {
+            if notch > 0 { self.faster() } else { self.slower() }
+        }
     }
 
     pub fn faster(&mut self) {
@@ -151,7 +180,7 @@ impl Playback {
     pub fn slower(&mut self) {
         if self.step.is_one() {
             self.rate = RATES.into_iter().find(|rate| *rate < self.rate).unwrap_or(self.rate);
-            self.hyperspeed = None;
+            self.set_step(BigUint::one());
         } else {
             let previous_power_of_two = (&self.step - 1u8).bits() as u32 - 1;
             self.set_step(pow2(previous_power_of_two));
@@ -162,7 +191,7 @@ impl Playback {
     pub(super) fn next_move(&mut self, generation: &BigUint) -> Option<Command> {
         let limits = match &self.hyperspeed {
             Some(Hyperspeed { goal: Some(goal), .. }) if goal <= generation => {
-                self.stop();
+                self.pause();
                 return None;
             }
             Some(Hyperspeed { goal, .. }) => [goal, &None],

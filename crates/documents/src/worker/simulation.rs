@@ -16,7 +16,7 @@ use super::backups::Backups;
 use super::mailbox::{Activity, Front, Letter, Mailbox, Reply, Shared};
 use super::speed::Speedometer;
 use crate::document::{
-    CancelPolicy, DocumentId, Message, Notice, Outcome, Request, Snapshot, Source, Watch, Workspace,
+    CancelPolicy, Document, DocumentId, Message, Notice, Outcome, Request, Snapshot, Source, Watch, Workspace,
 };
 
 const STACK_BYTES: usize = 16 << 20;
@@ -43,6 +43,8 @@ struct Running {
     run: UndoGroup,
     last_step_began: Instant,
     speedometer: Speedometer,
+    /// The last step changed no cell.
+    is_still: bool,
 }
 
 pub struct Simulation {
@@ -69,6 +71,15 @@ impl Job {
             Self::IdleTask(document) => (*document, "Sampling", CancelPolicy::ByAnyMessage),
         };
         Activity { document, label, control: Control::new(), began: Instant::now(), cancel_policy }
+    }
+}
+
+/// What the user is told when a run stops because nothing lives.
+fn last_words(document: &Document) -> &'static str {
+    if document.pattern().generation == document.history().first_generation() {
+        "There are no live cells to run. Draw some, or open a pattern from the library."
+    } else {
+        "Every cell has died, so the run has stopped. Reset goes back to the start."
     }
 }
 
@@ -149,9 +160,18 @@ impl Simulation {
             return if has_idle_task { Next::Job(Job::IdleTask(id)) } else { Next::Wait(None) };
         };
         self.running.take_if(|running| running.run != run);
+        // Dead cells may keep their marks. Looking for live ones among those is slow, so it waits until nothing changes.
+        let is_still = document.pattern().plane.is_empty()
+            || self.running.as_ref().is_some_and(|running| running.is_still);
         let due = self.running.as_ref().map(|running| running.last_step_began + playback.interval());
         if due.zip(now).is_some_and(|(due, now)| now < due) {
             return Next::Wait(due);
+        }
+        if playback.restart_at.is_none() && is_still && document.has_died() {
+            playback.pause();
+            playback.leave_hyperspeed();
+            mailbox.news.notices.push(Notice::information(last_words(document)));
+            return Next::Job(Job::IdleTask(id));
         }
         match playback.next_move(&document.pattern().generation) {
             Some(command) => Next::Job(Job::Step { document: id, command, run }),
@@ -235,7 +255,10 @@ impl Simulation {
                 }
                 playback.record(count, began.elapsed().as_secs_f64(), self.workspace.engine().holds_ships());
                 playback.speed_log2 = if playback.is_playing() { speedometer.speed_log2() } else { None };
-                self.running = Some(Running { run, last_step_began: began, speedometer });
+                let planes = self.last_snapshots.get(&id).zip(self.workspace.document(id));
+                let is_still =
+                    planes.is_some_and(|(old, new)| old.pattern.plane.is_same_tree(&new.pattern().plane));
+                self.running = Some(Running { run, last_step_began: began, speedometer, is_still });
                 return;
             }
             Err(Error::Cancelled) => return,
@@ -244,7 +267,8 @@ impl Simulation {
             }
             Err(error) => Notice::error(error.to_string()),
         };
-        playback.stop();
+        playback.pause();
+        playback.leave_hyperspeed();
         mailbox.news.notices.push(notice);
     }
 

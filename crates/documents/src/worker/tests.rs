@@ -77,7 +77,7 @@ fn hyperspeed_doubles_until_stopping_restores_the_step() {
     // Steps of 30 would never get this far.
     listener.until(|listener| listener.snapshot().pattern.generation > pow2(32));
     assert!(*listener.document.playback().step() > pow2(28));
-    listener.document.steer(Playback::stop);
+    listener.document.steer(Playback::pause);
     let playback = listener.document.playback();
     assert_eq!((playback.is_playing(), playback.step()), (false, &30u8.into()));
 }

@@ -3,12 +3,14 @@
 use egui::{Color32, FontId, Painter, StrokeKind, Vec2, vec2};
 use lightcone_core::count::{brief, brief_signed};
 use lightcone_core::geom::Point;
-use lightcone_core::objects::{Flight, Pointed};
+use lightcone_core::objects::{Flight, Pointed, compass_point};
 use lightcone_documents::document::Snapshot;
 use num_traits::Signed;
 
+use crate::model::action::Tool;
 use crate::model::look;
 use crate::model::measurement::Measurement;
+use crate::model::scene::Scene;
 use crate::model::view::View;
 
 const LONGEST_CODE_SHOWN: usize = 48;
@@ -41,22 +43,29 @@ fn of_flight(flight: &Flight) -> String {
     format!("{}: {}", look::capitalised(&flight.species.title()), flight.description())
 }
 
-fn of_object(Pointed { species, flight }: &Pointed) -> String {
-    let code = Some(&species.apgcode).filter(|code| code.len() <= LONGEST_CODE_SHOWN);
-    let name = code.map_or(species.title(), |code| format!("{}  {code}", species.title()));
-    match flight {
-        Some(flight) => format!("{name}   {}", flight.description()),
-        None => name,
-    }
+/// Plain words come first. The lane and the timing are for someone who is measuring.
+fn of_object(Pointed { species, flight }: &Pointed, is_measuring: bool) -> String {
+    let name = look::capitalised(&species.title());
+    let words = match flight {
+        Some(flight) if is_measuring => of_flight(flight),
+        Some(_) => format!("{name}, flying {}", compass_point(species.shift)),
+        None if species.name.is_none() => name,
+        None if species.period == 1 => format!("{name}, which never changes"),
+        None => format!("{name}, which repeats every {} generations", species.period),
+    };
+    let shows_code = is_measuring && species.apgcode.len() <= LONGEST_CODE_SHOWN;
+    if shows_code { format!("{words}   ({})", species.apgcode) } else { words }
 }
 
-fn all(snapshot: &Snapshot, measurement: &Measurement, pointed: Option<&Pointed>) -> Vec<(String, Color32)> {
-    let mut captions = Vec::from_iter(of_selection(snapshot).map(|text| (text, look::GREEN)));
+fn all(scene: &Scene, measurement: &Measurement, pointed: Option<&Pointed>) -> Vec<(String, Color32)> {
+    let is_measuring = scene.choices.tool == Tool::Measure;
+    let mut captions = Vec::from_iter(of_selection(scene.snapshot).map(|text| (text, look::GREEN)));
     captions.extend(measurement.ruler.as_ref().map(|ends| (of_ruler(ends), look::PINK)));
     captions.extend(measurement.ships().map(|flight| (of_flight(flight), look::PINK)));
     let pointed_flight = pointed.and_then(|pointed| pointed.flight.as_ref());
     let is_picked = pointed_flight.is_some_and(|flight| measurement.ships().any(|own| own.is_same(flight)));
-    captions.extend(pointed.filter(|_| !is_picked).map(|pointed| (of_object(pointed), look::BLUE)));
+    captions
+        .extend(pointed.filter(|_| !is_picked).map(|pointed| (of_object(pointed, is_measuring), look::BLUE)));
     if let Some(first) = &measurement.first_ship
         && let Some(second) = pointed_flight.filter(|_| !is_picked).or(measurement.second_ship.as_ref())
     {
@@ -67,17 +76,17 @@ fn all(snapshot: &Snapshot, measurement: &Measurement, pointed: Option<&Pointed>
 
 pub fn draw(
     painter: &Painter,
-    snapshot: &Snapshot,
+    scene: &Scene,
     measurement: &Measurement,
     pointed: Option<&Pointed>,
     view: &View,
 ) {
     let visuals = &painter.ctx().style().visuals;
     let mut corner = view.rect.left_top() + Vec2::splat(look::INSET);
-    if snapshot.pattern.rule.states() > 2 {
+    if scene.snapshot.pattern.rule.states() > 2 {
         corner.y += PALETTE_HEIGHT;
     }
-    for (text, colour) in all(snapshot, measurement, pointed) {
+    for (text, colour) in all(scene, measurement, pointed) {
         let colour = look::ink(painter.ctx(), colour);
         let width = view.rect.width() - 2.0 * (look::INSET + PADDING.x);
         let galley = painter.layout(text, FontId::proportional(look::COMPACT), colour, width);

@@ -8,6 +8,7 @@ use lightcone_documents::document::Snapshot;
 use num_traits::ToPrimitive;
 
 use super::handles::Handle;
+use crate::model::action::Tool;
 use crate::model::annotations::Annotations;
 use crate::model::look::{self, icon};
 use crate::model::view::View;
@@ -17,6 +18,7 @@ const SELECTION_TINT: f32 = 0.14;
 const GHOST_TINT: f32 = 0.05;
 const PENCIL_TINT: f32 = 0.3;
 const HANDLE_SIDE: f32 = 7.0;
+const VIEW_NUMBER_SIDE: f32 = 18.0;
 const ARROWHEAD_LENGTH: f32 = 10.0;
 /// From the edge to the arrowhead that points to something which has escaped.
 const MARK_INSET: f32 = 5.0;
@@ -44,21 +46,35 @@ pub fn draw_handles(painter: &Painter, selection: &Rect, view: &View) {
     }
 }
 
-/// Shows that a drag from here would draw, and in which cell it would begin.
-pub fn draw_pencil(painter: &Painter, point: Pos2, view: &View) {
+/// Shows that a drag from here would draw or erase, and in which cell it would begin.
+pub fn draw_pencil(painter: &Painter, point: Pos2, tool: Tool, view: &View) {
     outline(painter, view.outline(&Rect::new(view.cell(point), 1u8, 1u8)), look::BLUE, PENCIL_TINT);
     let colour = look::ink(painter.ctx(), look::BLUE);
     painter.text(
         point + vec2(7.0, -5.0),
         Align2::LEFT_BOTTOM,
-        icon::PENCIL_SIMPLE,
+        if tool == Tool::Erase { icon::ERASER } else { icon::PENCIL_SIMPLE },
         FontId::proportional(look::ICON),
         colour,
     );
 }
 
-/// Frames the part of a view that another shows closer up.
-pub fn draw_place_of(painter: &Painter, closer: &View, view: &View) {
+/// The colour that tells one of a tab's views from the others, by its number.
+fn colour_of_view(painter: &Painter, number: usize) -> Color32 {
+    let colours = [look::BLUE, look::AMBER, look::PINK, look::GREEN];
+    look::ink(painter.ctx(), colours[number % colours.len()])
+}
+
+/// Writes the number of a view in a box of its colour, whose corner is at a point.
+pub fn draw_view_number(painter: &Painter, number: usize, corner: Align2, point: Pos2) {
+    let place = corner.anchor_size(point, Vec2::splat(VIEW_NUMBER_SIDE));
+    let (colour, fill) = (colour_of_view(painter, number), painter.ctx().style().visuals.window_fill);
+    painter.rect(place, 4, fill, Stroke::new(1.5, colour), StrokeKind::Inside);
+    painter.text(place.center(), Align2::CENTER_CENTER, number + 1, look::bold(look::COMPACT), colour);
+}
+
+/// Frames the part of a view that another shows closer up, with the number of that other.
+pub fn draw_place_of(painter: &Painter, number: usize, closer: &View, view: &View) {
     /// In points.
     const SMALLEST_FRAME: f32 = 14.0;
     /// The other view counts as closer up from this many doublings.
@@ -67,12 +83,8 @@ pub fn draw_place_of(painter: &Painter, closer: &View, view: &View) {
         let place = view.screen_rect(&closer.camera.view(closer.size()));
         let frame =
             egui::Rect::from_center_size(place.center(), place.size().max(Vec2::splat(SMALLEST_FRAME)));
-        painter.rect_stroke(
-            frame,
-            2,
-            Stroke::new(1.5, look::ink(painter.ctx(), look::AMBER)),
-            StrokeKind::Outside,
-        );
+        painter.rect_stroke(frame, 2, Stroke::new(1.5, colour_of_view(painter, number)), StrokeKind::Outside);
+        draw_view_number(painter, number, Align2::LEFT_CENTER, frame.right_center() + vec2(look::GAP, 0.0));
     }
 }
 

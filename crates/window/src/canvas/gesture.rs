@@ -28,6 +28,8 @@ pub struct Canvas<'a> {
     pub intents: &'a mut Vec<Intent>,
     /// Where the inspector's tool has been clicked.
     pub picked: Option<Point>,
+    /// The time of this frame, in seconds.
+    pub time: f64,
 }
 
 /// What a press of the left button would take hold of.
@@ -46,7 +48,7 @@ impl<'a> Canvas<'a> {
             _ if modifiers.shift => Tool::Select,
             Tool::Draw if modifiers.alt && self.scene.snapshot.pattern.rule.states() > 2 => Tool::Eyedropper,
             // The scene's own answer is from before this frame's zooming.
-            Tool::Draw if !self.view.shows_single_cells() => Tool::Pan,
+            Tool::Draw | Tool::Erase if !self.view.shows_single_cells() => Tool::Pan,
             tool => tool,
         }
     }
@@ -85,18 +87,26 @@ impl<'a> Canvas<'a> {
             Grip::Tool(Tool::Label) => CursorIcon::Text,
             Grip::Tool(Tool::Pan) => CursorIcon::Grab,
             Grip::Tool(Tool::Inspect | Tool::Eyedropper) => CursorIcon::PointingHand,
-            Grip::Tool(Tool::Draw | Tool::Select | Tool::Lasso | Tool::Measure) => CursorIcon::Crosshair,
+            Grip::Tool(Tool::Draw | Tool::Erase | Tool::Select | Tool::Lasso | Tool::Measure) => {
+                CursorIcon::Crosshair
+            }
         }
     }
 
-    /// Puts one cell in the pen's state, or clears it if it is in that already. Returns its new state.
-    fn toggle(&mut self, cell: &Point, group: UndoGroup) -> u8 {
+    /// Begins a stroke in the pen's state, or one that erases if the cell is in that state already.
+    fn begin_drawing(&mut self, cell: &Point, group: UndoGroup) -> Motion {
         let Pattern { plane, rule, .. } = &self.scene.snapshot.pattern;
         let pen = self.scene.choices.pen_under(rule);
         let state = if plane.state_at(cell) == pen { 0 } else { pen };
+        self.begin_stroke(cell, state, group)
+    }
+
+    fn begin_stroke(&mut self, cell: &Point, state: u8, group: UndoGroup) -> Motion {
+        // A run waits for the stroke, which so belongs to one generation.
+        self.intents.push(Intent::Hold(true));
         let dot = Command::Draw { from: cell.clone(), to: cell.clone(), state, pen: Pen::Add };
         self.intents.push(Intent::Do(dot, group));
-        state
+        Motion::Stroke { state }
     }
 }
 
@@ -180,11 +190,8 @@ impl Gesture {
                 canvas.picked = Some(cell);
                 return None;
             }
-            Grip::Tool(Tool::Draw) => {
-                // A run waits for the stroke, which so belongs to one generation.
-                canvas.intents.push(Intent::Hold(true));
-                Motion::Stroke { state: canvas.toggle(&cell, group) }
-            }
+            Grip::Tool(Tool::Draw) => canvas.begin_drawing(&cell, group),
+            Grip::Tool(Tool::Erase) => canvas.begin_stroke(&cell, 0, group),
         };
         let first = Spot { point, cell };
         Some(Self { button, motion, group, last: first.clone(), first, has_moved: false })
@@ -202,6 +209,11 @@ impl Gesture {
         }
     }
 
+    /// Where it is, if it has so far been a click that would only move the view.
+    pub fn idle_click(&self) -> Option<Pos2> {
+        (matches!(self.motion, Motion::Pan) && !self.has_moved).then_some(self.first.point)
+    }
+
     pub fn is_moving_selection(&self) -> bool {
         matches!(self.motion, Motion::Move)
     }
@@ -217,15 +229,18 @@ impl Gesture {
     }
 
     pub fn drag(&mut self, point: Pos2, modifiers: Modifiers, canvas: &mut Canvas) {
-        let is_stroke_or_pan = matches!(self.motion, Motion::Stroke { .. } | Motion::Pan);
-        if !(self.has_moved || is_stroke_or_pan) && point.distance(self.first.point) <= CLICK_REACH {
+        let is_stroke = matches!(self.motion, Motion::Stroke { .. });
+        if !(self.has_moved || is_stroke) && point.distance(self.first.point) <= CLICK_REACH {
             return;
         }
         let cell = canvas.view.cell(point);
         let last = std::mem::replace(&mut self.last, Spot { point, cell: cell.clone() });
         let first = &self.first.cell;
         let command = match &mut self.motion {
-            Motion::Pan => return canvas.view.drag(point - last.point),
+            Motion::Pan => {
+                canvas.view.drag(point - last.point);
+                None
+            }
             _ if cell == last.cell => return,
             Motion::Stroke { .. } if !canvas.view.shows_single_cells() => return,
             Motion::Stroke { state } if modifiers.shift => {

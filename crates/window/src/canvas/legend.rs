@@ -32,13 +32,12 @@ pub fn draw(painter: &Painter, settings: &Settings, pattern: &Pattern, view: &Vi
     if view.shows_single_cells() {
         return;
     }
-    let style = settings.style();
+    let style = settings.style_at(&view.camera);
     let colour = painter.ctx().style().visuals.weak_text_color();
     let (cells, length) = bar_of(view);
     let text =
         painter.layout_no_wrap(format!("{} cells", brief(&cells)), FontId::proportional(look::SMALL), colour);
-    let is_by_density =
-        style.shading == Shading::Density && pattern.rule.states() == 2 && style.palette.newborn.is_none();
+    let is_by_density = style.shading == Shading::Density && pattern.rule.states() == 2;
     let has_key =
         is_by_density && view.rect.width() >= ROOM_FOR_KEY.x && view.rect.height() >= ROOM_FOR_KEY.y;
     let bar_width = length.max(text.size().x);

@@ -14,7 +14,7 @@ use crate::model::scene::Scene;
 use crate::model::view::{Tracking, View};
 
 /// In points.
-const MAP_SIZE: Vec2 = vec2(132.0, 100.0);
+pub const MAP_SIZE: Vec2 = vec2(132.0, 100.0);
 const SMALLEST_FRAME: f32 = 7.0;
 /// The map shows once the pattern is 2 to this power times as large as the view.
 const LEAST_ZOOM_IN: f64 = 2.0;
@@ -47,14 +47,16 @@ pub struct Minimaps {
 }
 
 impl Minimaps {
-    pub fn show(&mut self, context: &Context, scene: &Scene, view: &mut View) {
+    /// Returns whether a map is on show.
+    pub fn show(&mut self, context: &Context, scene: &Scene, view: &mut View) -> bool {
         let plane = &scene.snapshot.pattern.plane;
-        if !view.shows_any_of(plane) {
+        if !view.is_gliding() && !view.shows_any_of(plane) {
             point_to_nearest(context, plane, view);
         }
         let has_room = (view.rect.size() / MAP_SIZE).min_elem() >= LEAST_ROOM;
         // A view that fits itself to the pattern has no need of a map, and needs none drawn for every frame.
-        let may_be_lost = matches!(view.tracking, Tracking::Off | Tracking::Follow(_));
+        let may_be_lost =
+            matches!(view.tracking, Tracking::Off | Tracking::Landed { .. } | Tracking::Follow(_));
         let is_small_part = |whole: &Rect| {
             view.camera.zoom() > view.fitting_in(whole, view.size(), f64::MAX).zoom() + LEAST_ZOOM_IN
         };
@@ -63,11 +65,12 @@ impl Minimaps {
             // It would keep the tree from the collector.
             None => self.last = None,
         }
+        self.last.is_some()
     }
 
     fn map_of(&mut self, context: &Context, scene: &Scene, whole: &Rect, view: &View) -> &Map {
         let pattern = &scene.snapshot.pattern;
-        let style = Style { coarseness: 0, grid_lines: false, ..scene.settings.style() };
+        let style = scene.settings.thumbnail_style();
         let size = [MAP_SIZE.x, MAP_SIZE.y].map(|side| (side * view.scale) as usize);
         self.last
             .take_if(|map| !map.plane.is_same_tree(&pattern.plane) || map.style != style || map.size != size);

@@ -4,10 +4,11 @@ use egui::{Context, Id, LayerId, Order, Ui};
 use lightcone_core::objects::Namer;
 use lightcone_documents::document::Snapshot;
 
+use super::close_up::CloseUp;
 use super::gesture::Canvas;
 use super::minimap::Minimaps;
 use super::pointer::Pointer;
-use super::{captions, drawing, legend, paths};
+use super::{captions, controls, drawing, legend, neighbours, paths};
 use crate::inspector::Inspector;
 use crate::model::action::Tool;
 use crate::model::annotations::Annotations;
@@ -16,24 +17,34 @@ use crate::model::look;
 use crate::model::scene::Scene;
 use crate::model::view::View;
 
+/// A glide counts no frame as longer than this many seconds, so that a slow one does not skip most of it.
+const LONGEST_FRAME: f32 = 0.1;
+
 /// What the views share, and remember from one frame to the next.
 pub struct Instruments<'a> {
     pub inspector: &'a mut Inspector,
     pub namer: &'a mut Namer,
     pub minimaps: &'a mut Minimaps,
+    pub close_up: &'a mut CloseUp,
 }
 
 /// Brings a view up to date with its pattern.
-pub fn track(view: &mut View, snapshot: &Snapshot, scene: &Scene) {
+pub fn track(context: &Context, view: &mut View, snapshot: &Snapshot, scene: &Scene) {
     // The inspector shows the tree's own squares.
     let wants_hexagons = scene.settings.hexagons && !scene.choices.shows_inspector();
     view.camera.is_slanted = wants_hexagons && snapshot.pattern.rule.look().is_hexagonal;
-    view.track(&snapshot.pattern);
+    view.track(&snapshot.pattern, context.input(|input| input.stable_dt).min(LONGEST_FRAME));
+    if view.is_gliding() {
+        context.request_repaint();
+    }
 }
 
 /// What every view has, whichever tab it is of.
 pub fn show_any(ui: &Ui, scene: &Scene, snapshot: &Snapshot, view: &View, annotations: &Annotations) {
     let painter = &ui.painter_at(view.rect);
+    if scene.choices.shows_neighbour_counts {
+        neighbours::draw(painter, &snapshot.pattern, view);
+    }
     paths::draw_measurement(painter, &annotations.measurement, view);
     drawing::draw_labels(painter, annotations, view);
     drawing::draw_escapes(painter, view);
@@ -60,11 +71,13 @@ pub fn show_active(
         namer: instruments.namer,
         intents: &mut intents,
         picked: None,
+        time: context.input(|input| input.time),
     };
     pointer.follow(context, |point| area.contains(point) && scene.is_exposed(ui, point), &mut canvas);
     let modifiers = context.input(|input| input.modifiers);
     let resizable = canvas.resizable(modifiers).cloned();
-    let would_draw = canvas.tool(modifiers) == Tool::Draw && scene.snapshot.ghost.is_none();
+    let tool = canvas.tool(modifiers);
+    let would_draw = matches!(tool, Tool::Draw | Tool::Erase) && scene.snapshot.ghost.is_none();
     if let Some(cell) = canvas.picked {
         intents.extend(instruments.inspector.pick(&cell, scene, view));
     }
@@ -88,7 +101,7 @@ pub fn show_active(
     }
     let resting = pointer.position.filter(|_| !pointer.is_busy() && view.shows_single_cells());
     if let Some(point) = resting.filter(|_| would_draw) {
-        drawing::draw_pencil(painter, point, view);
+        drawing::draw_pencil(painter, point, tool, view);
     }
     let pointed =
         resting.and_then(|point| instruments.namer.object_at(&scene.snapshot.pattern, &view.cell(point)));
@@ -97,7 +110,11 @@ pub fn show_active(
     }
     // A layer of their own puts the captions over the pattern's labels, which are drawn later.
     let on_top = painter.clone().with_layer_id(LayerId::new(Order::Background, Id::new("captions")));
-    captions::draw(&on_top, scene.snapshot, &annotations.measurement, pointed.as_ref(), view);
-    instruments.minimaps.show(context, scene, view);
+    captions::draw(&on_top, scene, &annotations.measurement, pointed.as_ref(), view);
+    let has_minimap = instruments.minimaps.show(context, scene, view);
+    intents.extend(instruments.close_up.show(context, scene, view, has_minimap));
+    intents.extend(controls::show_zoom_buttons(context, scene, view));
+
+    intents.extend(controls::show_context_menu(ui, scene, std::mem::take(&mut pointer.wants_menu)));
     intents
 }

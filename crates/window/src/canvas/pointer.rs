@@ -28,6 +28,9 @@ const LONGEST_FRAME: f32 = 0.05;
 const SNAP_REACH: f32 = 28.0;
 const LEAST_SNAP_CELLS: i64 = 3;
 const MOST_SNAP_CELLS: i64 = 32;
+/// The clicks of a double click are at most this many seconds and this many points apart.
+const DOUBLE_CLICK_SECONDS: f64 = 0.5;
+const DOUBLE_CLICK_REACH: f32 = 8.0;
 
 #[derive(Default)]
 pub struct Pointer {
@@ -39,6 +42,10 @@ pub struct Pointer {
     /// How far keys have moved the ghost from there.
     pub nudge: Point,
     pub lookahead: Lookahead,
+    /// Where and when the last click was that changed nothing, in case it is the first half of a double click.
+    last_click: Option<(Pos2, f64)>,
+    /// The right button has just asked for the context menu.
+    pub wants_menu: bool,
 }
 
 /// A trackpad's points pan, and a wheel's lines do as the settings say. With Ctrl, both zoom.
@@ -52,11 +59,9 @@ fn scroll(canvas: &mut Canvas, at: Pos2, unit: MouseWheelUnit, delta: Vec2, modi
         canvas.view.drag(pan * points_per_unit);
     }
     if zooms && delta.y != 0.0 {
-        canvas.view.zoom_holding_on(
-            at,
-            f64::from(delta.y) * zoom_per_unit,
-            &canvas.scene.snapshot.pattern.plane,
-        );
+        let pattern = &canvas.scene.snapshot.pattern;
+        let doublings = canvas.view.hurry(f64::from(delta.y) * zoom_per_unit, canvas.time, pattern);
+        canvas.view.zoom_holding_on(at, doublings, &pattern.plane);
     }
 }
 
@@ -219,7 +224,22 @@ impl Pointer {
     fn release(&mut self, button: Option<PointerButton>, canvas: &mut Canvas) {
         let is_its_button = |gesture: &mut Gesture| button.is_none_or(|button| button == gesture.button);
         if let Some(gesture) = self.gesture.take_if(is_its_button) {
+            match (gesture.idle_click(), button) {
+                (Some(point), Some(PointerButton::Primary)) => self.fly_if_double_click(point, canvas),
+                (Some(_), Some(PointerButton::Secondary)) => self.wants_menu = true,
+                _ => {}
+            }
             gesture.end(canvas);
+        }
+    }
+
+    fn fly_if_double_click(&mut self, point: Pos2, canvas: &mut Canvas) {
+        let is_second = self.last_click.replace((point, canvas.time)).is_some_and(|(first, time)| {
+            canvas.time - time <= DOUBLE_CLICK_SECONDS && first.distance(point) <= DOUBLE_CLICK_REACH
+        });
+        if is_second && !canvas.view.can_aim_at_cells() {
+            let cell = canvas.view.cell_meant_at(point, &canvas.scene.snapshot.pattern.plane);
+            canvas.intents.push(Intent::FlyTo(cell));
         }
     }
 }

@@ -60,7 +60,9 @@ impl Entry {
     /// Its icon, and what shows at the end of its row.
     fn marks(&self, scene: &Scene) -> (&'static str, String) {
         match &self.choice {
-            Choice::Action(action) => (icon::COMMAND, scene.settings.keys.hint(*action).unwrap_or_default()),
+            Choice::Action(action) => {
+                (icon::CARET_RIGHT, scene.settings.keys.hint(*action).unwrap_or_default())
+            }
             Choice::Pattern(_) => (icon::DOTS_NINE, "Pattern".into()),
             Choice::Rule(_) => (icon::FUNCTION, "Rule".into()),
             Choice::Script(_) => (icon::CODE, "Script".into()),
@@ -93,7 +95,11 @@ impl CommandPalette {
             bookmarks.map(|mark| Entry::new(mark.name.clone(), "bookmark", Choice::Bookmark(mark))),
         );
         for item in items().filter(|item| item.action != WindowAction::CommandPalette.into()) {
-            entries.push(Entry::new(item.title(), item.tip, Choice::Action(item.action)));
+            entries.push(Entry::new(
+                item.title(),
+                &format!("{} {}", item.name, item.tip),
+                Choice::Action(item.action),
+            ));
         }
         for path in &settings.recent {
             entries.push(Entry::new(
@@ -138,7 +144,8 @@ impl Dialog for CommandPalette {
         let ranked =
             self.entries.iter().filter(is_usable).filter_map(|entry| Some((entry.rank(&search)?, entry)));
         let mut found: Vec<(u8, &Entry)> = ranked.collect();
-        found.sort_by_key(|(rank, _)| *rank);
+        // A script does what its author liked, so it never comes before what the program itself offers.
+        found.sort_by_key(|(rank, entry)| (*rank > 0 && matches!(entry.choice, Choice::Script(_)), *rank));
         self.cursor = self.cursor.min(found.len().saturating_sub(1));
 
         let rows = MOST_ROWS.min((form.room() / ROW_HEIGHT) as usize);

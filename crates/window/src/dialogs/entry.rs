@@ -133,7 +133,7 @@ impl Dialog for NameBookmark {
             let value = Some(plain(text.trim())).filter(|name| !name.is_empty());
             Ok(Reading {
                 value,
-                description: "Its name in the Places menu. It is saved among the comments.".into(),
+                description: "Its name in View, Go to. It is saved among the comments.".into(),
             })
         });
         let with_bookmark = |name: String| {

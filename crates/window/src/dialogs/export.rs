@@ -238,7 +238,7 @@ impl ExportPicture {
 impl Dialog for ExportPicture {
     fn show(&mut self, form: &mut Form, scene: &Scene) {
         form.title("Export a picture", 420.0);
-        let style = Style { shading: self.shading, ..scene.settings.style() };
+        let style = Style { shading: self.shading, ..scene.settings.style_at(&self.view.camera) };
         self.show_preview(form, scene, style);
         Grid::new("export").num_columns(2).spacing([14.0, 8.0]).show(form.ui, |ui| self.rows(ui));
         let (camera, area) = self.framing();

@@ -1,22 +1,13 @@
-//! Choosing a file or a folder.
+//! What is suggested and accepted when a file or a folder is chosen.
 
 use std::path::{Path, PathBuf};
-use std::pin::Pin;
-use std::time::{Duration, Instant};
 
 use lightcone_core::formats;
 use lightcone_core::golly::is_gollys;
-use lightcone_documents::document::{DocumentId, Output, Snapshot};
-use lightcone_documents::worker::Waker;
+use lightcone_documents::document::{Output, Snapshot};
 
-use crate::model::background::Job;
 use crate::model::purpose::Purpose;
 use crate::model::settings::Settings;
-
-/// A desktop with no file dialog looks like one where the user cancelled, only quicker than anyone could.
-const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
-/// For more cells than this, macrocell is suggested: it is the only format that a very large pattern fits.
-const LARGEST_RLE_POPULATION: u32 = 10_000_000;
 
 /// A path as people type or paste one: perhaps in quotes, or starting with `~` or `file://`.
 pub fn typed_path(text: &str) -> PathBuf {
@@ -61,9 +52,9 @@ impl Suggestion {
         let fallback = || std::env::current_dir().ok().or_else(std::env::home_dir).unwrap_or_default();
         let folder = nearest.map_or_else(fallback, Path::to_owned);
 
-        let is_huge = snapshot.population > LARGEST_RLE_POPULATION.into();
-        let extension = if matches!(purpose, Purpose::Write(Output::Pattern)) && is_huge {
-            Some("mc")
+        let is_pattern = matches!(purpose, Purpose::Write(Output::Pattern));
+        let extension = if is_pattern {
+            Some(formats::usual_extension(&snapshot.population))
         } else {
             purpose.extension()
         };
@@ -72,66 +63,29 @@ impl Suggestion {
     }
 }
 
-pub enum Choice {
-    Path(PathBuf),
-    Cancelled,
-    NoDialog,
+/// What kind of thing a path must lead to.
+pub enum Kind {
+    Folder,
+    NewFile,
+    /// A file that exists, perhaps with the title and the extensions of those that are listed at first.
+    File(Option<(&'static str, Vec<&'static str>)>),
 }
 
-/// The desktop's file dialog, which is waited for on another thread so that drawing goes on.
-pub struct FileDialog {
-    pub document: DocumentId,
-    pub purpose: Purpose,
-    job: Job<Choice>,
-}
-
-impl FileDialog {
-    pub fn open(
-        document: DocumentId,
-        purpose: Purpose,
-        suggestion: Suggestion,
-        owner: Option<&winit::window::Window>,
-        wake: Waker,
-    ) -> Self {
-        let mut dialog =
-            rfd::AsyncFileDialog::new().set_title(purpose.title()).set_directory(suggestion.folder);
-        if let Some(owner) = owner {
-            dialog = dialog.set_parent(owner);
-        }
-        // macOS needs the dialog to be started from the main thread.
-        let answer: Pin<Box<dyn Future<Output = _> + Send>> = match purpose {
+impl Kind {
+    pub fn of(purpose: &Purpose) -> Self {
+        match purpose {
             Purpose::Open => {
                 let extensions = [formats::readable_extensions(), vec!["gz", "zip", "rule"]].concat();
-                Box::pin(
-                    dialog
-                        .add_filter("Life patterns", &extensions)
-                        .add_filter("All files", &["*"])
-                        .pick_file(),
-                )
+                Self::File(Some(("Life patterns", extensions)))
             }
             Purpose::Folder
             | Purpose::ScriptsFolder
             | Purpose::GollyFolder
-            | Purpose::ForScript { is_folder: true, .. } => Box::pin(dialog.pick_folder()),
-            Purpose::ForScript { is_new: false, .. } => Box::pin(dialog.pick_file()),
-            Purpose::Script => Box::pin(dialog.add_filter("Scripts", &["lua", "py"]).pick_file()),
-            Purpose::Zip => Box::pin(dialog.add_filter("Zip files", &["zip"]).pick_file()),
-            Purpose::Write(_) | Purpose::ForScript { .. } => {
-                Box::pin(dialog.set_file_name(suggestion.name).save_file())
-            }
-        };
-        let asked = Instant::now();
-        let job = Job::start("file dialog", wake, move |_| {
-            Ok(match pollster::block_on(answer) {
-                Some(file) => Choice::Path(file.path().into()),
-                None if asked.elapsed() < QUICKEST_CANCEL => Choice::NoDialog,
-                None => Choice::Cancelled,
-            })
-        });
-        Self { document, purpose, job }
-    }
-
-    pub fn choice(&self) -> Option<Choice> {
-        Some(self.job.take_outcome()?.unwrap_or(Choice::NoDialog))
+            | Purpose::ForScript { is_folder: true, .. } => Self::Folder,
+            Purpose::ForScript { is_new: false, .. } => Self::File(None),
+            Purpose::Script => Self::File(Some(("Scripts", vec!["lua", "py"]))),
+            Purpose::Zip => Self::File(Some(("Zip files", vec!["zip"]))),
+            Purpose::Write(_) | Purpose::ForScript { .. } => Self::NewFile,
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! What every box is made of: a title, perhaps a line to type in, and a row of buttons.
 
-use egui::text::{CCursor, CCursorRange};
 use egui::{Align, Button, Event, Id, Key, Layout, Modifiers, RichText, TextEdit, Ui, Vec2, vec2};
 use lightcone_core::error::Result;
 
@@ -68,13 +67,12 @@ impl Form<'_> {
         read: impl FnOnce(&str) -> Result<Reading<T>>,
     ) -> Option<T> {
         let line = TextEdit::singleline(text).id(Id::new("field")).desired_width(f32::INFINITY).margin(6);
-        let mut output = line.show(self.ui);
-        output.response.request_focus();
+        let field = self.ui.add(line);
+        field.request_focus();
         if self.is_opening {
-            let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
-            output.state.cursor.set_char_range(Some(all));
-            output.state.store(self.ui.ctx(), output.response.id);
+            look::select_all(self.ui.ctx(), field.id);
         }
+
         match read(text) {
             Ok(Reading { value, description }) => {
                 self.ui.weak(description);

@@ -2,10 +2,10 @@
 
 use egui::{Grid, Label, RichText, ScrollArea, Ui};
 
-use super::form::{Dialog, Form};
+use super::form::{Dialog, Ending, Form};
 use crate::model::action::WindowAction;
 use crate::model::keymap::Keymap;
-use crate::model::menus::{Group, MENUS};
+use crate::model::menus::{Group, MENUS, Place};
 use crate::model::scene::Scene;
 use crate::model::settings::Settings;
 use crate::model::{keys, look};
@@ -28,7 +28,7 @@ struct Section {
 
 /// A row for each item that has a key, or one for a whole submenu.
 fn rows_of(group: &Group, keymap: &Keymap) -> Vec<Row> {
-    let rows = if let Some(effect) = group.submenu {
+    let rows = if let Place::Family(effect) = group.place {
         let keys: Vec<String> = group.items.iter().filter_map(|item| keymap.hint(item.action)).collect();
         let modifiers = keys.first().and_then(|key| key.strip_suffix(ARROWS[0])).unwrap_or_default();
         let are_arrows = keys == ARROWS.map(|arrow| format!("{modifiers}{arrow}"));
@@ -54,7 +54,9 @@ fn mouse_section(settings: &Settings) -> Section {
         ("Ctrl+drag", "Move the selection"),
         ("Select tool: click", "Select an object"),
         ("…or drag it", "Move or resize the selection"),
-        ("Middle, right", "Pan"),
+        ("Middle or right drag", "Move the view"),
+        ("Right click", "Open a menu"),
+        ("Double click", "Fly down to the cells"),
         ("Wheel", if settings.wheel_pans { "Pan" } else { "Zoom about the pointer" }),
         ("Sideways scroll", "Pan"),
         ("Ctrl+scroll", "Zoom about the pointer"),
@@ -113,7 +115,7 @@ impl Dialog for Help {
 pub struct MorePatterns;
 
 impl Dialog for MorePatterns {
-    fn show(&mut self, form: &mut Form, _: &Scene) {
+    fn show(&mut self, form: &mut Form, scene: &Scene) {
         form.title("Get more patterns", 470.0);
         let ui = &mut *form.ui;
         ui.label(
@@ -121,10 +123,16 @@ impl Dialog for MorePatterns {
              under Patterns/HashLife. If Golly is installed, its collection is already in the library.",
         );
         ui.hyperlink("https://golly.sourceforge.io");
+        if scene.environment.galaxy().is_some()
+            && let Some(intent) = scene.button(ui, WindowAction::Galaxy, "Open the galaxy")
+        {
+            form.intents.push(intent);
+            form.ending = Some(Ending::Answered);
+        }
         ui.add_space(8.0);
         ui.label(
             "LifeWiki has thousands of patterns. Add the zip of its collection to the library as it is, or copy \
-             the RLE from any of its pages and choose File, Open the clipboard.",
+             the RLE from any of its pages and choose File, Open from, Open the clipboard.",
         );
         ui.hyperlink("https://conwaylife.com/wiki");
         ui.hyperlink("https://conwaylife.com/patterns/all.zip");

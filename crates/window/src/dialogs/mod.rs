@@ -3,13 +3,15 @@
 pub mod command_palette;
 pub mod entry;
 pub mod export;
+pub mod file_browser;
 pub mod file_chooser;
+pub mod file_dialog;
 pub mod form;
 pub mod help;
 pub mod key_editor;
 pub mod label;
 pub mod questions;
 mod queue;
-pub mod rule;
+pub mod settings;
 
 pub use queue::Dialogs;

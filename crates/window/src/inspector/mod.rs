@@ -1,4 +1,4 @@
-//! The inspector's panel: facts about nodes, a walk through the recursion, and the memo's latest entries.
+//! The inspector: a lesson on HashLife, with the open pattern's own nodes, recursion and memo as its examples.
 
 mod node_pictures;
 mod quadtree;
@@ -10,7 +10,6 @@ use lightcone_core::count::{brief, brief_size};
 use lightcone_core::engine::Scale;
 use lightcone_core::geom::{Level, Point, pow2};
 use lightcone_core::kernel::{ByteLeaf, Leaf};
-use lightcone_core::render::Style;
 use lightcone_core::tree::{Layout, Plane, UNIT};
 use lightcone_documents::document::{DocumentId, Request};
 use node_pictures::NodePictures;
@@ -20,10 +19,11 @@ use super::model::intent::Intent;
 use super::model::look;
 use super::model::scene::Scene;
 use super::model::view::View;
+use crate::model::action::{Tool, WindowAction};
 use crate::model::look::icon;
 
-/// How far the overlay's lowest level can be moved from the one that suits the zoom.
-const COARSER: std::ops::RangeInclusive<i32> = -2..=5;
+/// The overlay's lowest level may be this far from the one that suits the zoom. Below that its lines would hide the cells.
+const FINEST: i32 = -2;
 const GALLERY_SIDE: f32 = 76.0;
 
 struct Hovered {
@@ -39,6 +39,8 @@ struct Subject {
     /// The node on the canvas that the walk began from.
     picked: Option<Plane>,
     player: Option<WalkPlayer>,
+    /// A walk has just come, and the panel is to scroll to it.
+    has_new_walk: bool,
     /// The nodes that the user has come down through.
     path: Vec<Plane>,
 }
@@ -60,21 +62,33 @@ fn generations(step_log2: Option<u32>) -> String {
     }
 }
 
+/// The side of a node of some level, as in `64 × 64`.
+fn sides(level: Level) -> String {
+    let side = brief(&pow2(level));
+    format!("{side} × {side}")
+}
+
+fn step_heading(ui: &mut Ui, title: &str, text: &str) {
+    ui.add_space(look::GAP);
+    ui.label(RichText::new(title).font(look::bold(look::BODY)).strong());
+    ui.label(RichText::new(text).size(look::COMPACT));
+}
+
 impl Hovered {
-    fn facts(&self) -> [String; 2] {
+    /// `opened` is the level of the node that a click opens.
+    fn facts(&self, opened: Level) -> [String; 2] {
         let level = self.node.level();
-        let memo = if level == self.node.layout().leaf_level() {
-            "a leaf has no result"
-        } else {
-            match self.node.read(|arena, root| arena.has_results(root.id)) {
-                [true, _] => "its result is memoised",
-                [false, true] => "a short step is memoised",
-                [false, false] => "no result is memoised",
-            }
+        let copies = match self.copies_in_view {
+            1 => "1 copy".into(),
+            count => format!("{count} copies"),
         };
         [
-            format!("Level {level}, population {}", brief(&self.node.population())),
-            format!("{} in view; {memo}", self.copies_in_view),
+            format!("{} cells, {} alive; {copies} in view", sides(level), brief(&self.node.population())),
+            if opened == level {
+                "A click opens it.".into()
+            } else {
+                format!("A click opens the {} node round it.", sides(opened))
+            },
         ]
     }
 }
@@ -85,6 +99,7 @@ impl Inspector {
         if self.subject.document == Some(document) {
             self.recursion = walk.recursion;
             self.subject.player = Some(WalkPlayer::new(walk));
+            self.subject.has_new_walk = true;
         }
     }
 
@@ -94,19 +109,24 @@ impl Inspector {
     }
 
     fn explain(&self, node: Plane, scene: &Scene) -> Intent {
-        let recursion = if node.level() < self.lowest(scene) { Recursion::Doubling } else { self.recursion };
-        Intent::Request(Request::Explain(node, recursion))
+        let level = node.level();
+        let recursion = if level < self.lowest(scene) { Recursion::Doubling } else { self.recursion };
+        Intent::Request(Request::Explain(node, level, recursion))
+    }
+
+    /// The level that a click opens. The lowest levels go straight to the kernel, which leaves nothing to walk through.
+    fn opened_level(&self, scene: &Scene, view: &View) -> Level {
+        quadtree::lowest_level(&scene.snapshot.pattern.plane, view, self.coarser).max(self.lowest(scene) + 1)
     }
 
     /// Starts a walk from the node that holds a cell.
     pub fn pick(&mut self, cell: &Point, scene: &Scene, view: &View) -> Option<Intent> {
         let plane = &scene.snapshot.pattern.plane;
-        // The lowest levels go straight to the kernel, which leaves nothing to walk through.
-        let level = quadtree::lowest_level(plane, view, self.coarser).max(self.lowest(scene) + 1);
+        let level = self.opened_level(scene, view);
         let node = Some(plane.part_at(cell, level)).filter(|node| !node.is_empty())?;
         self.subject.path.clear();
         self.subject.picked = Some(node.clone());
-        Some(self.explain(node, scene))
+        Some(Intent::Request(Request::Explain(node, level, self.recursion)))
     }
 
     pub fn draw_overlay(&mut self, painter: &Painter, scene: &Scene, view: &View, pointer: Option<Pos2>) {
@@ -132,10 +152,7 @@ impl Inspector {
     }
 
     pub fn begin_frame(&mut self, scene: &Scene, document: DocumentId) {
-        self.pictures.begin_frame(
-            Style { coarseness: 0, grid_lines: false, ..scene.settings.style() },
-            &scene.snapshot.pattern.rule,
-        );
+        self.pictures.begin_frame(scene.settings.thumbnail_style(), &scene.snapshot.pattern.rule);
         let document = scene.choices.shows_inspector().then_some(document);
         if self.subject.document != document {
             self.subject = Subject { document, ..Subject::default() };
@@ -144,35 +161,42 @@ impl Inspector {
 
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, view: &View) -> Option<Intent> {
         let mut next = None;
+        let mut intent = None;
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.horizontal(|ui| self.level_controls(ui, scene, view));
-            self.tree_facts(ui, scene);
-            ui.separator();
-            let from_walk = self.walk_through(ui);
-            ui.separator();
-            next = self.gallery(ui, scene).or(from_walk);
-        });
-        next.map(|node| self.explain(node, scene))
+        ui.label("HashLife is how lightcone jumps billions of generations. It never works out the same thing twice.");
+        step_heading(ui, "1. Cut the plane into squares", "Each square, called a node, is made of four smaller ones. Together they are a quadtree, which the blue lines show.");
+        ui.horizontal(|ui| self.level_controls(ui, scene, view));
+        step_heading(ui, "2. Keep each node only once", "Point at a node. Its copies light up, and all of them share one place in memory.");
+        self.tree_facts(ui, scene, view);
+        step_heading(ui, "3. Work out a node's future", "A node's cells decide what its middle will be later on. That result is put together from the results of smaller nodes.");
+        if scene.choices.tool != Tool::Inspect {
+            intent = scene.button(ui, WindowAction::Use(Tool::Inspect), "Pick a node");
+        }
+        let from_walk = self.walk_through(ui, scene);
+if std::mem::take(&mut self.subject.has_new_walk) {
+    ui.scroll_to_cursor(Some(egui::Align::BOTTOM));
+}
+        step_heading(ui, "4. Remember every result", "The store of results is called the memo. When a node comes up again, its result is looked up at once, however far ahead that is.");
+        next = self.gallery(ui, scene).or(from_walk);
+    });
+        next.map(|node| self.explain(node, scene)).or(intent)
     }
 
     fn level_controls(&mut self, ui: &mut Ui, scene: &Scene, view: &View) {
-        let level = quadtree::lowest_level(&scene.snapshot.pattern.plane, view, self.coarser);
-        ui.strong(format!("Quadtree, down to level {level}"));
-        let can_be_finer =
-            self.coarser > *COARSER.start() && level > scene.snapshot.pattern.plane.layout().leaf_level();
-        if ui.add_enabled(can_be_finer, Button::new(icon::MINUS)).on_hover_text("Smaller nodes").clicked() {
-            self.coarser -= 1;
+        let plane = &scene.snapshot.pattern.plane;
+        let level = quadtree::lowest_level(plane, view, self.coarser);
+        // Counting from the level on show makes every click change it, even where it has been held to the tree's own levels.
+        let present = level as i32 - quadtree::natural_level(view);
+        let can_be_finer = present > FINEST && level > plane.layout().leaf_level();
+        if ui.add_enabled(can_be_finer, Button::new("Smaller nodes")).clicked() {
+            self.coarser = present - 1;
         }
-        if ui
-            .add_enabled(self.coarser < *COARSER.end(), Button::new(icon::PLUS))
-            .on_hover_text("Larger nodes")
-            .clicked()
-        {
-            self.coarser += 1;
+        if ui.add_enabled(level < plane.level(), Button::new("Larger nodes")).clicked() {
+            self.coarser = present + 1;
         }
     }
 
-    fn tree_facts(&self, ui: &mut Ui, scene: &Scene) {
+    fn tree_facts(&self, ui: &mut Ui, scene: &Scene, view: &View) {
         let side = brief(&pow2(scene.snapshot.pattern.plane.level()));
         let whole = match scene.snapshot.tree_size {
             Some(size) => {
@@ -189,31 +213,30 @@ impl Inspector {
             }
             None => format!("{side} cells wide; pause to count the nodes"),
         };
-        let unhovered = || ["Point at a node, or click one.".into(), String::new()];
-        let [node, memo] = self.subject.hovered.as_ref().map_or_else(unhovered, Hovered::facts);
+        let opened = self.opened_level(scene, view);
+        let [node, memo] =
+            self.subject.hovered.as_ref().map(|hovered| hovered.facts(opened)).unwrap_or_default();
         for line in [whole, node, memo] {
             ui.add(Label::new(RichText::new(line).size(look::COMPACT)).truncate());
         }
     }
 
     /// Returns the node to walk through next, if the user has chosen one.
-    fn walk_through(&mut self, ui: &mut Ui) -> Option<Plane> {
-        let recursion = self.recursion;
-        ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.recursion, Recursion::Doubling, "Doubling");
-            ui.selectable_value(&mut self.recursion, Recursion::OneGeneration, "One generation");
-        });
+    fn walk_through(&mut self, ui: &mut Ui, scene: &Scene) -> Option<Plane> {
         let Subject { player: Some(player), path, .. } = &mut self.subject else {
-            ui.weak("Click a node on the canvas to walk through the recursion that gives its future.");
+            if scene.choices.tool == Tool::Inspect {
+                ui.weak("Click a node on the canvas to see how.");
+            }
             return None;
         };
+        let recursion = self.recursion;
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut self.recursion, Recursion::Doubling, "As far as it can");
+            ui.selectable_value(&mut self.recursion, Recursion::OneGeneration, "One generation");
+        });
         let node = player.walk.whole.square.clone();
         let mut next = (self.recursion != recursion).then(|| node.clone());
-        ui.strong(format!(
-            "Level {}, advanced by {}",
-            node.level(),
-            generations(player.walk.whole.step_log2)
-        ));
+        ui.strong(format!("{} cells, {} on", sides(node.level()), generations(player.walk.whole.step_log2)));
         ui.horizontal(|ui| {
             player.controls(ui);
             if ui
@@ -238,10 +261,9 @@ impl Inspector {
 
     /// Returns the node that was clicked.
     fn gallery(&mut self, ui: &mut Ui, scene: &Scene) -> Option<Plane> {
-        ui.strong("Recent memo entries");
         let entries = &scene.snapshot.recent;
         if entries.is_empty() {
-            ui.weak("Take a step to see some.");
+            ui.weak("Press Step to see the latest.");
         } else {
             ui.weak("Each is a node, and in green its centre some generations on.");
         }
@@ -250,8 +272,8 @@ impl Inspector {
             ui.horizontal(|ui| {
                 for entry in pair {
                     let tip = format!(
-                        "Level {}, and its centre {} on",
-                        entry.square.level(),
+                        "A node of {}, and its middle {} on",
+                        sides(entry.square.level()),
                         generations(entry.step_log2)
                     );
                     if self.pictures.show(ui, &entry.square, GALLERY_SIDE, None).on_hover_text(&tip).clicked()

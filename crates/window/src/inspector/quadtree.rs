@@ -17,10 +17,14 @@ struct Outline {
     cells: Rect,
 }
 
+/// The level whose squares have a good size at the view's zoom.
+pub fn natural_level(view: &View) -> i32 {
+    (SQUARE_POINTS_LOG2 + f64::from(view.scale).log2() - view.camera.zoom()).ceil() as i32
+}
+
 /// The lowest level that is drawn, which is `coarser` levels above the one that suits the zoom.
 pub fn lowest_level(plane: &Plane, view: &View, coarser: i32) -> Level {
-    let natural = (SQUARE_POINTS_LOG2 + f64::from(view.scale).log2() - view.camera.zoom()).ceil() as i32;
-    ((natural + coarser).max(0) as Level).clamp(plane.layout().leaf_level(), plane.level())
+    ((natural_level(view) + coarser).max(0) as Level).clamp(plane.layout().leaf_level(), plane.level())
 }
 
 /// From the squares that cover the view down to those of the lowest level.

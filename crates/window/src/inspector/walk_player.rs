@@ -103,9 +103,7 @@ impl WalkPlayer {
                     let node = if shows_results { &entry.result } else { &entry.square };
                     let response = pictures.show(ui, node, side, border);
                     let can_be_entered = across > 1 && border.is_some();
-                    if response.on_hover_text(format!("Level {}: {how}", entry.square.level())).clicked()
-                        && can_be_entered
-                    {
+                    if response.on_hover_text(look::capitalised(how)).clicked() && can_be_entered {
                         chosen = Some(entry.square.clone());
                     }
                 }

@@ -8,7 +8,7 @@ use lightcone_core::editor::Command;
 use lightcone_core::geom::{Point, Rect};
 use lightcone_core::objects::UNCLASSIFIED;
 use lightcone_core::velocity::Velocity;
-use lightcone_documents::document::{Request, Source, TakenCensus};
+use lightcone_documents::document::{Object, Request, Source, TakenCensus};
 
 use super::row::{ROW_HEIGHT, Row};
 use crate::model::action::{TabAction, WindowAction};
@@ -128,8 +128,9 @@ impl CensusPage {
         }
         if opens {
             let name = species.map_or(UNCLASSIFIED.into(), |species| species.title());
-            let cells = copy.cells.as_slice().into();
-            intents.push(Intent::OpenInNewTab(Source::Object(name, cells, census.pattern.rule.clone())));
+            let object =
+                Object { name, cells: copy.cells.clone(), rule: census.pattern.rule.clone(), origin: None };
+            intents.push(Intent::OpenInNewTab(Source::Object(object.into())));
         }
         match species {
             Some(species) if follows => {

@@ -1,14 +1,14 @@
-//! The soup lab: a page each for the census, the search, the soup's recipe and the rule explorer.
+//! The soup lab: a page each for the census, the search and the soup's recipe.
 
 mod census;
-mod explorer;
+
 mod recipe;
 mod row;
 pub mod search;
 pub mod search_run;
 
 use egui::Ui;
-use lightcone_documents::document::{Identity, Source, TakenCensus};
+use lightcone_documents::document::{Source, TakenCensus};
 use recipe::RecipeForm;
 
 use super::model::action::WindowAction;
@@ -25,7 +25,6 @@ pub enum Page {
     Census,
     Search,
     Recipe,
-    Rules,
 }
 pub struct Lab {
     pub page: Page,
@@ -33,7 +32,6 @@ pub struct Lab {
     pub soup: RecipeForm,
     pub search: search::SearchPage,
     census: census::CensusPage,
-    explorer: explorer::Explorer,
 }
 
 impl Lab {
@@ -43,19 +41,12 @@ impl Lab {
             soup: RecipeForm::new(FIRST_SIZE, FIRST_PERCENT),
             search: search::SearchPage::new(environment.tallies_folder.clone()),
             census: census::CensusPage::default(),
-            explorer: explorer::Explorer::default(),
         }
     }
 
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        scene: &Scene,
-        taken_census: Option<&TakenCensus>,
-        identity: Option<&Identity>,
-    ) -> Vec<Intent> {
+    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, taken_census: Option<&TakenCensus>) -> Vec<Intent> {
         ui.horizontal(|ui| {
-            for page in [Page::Census, Page::Search, Page::Recipe, Page::Rules] {
+            for page in [Page::Census, Page::Search, Page::Recipe] {
                 ui.selectable_value(&mut self.page, page, format!("{page:?}"));
             }
         });
@@ -63,9 +54,6 @@ impl Lab {
         match self.page {
             Page::Census => self.census.show(ui, scene, taken_census),
             Page::Search => self.search.show(ui, scene),
-            Page::Rules => {
-                self.explorer.show(ui, &scene.snapshot.pattern.rule, identity).into_iter().collect()
-            }
             Page::Recipe => self.show_recipe(ui, scene),
         }
     }

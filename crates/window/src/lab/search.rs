@@ -1,6 +1,7 @@
 //! Starting and stopping a soup search, and its tally.
 
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -10,8 +11,10 @@ use lightcone_core::error::{Error, Result};
 use lightcone_core::geom::Cell;
 use lightcone_core::objects::Species;
 use lightcone_core::rule::Rule;
-use lightcone_core::soups::{Find, Haul, Recipe, Search, SearchReport, SoupSymmetry, Tally};
-use lightcone_documents::document::{Notice, Output, Source};
+use lightcone_core::soups::{
+    Find, Haul, Recipe, Search, SearchReport, SoupSymmetry, Tally, subject_of_tally,
+};
+use lightcone_documents::document::{Notice, Object, Output, Source};
 
 use super::recipe::RecipeForm;
 use super::row::{ROW_HEIGHT, Row};
@@ -23,7 +26,7 @@ use crate::model::look::icon;
 use crate::model::purpose::Purpose;
 use crate::model::scene::Scene;
 
-/// The list keeps still for this long, and for as long as the pointer is over it.
+/// The list is brought up to date this often.
 const REFRESH_INTERVAL: Duration = Duration::from_millis(500);
 /// How many soups are offered on one line.
 const SOUPS_SHOWN: usize = 3;
@@ -55,6 +58,22 @@ impl Kind {
     }
 }
 
+/// A search whose tally is in the folder of tallies.
+struct SavedSearch {
+    path: PathBuf,
+    rule: String,
+    recipe: Recipe,
+}
+
+fn saved_searches(folder: &Path) -> Vec<SavedSearch> {
+    let mut paths: Vec<PathBuf> =
+        folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    let read =
+        |path: PathBuf| subject_of_tally(&path).ok().map(|(rule, recipe)| SavedSearch { path, rule, recipe });
+    paths.into_iter().filter_map(read).collect()
+}
+
 pub struct SearchPage {
     form: RecipeForm,
     tallies_folder: Option<PathBuf>,
@@ -65,6 +84,24 @@ pub struct SearchPage {
     tally: Tally,
     finds: Vec<Find>,
     refreshed: Option<Instant>,
+    /// The find that was last opened.
+    chosen: Option<Find>,
+    /// The file that was last looked for, for the rule and the recipe as they were, and whether it was there.
+    kept: Option<(PathBuf, bool)>,
+    /// The saved tallies, which are listed when their menu opens.
+    saved: Option<Vec<SavedSearch>>,
+}
+
+/// A find as a pattern of its own, with its soup in its comments. A tally keeps no states, so under a rule that has
+/// more than two it is the soup itself.
+fn source_of(species: &Species, soup: Recipe, rule: &Rule) -> Source {
+    if rule.states() > 2 {
+        return Source::Soup(soup, Some(rule.clone()));
+    }
+    let origin = Some(format!("Found in a random soup: {soup}."));
+    Source::Object(
+        Object { name: species.title(), cells: species.cells.clone(), rule: rule.clone(), origin }.into(),
+    )
 }
 
 impl SearchPage {
@@ -79,6 +116,9 @@ impl SearchPage {
             tally: Tally::default(),
             finds: Vec::new(),
             refreshed: None,
+            chosen: None,
+            kept: None,
+            saved: None,
         }
     }
 
@@ -97,13 +137,64 @@ impl SearchPage {
         Some(self.tallies_folder.as_ref()?.join(format!("{rule}_{symmetry}_{size}_{percent}.json")))
     }
 
-    /// Whether starting now would carry on an earlier search.
-    fn can_resume(&self, rule: &Rule) -> bool {
-        self.form
-            .recipe()
-            .ok()
-            .and_then(|recipe| self.file_of(&rule.without_marks(), &recipe))
-            .is_some_and(|file| file.exists())
+    /// Shows the tally of a search that is not running.
+    fn show_tally(&mut self, path: &Path, rule: &Rule, recipe: Recipe) -> Result<()> {
+        let search = Search::after(Haul::open(path, rule, &recipe)?, rule, recipe, None)?;
+        self.search = Some(Arc::new(search));
+        self.chosen = None;
+        self.refreshed = None;
+        Ok(())
+    }
+
+    /// Shows the tally that starting now would carry on, whenever the rule or the recipe has changed.
+    fn look_for_kept_tally(&mut self, rule: &Rule) {
+        let Ok(recipe) = self.form.recipe() else { return };
+        let Some(path) = self.file_of(rule, &recipe) else { return };
+        if self.kept.as_ref().is_none_or(|(known, _)| *known != path) {
+            // If the file is damaged, starting the search says so.
+            let is_there = self.show_tally(&path, rule, recipe).is_ok();
+            self.kept = Some((path, is_there));
+        }
+    }
+
+    /// The menu of saved tallies. Choosing one shows it, and sets the recipe to its own.
+    fn show_saved(&mut self, ui: &mut Ui, scene: &Scene) -> Option<Intent> {
+        let folder = self.tallies_folder.clone()?;
+        let mut chosen = None;
+        let menu = ui.menu_button("Saved", |ui| {
+            let saved = self.saved.get_or_insert_with(|| saved_searches(&folder));
+            if saved.is_empty() {
+                ui.weak("Each search keeps its tally here.");
+            }
+            ScrollArea::vertical().show(ui, |ui| {
+                for (index, SavedSearch { rule, recipe, .. }) in saved.iter().enumerate() {
+                    let Recipe { size, percent, symmetry, .. } = recipe;
+                    if ui.button(format!("{rule}, {symmetry}, {size} cells wide, {percent}%")).clicked() {
+                        chosen = Some(index);
+                    }
+                }
+            });
+        });
+        let saved = self.saved.take_if(|_| menu.inner.is_none() || chosen.is_some())?;
+        let SavedSearch { path, rule, recipe } = &saved[chosen?];
+        self.form.set(*recipe);
+        self.look_for_kept_tally(&scene.snapshot.pattern.rule.without_marks());
+        let shown = Rule::find(rule, &scene.environment.options)
+            .and_then(|rule| self.show_tally(path, &rule, *recipe));
+        shown.err().map(|error| Intent::Notify(Notice::error(format!("Could not show the tally: {error}"))))
+    }
+
+    /// While the pointer is over the list, its rows keep their places and new finds go at the end.
+    fn refresh_list(&mut self, keeps_order: bool) {
+        let places: HashMap<Arc<str>, usize> =
+            self.finds.iter().map(|find| Arc::clone(&find.species.apgcode)).zip(0..).collect();
+        self.finds = self.tally.finds();
+        self.finds.retain(|find| self.filter.is_none_or(|kind| kind == Kind::of(&find.species)));
+        self.finds.reverse();
+        self.finds.sort_by_key(|find| Kind::of(&find.species));
+        if keeps_order {
+            self.finds.sort_by_key(|find| places.get(&find.species.apgcode).copied().unwrap_or(usize::MAX));
+        }
     }
 
     /// The search that the form asks for, which is the one on show from now on. It carries on from any tally that was kept.
@@ -130,6 +221,7 @@ impl SearchPage {
         let outcome = self.running.as_ref()?.job.take_outcome()?;
         self.running = None;
         self.refreshed = None;
+        self.kept = None;
         match outcome {
             Ok(()) | Err(Error::Cancelled) => None,
             Err(error) => Some(Intent::Notify(Notice::error(format!("The search has stopped: {error}")))),
@@ -139,6 +231,9 @@ impl SearchPage {
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene) -> Vec<Intent> {
         let mut intents = Vec::new();
         ui.add_enabled_ui(self.running.is_none(), |ui| self.form.show(ui, "First seed"));
+        if self.running.is_none() {
+            self.look_for_kept_tally(&scene.snapshot.pattern.rule.without_marks());
+        }
         ui.horizontal(|ui| intents.extend(self.show_buttons(ui, scene)));
         let Some(search) = self.search.clone() else {
             ui.weak(
@@ -151,29 +246,46 @@ impl SearchPage {
             self.tally = search.tally();
         }
         let mut wanted_seed = self.show_totals(ui, &search);
-        self.show_filter(ui);
+        ui.horizontal(|ui| {
+            self.show_filter(ui);
+            let open_soup = ui.add_enabled(self.chosen.is_some(), Button::new("Open its soup"));
+            if open_soup.on_hover_text("Open the first soup that made the chosen object").clicked() {
+                wanted_seed = self.chosen.as_ref().map(|find| find.seed);
+            }
+        });
         ui.separator();
-        if self.refreshed.is_none() || (is_due && !ui.rect_contains_pointer(ui.available_rect_before_wrap()))
-        {
-            self.finds = self.tally.finds();
-            self.finds.retain(|find| self.filter.is_none_or(|kind| kind == Kind::of(&find.species)));
-            self.finds.reverse();
-            self.finds.sort_by_key(|find| Kind::of(&find.species));
-        }
-        if is_due {
+        let is_pointed_at =
+            self.refreshed.is_some() && ui.rect_contains_pointer(ui.available_rect_before_wrap());
+        if is_due || self.refreshed.is_none() {
+            self.refresh_list(is_pointed_at);
             self.refreshed = Some(Instant::now());
         }
+        ui.small(match self.finds.len() {
+            count if is_pointed_at && self.running.is_some() => {
+                format!("{count} kinds. While you point, new ones go last.")
+            }
+            count => format!("{count} kinds, rarest first."),
+        });
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, self.finds.len(), |ui, rows| {
-            for Find { species, count, seed } in &self.finds[rows] {
+            for find in &self.finds[rows] {
+                let Find { species, count, seed } = find;
                 let row = Row {
                     species: Some(species),
                     cells: &species.cells,
                     count: *count,
-                    is_chosen: false,
+                    is_chosen: self
+                        .chosen
+                        .as_ref()
+                        .is_some_and(|chosen| chosen.species.apgcode == species.apgcode),
                     is_hexagonal: search.rule.look().is_hexagonal,
                 };
-                if row.show(ui).on_hover_text(format!("Open soup {seed}, which makes one")).clicked() {
-                    wanted_seed = Some(*seed);
+                if row.show(ui).on_hover_text("Open this object").clicked() {
+                    self.chosen = Some(find.clone());
+                    intents.push(Intent::Open(source_of(
+                        species,
+                        Recipe { seed: *seed, ..search.recipe },
+                        &search.rule,
+                    )));
                 }
             }
         });
@@ -205,8 +317,8 @@ impl SearchPage {
         }
     }
 
-    fn show_buttons(&self, ui: &mut Ui, scene: &Scene) -> Vec<Intent> {
-        let (icon, label) = match (&self.running, self.can_resume(&scene.snapshot.pattern.rule)) {
+    fn show_buttons(&mut self, ui: &mut Ui, scene: &Scene) -> Vec<Intent> {
+        let (icon, label) = match (&self.running, matches!(self.kept, Some((_, true)))) {
             (Some(_), _) => (icon::STOP, "Stop searching"),
             (None, true) => (icon::PLAY, "Search on"),
             (None, false) => (icon::PLAY, "Start a search"),
@@ -222,6 +334,7 @@ impl SearchPage {
                 .expect("a report is plain text");
             intents.push(Intent::ChooseFile(Purpose::Write(Output::Tally(json.into()))));
         }
+        ui.add_enabled_ui(self.running.is_none(), |ui| intents.extend(self.show_saved(ui, scene)));
         intents
     }
 

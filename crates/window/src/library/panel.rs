@@ -101,7 +101,7 @@ impl Library {
 
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene) -> Vec<Intent> {
         let mut intents = Vec::new();
-        self.catalogue.refresh(ui.ctx(), Style { coarseness: 0, grid_lines: true, ..scene.settings.style() });
+        self.catalogue.refresh(ui.ctx(), Style { grid_lines: true, ..scene.settings.thumbnail_style() });
         if let Some(point) =
             ui.input(|input| input.pointer.any_pressed().then(|| input.pointer.interact_pos()).flatten())
         {

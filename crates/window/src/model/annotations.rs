@@ -35,6 +35,8 @@ pub struct Annotations {
     /// The populations after Hyperspeed's last steps.
     populations: Vec<BigUint>,
     pub seems_settled: bool,
+    /// What to look for in a bundled pattern.
+    pub caption: Option<String>,
     pub identity: Option<Identity>,
     pub taken_census: Option<TakenCensus>,
     pub finding: Option<Finding>,
@@ -55,6 +57,7 @@ impl Annotations {
         if is_edited {
             self.identity = None;
             self.taken_census = None;
+            self.caption = None;
         }
         if is_edited || new.pattern.generation < old.pattern.generation {
             self.populations.clear();
@@ -84,7 +87,7 @@ impl Annotations {
         if step.bits() >= SETTLED_STEP_BITS && !repeats(&self.populations) {
             self.populations.push(population.clone());
             self.populations.drain(..self.populations.len().saturating_sub(SETTLED_STEPS));
-            self.seems_settled = repeats(&self.populations);
+            self.seems_settled = repeats(&self.populations) && *population != BigUint::ZERO;
         }
     }
 
@@ -107,6 +110,7 @@ impl Annotations {
         self.finding = None;
         self.is_file_changed = false;
         self.seems_settled = false;
+        self.caption = None;
         self.offered_rule = None;
     }
 }

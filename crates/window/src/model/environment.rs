@@ -19,7 +19,7 @@ pub struct Environment {
     pub scripts_folder: Option<PathBuf>,
     /// The memory cap here is the one used unless the settings have another.
     pub options: Options,
-    /// Without the desktop's file dialog, paths are typed.
+    /// Without the desktop's file dialog, the window shows a browser of its own.
     pub has_file_dialog: bool,
     /// The file name and the text of each script that comes with the program.
     pub example_scripts: ExampleScripts,

@@ -29,6 +29,12 @@ pub enum Intent {
     /// Makes the run wait for a gesture, or lets it go on.
     Hold(bool),
     SetStep(BigUint),
+    /// Sets the speed that is this many notches faster than the normal one.
+    SetSpeed(i32),
+    /// Zooms about the middle of the view by one doubling, in or out, or by more if the user keeps at it.
+    Zoom(f64),
+    /// Glides down to a cell.
+    FlyTo(Point),
     /// Fills the selection, and remembers what was typed for the next time.
     Fill {
         density: f64,
@@ -54,6 +60,11 @@ pub enum Intent {
     KeepStamp(String),
     /// Brings a side panel in front of those that it shares a column with.
     ShowSide(Side),
+    CloseSide(Side),
+    /// Goes to the stop of the tour that has this number.
+    Tour(usize),
+    /// Opens a pattern, and plays it.
+    Show(Source),
     Dismiss(Card),
     Notify(Notice),
 
@@ -72,7 +83,7 @@ pub enum Intent {
     DuplicateTab(DocumentId),
     CloseTab(DocumentId),
     /// The answers to the questions that come before a tab is closed.
-    SaveAllEdits,
+    SaveAndLeave(OtherDrawings),
     Discard(Vec<(DocumentId, Consent)>),
     FinishExport,
     StopExport,
@@ -95,6 +106,13 @@ pub enum Intent {
     SetKeymap(Keymap),
 }
 
+/// What becomes of the drawings at other generations when a tab is saved and closed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OtherDrawings {
+    Save,
+    Discard,
+}
+
 /// Something that floats on the canvas until it is dismissed.
 pub enum Card {
     Notice(String),
@@ -104,6 +122,8 @@ pub enum Card {
     ChangedFile,
     Settled,
     Welcome,
+    Tour,
+    Caption,
     LastTabs,
 }
 
@@ -117,11 +137,17 @@ impl Intent {
             | Self::Cancel
             | Self::Dismiss(_)
             | Self::Notify(_)
+            | Self::Zoom(_)
+            | Self::CloseSide(_)
             | Self::ShowSide(_) => true,
             Self::Do(..)
             | Self::Request(_)
             | Self::Hold(_)
             | Self::SetStep(_)
+            | Self::SetSpeed(_)
+            | Self::FlyTo(_)
+            | Self::Tour(_)
+            | Self::Show(_)
             | Self::Fill { .. }
             | Self::Follow(_)
             | Self::FollowFrom(..)
@@ -142,7 +168,7 @@ impl Intent {
             | Self::MoveTab { .. }
             | Self::DuplicateTab(_)
             | Self::CloseTab(_)
-            | Self::SaveAllEdits
+            | Self::SaveAndLeave(_)
             | Self::Discard(_)
             | Self::FinishExport
             | Self::StopExport

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Color32, ColorImage, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, Label,
-    Margin, RichText, Sense, Shadow, Stroke, TextStyle, TextureHandle, TextureOptions, Ui, Visuals, vec2,
+    Color32, ColorImage, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, Id,
+    Label, Margin, RichText, Sense, Shadow, Stroke, TextEdit, TextStyle, TextureHandle, TextureOptions, Ui,
+    Visuals, vec2,
 };
 pub use egui_phosphor::regular as icon;
 use lightcone_core::count::{brief, grouped};
@@ -25,6 +27,8 @@ pub const INSET: f32 = 10.0;
 /// The height of a button.
 pub const CONTROL: f32 = 24.0;
 pub const CORNER: u8 = 6;
+pub const MENU_WIDTH: f32 = 230.0;
+const MENU_ROW: f32 = 22.0;
 
 pub const AMBER: Color32 = Color32::from_rgb(245, 184, 60);
 pub const DEEP_AMBER: Color32 = Color32::from_rgb(206, 116, 0);
@@ -144,6 +148,14 @@ pub fn floating(context: &Context) -> Frame {
     Frame::popup(&context.style()).corner_radius(CORNER + 3).inner_margin(Margin::symmetric(10, 5))
 }
 
+/// Packs the rows of a menu closely, so that the longest fits in a small window.
+pub fn lay_out_as_menu(ui: &mut Ui) {
+    ui.set_min_width(MENU_WIDTH);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.spacing_mut().button_padding.y = 0.0;
+    ui.spacing_mut().interact_size.y = MENU_ROW;
+}
+
 /// A number that may be huge: its exact digits show on hover, and a click copies them.
 pub fn figure(ui: &mut Ui, value: &BigUint) {
     let response = ui.add(Label::new(RichText::new(brief(value)).strong()).sense(Sense::CLICK));
@@ -161,6 +173,15 @@ pub fn icon_button(ui: &mut Ui, icon: &str, label: &str) -> egui::Response {
     let response = ui.add(egui::Button::new(icon).frame_when_inactive(false));
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, label));
     response.on_hover_text(label)
+}
+
+/// Selects the whole text of a field, so that what is typed next replaces it.
+pub fn select_all(context: &Context, field: Id) {
+    if let Some(mut state) = TextEdit::load_state(context, field) {
+        // egui brings a cursor that is past the end of the text back to the end.
+        state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(usize::MAX))));
+        state.store(context, field);
+    }
 }
 
 pub fn texture(context: &Context, picture: &image::RgbaImage) -> TextureHandle {

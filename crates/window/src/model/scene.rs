@@ -1,17 +1,19 @@
 //! What a panel may read, and the buttons that are drawn from it.
 
 use egui::{Button, Pos2, Response, RichText, Ui, WidgetInfo, WidgetText, WidgetType, vec2};
+use lightcone_core::analysis::Forecast;
 use lightcone_core::editor::PasteMode;
 use lightcone_core::rule::Rule;
 use lightcone_core::tree::Usage;
 use lightcone_documents::document::Snapshot;
 use lightcone_documents::worker::Playback;
+use num_traits::Zero;
 
 use super::action::{Action, Tool};
 use super::environment::Environment;
 use super::intent::Intent;
-use super::look;
-use super::menus::{Item, Need, Tick};
+use super::look::{self, icon};
+use super::menus::{Group, Item, Need, Place, Tick};
 use super::purpose::Purpose;
 use super::settings::Settings;
 use super::sides::{Side, Sides};
@@ -30,6 +32,7 @@ pub struct Choices {
     pub paste_mode: PasteMode,
     pub sides: Sides,
     pub shows_plots: bool,
+    pub shows_neighbour_counts: bool,
 }
 
 impl Choices {
@@ -77,6 +80,11 @@ pub struct Scene<'a> {
     pub has_visits: [bool; 2],
     /// Whether a cell is at least a pixel wide, so that a drag can draw.
     pub shows_single_cells: bool,
+    pub can_zoom_in: bool,
+    /// The view is just as fitting would leave it.
+    pub is_fitted: bool,
+    pub is_soup: bool,
+    pub is_full_screen: bool,
     pub pairing: Pairing,
     /// How many of the tabs from the last time could be reopened.
     pub last_tab_count: usize,
@@ -109,10 +117,17 @@ impl Scene<'_> {
         (self.script.is_none() || item.works_during_a_script) && item.need.is_none_or(|need| self.has(need))
     }
 
+    /// Whether an item belongs in its menu just now.
+    pub fn offers(&self, item: &Item) -> bool {
+        !item.hides || item.need.is_none_or(|need| self.has(need))
+    }
+
     fn has(&self, need: Need) -> bool {
         let snapshot = self.snapshot;
         match need {
+            Need::Cells => !snapshot.pattern.plane.is_empty(),
             Need::Selection => snapshot.selection.is_some(),
+            Need::Ghost => snapshot.ghost.is_some(),
             Need::SelectionOrGhost => snapshot.selection.is_some() || snapshot.ghost.is_some(),
             Need::Undo => snapshot.can_undo,
             Need::Redo => snapshot.can_redo,
@@ -125,12 +140,22 @@ impl Scene<'_> {
             Need::OtherView => self.view_count > 1,
             Need::EarlierPlace => self.has_visits[0],
             Need::LaterPlace => self.has_visits[1],
+            Need::OtherNumber => !snapshot.pattern.generation.is_zero(),
+            Need::Soup => self.is_soup,
+            Need::Icons => !snapshot.pattern.rule.look().icons.is_empty(),
+            Need::Hexagons => snapshot.pattern.rule.look().is_hexagonal,
+            Need::Inspector => self.choices.shows_inspector(),
+            Need::NeighbourRule => Forecast::suits(&snapshot.pattern.rule),
+            Need::OtherSpeed => !self.playback.is_normal(),
+            Need::CloserZoom => self.can_zoom_in,
+            Need::OtherFit => !self.is_fitted,
+            Need::StillView => !self.tracking.is_on() && !snapshot.pattern.plane.is_empty(),
         }
     }
 
     /// What a drag does. Nothing is drawn where single cells cannot be seen.
     pub fn tool(&self) -> Tool {
-        if self.choices.tool == Tool::Draw && !self.shows_single_cells {
+        if matches!(self.choices.tool, Tool::Draw | Tool::Erase) && !self.shows_single_cells {
             Tool::Pan
         } else {
             self.choices.tool
@@ -159,6 +184,8 @@ impl Scene<'_> {
             Tick::WheelPans => self.settings.wheel_pans,
             Tick::Previews => self.settings.previews,
             Tick::Snaps => self.settings.snaps,
+            Tick::NeighbourCounts => self.choices.shows_neighbour_counts,
+            Tick::FullScreen => self.is_full_screen,
         }
     }
 
@@ -201,9 +228,71 @@ impl Scene<'_> {
         self.intent_of(response, action)
     }
 
+    /// A button whose text has an icon in it, which a screen reader is spared by giving it a `name`.
+    pub fn named_button(
+        &self,
+        ui: &mut Ui,
+        action: impl Into<Action>,
+        button: Button,
+        name: &str,
+    ) -> Option<Intent> {
+        let action = action.into();
+        let response = ui.add_enabled(self.is_available(action), button);
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), name));
+        self.intent_of(response, action)
+    }
+
     pub fn styled_button(&self, ui: &mut Ui, action: impl Into<Action>, button: Button) -> Option<Intent> {
         let action = action.into();
         self.intent_of(ui.add_enabled(self.is_available(action), button), action)
+    }
+
+    pub fn menu_item(&self, ui: &mut Ui, item: &Item) -> Option<Intent> {
+        let label = if self.is_on(item.action) {
+            format!("{}  {}", item.label, icon::CHECK)
+        } else {
+            item.label.into()
+        };
+        let is_available = self.is_available(item.action);
+        // A weak colour that is also greyed out could not be read.
+        let colour = if is_available { ui.visuals().weak_text_color() } else { ui.visuals().text_color() };
+        let key = RichText::new(self.settings.keys.hint(item.action).unwrap_or_default()).color(colour);
+        let response = ui.add_enabled(is_available, Button::new(label).right_text(key));
+        let response = response.on_hover_text(item.tip).on_disabled_hover_text(item.tip);
+        response.clicked().then_some(Intent::Perform(item.action))
+    }
+
+    /// Whether a group has anything to show in a menu just now.
+    pub fn offers_any(&self, group: &Group) -> bool {
+        let is_in_a_menu = matches!(group.place, Place::Menu | Place::Submenu(_) | Place::Family(_));
+        is_in_a_menu && group.items.iter().any(|item| self.offers(item))
+    }
+
+    /// Shows a group in a menu. `after` may add rows of its own under any item.
+    pub fn menu_group(
+        &self,
+        ui: &mut Ui,
+        group: &Group,
+        after: impl Fn(&mut Ui, Action) -> Option<Intent>,
+    ) -> Vec<Intent> {
+        let mut intents = Vec::new();
+        let mut rows = |ui: &mut Ui| {
+            for item in group.items.iter().filter(|item| self.offers(item)) {
+                intents.extend(self.menu_item(ui, item));
+                intents.extend(after(ui, item.action));
+            }
+        };
+        match group.place {
+            _ if !self.offers_any(group) => {}
+            Place::Submenu(title) | Place::Family(title) => {
+                ui.menu_button(title, |ui| {
+                    look::lay_out_as_menu(ui);
+                    rows(ui);
+                });
+            }
+            _ => rows(ui),
+        }
+        intents
     }
 
     fn intent_of(&self, response: Response, action: Action) -> Option<Intent> {

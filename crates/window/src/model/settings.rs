@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use lightcone_core::render::{Colours, Palette, Shading, Style};
+use lightcone_core::render::{Camera, Colours, Palette, Shading, Style};
 use lightcone_documents::document::Source;
 use lightcone_patterns::BUNDLED;
 use serde::{Deserialize, Serialize};
@@ -72,7 +72,7 @@ impl Default for Settings {
         Self {
             version: VERSION,
             light: false,
-            colours: Colours::default(),
+            colours: Colours::Trails,
             shading: Shading::default(),
             coarseness: 0,
             grid_lines: true,
@@ -108,8 +108,23 @@ impl Settings {
             shading: self.shading,
             coarseness: self.coarseness.min(MOST_COARSENESS),
             grid_lines: self.grid_lines,
+            far_lines: false,
             icons: self.icons,
         }
+    }
+
+    /// The style for a view. Ages mean nothing once a pixel covers many cells, so from far out it shows their density.
+    pub fn style_at(&self, camera: &Camera) -> Style {
+        let mut style = self.style();
+        style.palette.newborn.take_if(|_| camera.zoom() < 0.0);
+        style
+    }
+
+    /// The style for a small picture of one moment, which has no trails to show.
+    pub fn thumbnail_style(&self) -> Style {
+        let mut style = Style { coarseness: 0, grid_lines: false, ..self.style() };
+        style.palette.newborn = None;
+        style
     }
 
     pub fn add_recent(&mut self, path: PathBuf) {

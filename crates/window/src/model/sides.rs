@@ -9,17 +9,19 @@ pub enum Side {
     Info,
     Inspector,
     Lab,
+    Rule,
 }
 
 impl Side {
-    const ALL: [Self; 4] = [Self::Library, Self::Info, Self::Inspector, Self::Lab];
+    const ALL: [Self; 5] = [Self::Library, Self::Info, Self::Inspector, Self::Lab, Self::Rule];
 
     pub fn title(self) -> &'static str {
         match self {
-            Self::Library => "Patterns",
-            Self::Info => "About",
-            Self::Inspector => "Quadtree",
+            Self::Library => "Library",
+            Self::Info => "Info",
+            Self::Inspector => "HashLife",
             Self::Lab => "Soups",
+            Self::Rule => "Rule",
         }
     }
 }
@@ -48,10 +50,14 @@ impl Sides {
         self.turns[side as usize] = Some(latest + 1);
     }
 
+    pub fn close(&mut self, side: Side) {
+        self.turns[side as usize] = None;
+    }
+
     /// Closes a panel that can be seen, and otherwise shows it.
     pub fn toggle(&mut self, side: Side, window_width: f32) {
         if self.columns(window_width).iter().any(|column| column.front == side) {
-            self.turns[side as usize] = None;
+            self.close(side);
         } else {
             self.open(side);
         }

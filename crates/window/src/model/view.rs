@@ -6,24 +6,24 @@
 use std::sync::Arc;
 
 use egui::{Pos2, Vec2, pos2};
-use lightcone_core::analysis::{Body, Scout};
+use lightcone_core::analysis::Scout;
 use lightcone_core::formats::{Bookmark, ViewerScript};
 use lightcone_core::geom::{Point, Rect};
 use lightcone_core::pattern::Pattern;
 use lightcone_core::render::{CLOSEST_ZOOM, Camera, Size};
 use lightcone_core::tree::Plane;
 use lightcone_core::velocity::Velocity;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
 use super::action::Direction;
+use super::glide::Glide;
+use super::momentum::Momentum;
 use super::visits::Visits;
 
 /// Fitting leaves room round a small pattern: a cell is at most 2 to this power points wide.
 const FIT_ZOOM: f64 = 4.0;
-/// While the view keeps fitting, it zooms in once the pattern could be shown this many doublings larger.
-const SLACK_ZOOM: f64 = 2.0;
-/// The same for a pattern's body, which is to fill more of the canvas.
-const BODY_SLACK_ZOOM: f64 = 0.75;
+/// A cell must be this many points wide for the mouse to pick it out.
+const NARROWEST_AIMED_AT: f32 = 4.0;
 /// Zooms closer together than this differ only by rounding.
 pub const ZOOM_ROUNDING: f64 = 1e-6;
 /// Keeps a whole pixel whole after its trip through an `f32` in points.
@@ -33,31 +33,45 @@ const OVERHANG: f32 = 20.0;
 /// Zooming in from far out holds on to a cell that is within this many points.
 const HOLDING_REACH: f32 = 60.0;
 
+/// How a view moves by itself as the pattern changes.
 #[derive(Clone, PartialEq)]
 pub enum Tracking {
+    /// The user has moved the view, and it stays there.
     Off,
+    /// It keeps the whole pattern in sight.
     Fit,
-    /// Fits all but what has escaped. `home` is where the body was when this began.
+    /// It keeps all in sight but what has escaped, and never zooms in past this zoom.
     Body {
-        home: Option<Rect>,
+        closest: f64,
+    },
+    /// It was following the body, and has come down to the cells so that the user can draw.
+    Landed {
+        has_drawn: bool,
     },
     Follow(Velocity),
-    /// Fits the workplace that last had these bounds.
+    /// It fits the workplace that last had these bounds.
     Workplace(Rect),
+}
+
+impl Tracking {
+    /// Whether the view keeps up with the pattern by itself.
+    pub fn is_on(&self) -> bool {
+        !matches!(self, Self::Off | Self::Landed { has_drawn: true })
+    }
 }
 
 /// What was last fitted, and to a canvas of which size.
 #[derive(Clone)]
-struct Fitted {
-    cells: Rect,
-    size: Size,
+pub(super) struct Fitted {
+    pub cells: Rect,
+    pub size: Size,
 }
 
 /// Where following began. Each frame starts from there, so that rounding does not add up.
 #[derive(Clone)]
-struct Anchor {
-    camera: Camera,
-    generation: BigUint,
+pub(super) struct Anchor {
+    pub camera: Camera,
+    pub generation: BigUint,
 }
 
 #[derive(Clone)]
@@ -76,11 +90,15 @@ pub struct View {
     pub escaped: Vec<Point>,
     pub visits: Visits,
     /// What finds the workplace again, if one is tracked.
-    scout: Option<Arc<Scout>>,
+    pub(super) scout: Option<Arc<Scout>>,
     /// Until the user moves the view.
-    fitted: Option<Fitted>,
-    tracked_generation: BigUint,
-    anchor: Option<Anchor>,
+    pub(super) fitted: Option<Fitted>,
+    pub(super) tracked_generation: BigUint,
+    pub(super) anchor: Option<Anchor>,
+    /// Where the body was when the pattern was opened or last edited, once that has been worked out.
+    pub(super) home: Option<Rect>,
+    pub(super) glide: Option<Glide>,
+    momentum: Momentum,
 }
 
 impl Default for View {
@@ -98,6 +116,9 @@ impl Default for View {
             fitted: None,
             tracked_generation: BigUint::ZERO,
             anchor: None,
+            home: None,
+            glide: None,
+            momentum: Momentum::default(),
         }
     }
 }
@@ -164,13 +185,56 @@ impl View {
     }
 
     pub fn shows(&self, cells: &Rect) -> bool {
-        let view = self.camera.view(self.size());
-        view.contains(&cells.first()) && view.contains(&cells.last())
+        self.camera.view(self.size()).holds(cells)
     }
 
     /// Whether a cell is at least a pixel wide.
     pub fn shows_single_cells(&self) -> bool {
         self.camera.zoom() > -ZOOM_ROUNDING
+    }
+
+    /// Whether a cell is large enough for the mouse to pick it out.
+    pub fn can_aim_at_cells(&self) -> bool {
+        self.cell_width() >= NARROWEST_AIMED_AT
+    }
+
+    pub fn is_gliding(&self) -> bool {
+        self.glide.is_some()
+    }
+
+    /// The camera that the view has, or is gliding to.
+    pub fn goal(&self) -> &Camera {
+        self.glide.as_ref().map_or(&self.camera, |glide| &glide.to)
+    }
+
+    /// The zoom at which a small pattern is shown, and the user draws.
+    pub fn comfortable_zoom(&self) -> f64 {
+        (FIT_ZOOM + f64::from(self.scale).log2()).min(CLOSEST_ZOOM)
+    }
+
+    /// The user glides down to a cell.
+    pub fn fly_to(&mut self, cell: Point) {
+        let mut goal = self.camera.clone();
+        goal.zoom_about(self.comfortable_zoom(), [0.0; 2], [0; 2]);
+        goal.centre_on(&Rect::new(cell, 1u8, 1u8));
+        self.jump(|_, _| ());
+        self.glide = Some(Glide::new(self.camera.clone(), goal));
+    }
+
+    /// The live cell that is meant by a point which was aimed at from far out, or the cell under it if none is in view.
+    pub fn cell_meant_at(&self, point: Pos2, plane: &Plane) -> Point {
+        let under = self.cell(point);
+        plane.cell_near(&under).filter(|cell| self.rect.contains(self.point_of(cell))).unwrap_or(under)
+    }
+
+    /// Speeds up a zoom of some doublings if the user has been asking for one after another. `time` is in seconds.
+    pub fn hurry(&mut self, doublings: f64, time: f64, pattern: &Pattern) -> f64 {
+        let way_left = if doublings > 0.0 {
+            -self.camera.zoom()
+        } else {
+            pattern.area_to_fit().map_or(0.0, |whole| self.camera.zoom() - self.fitting(&whole).zoom())
+        };
+        self.momentum.boost(doublings, time, way_left)
     }
 
     /// The user pans or zooms.
@@ -213,6 +277,7 @@ impl View {
         change(&mut self.camera, size);
         self.anchor = None;
         self.fitted = None;
+        self.glide = None;
         if !matches!(self.tracking, Tracking::Follow(_)) {
             self.tracking = Tracking::Off;
         }
@@ -308,12 +373,12 @@ impl View {
         let cells = cells.unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
         self.camera = self.fitting(&cells);
         self.anchor = None;
+        self.glide = None;
         self.fitted = Some(Fitted { cells, size: self.size() });
     }
 
-    fn fitting(&self, cells: &Rect) -> Camera {
-        let closest = (FIT_ZOOM + f64::from(self.scale).log2()).min(CLOSEST_ZOOM);
-        self.fitting_in(cells, self.size(), closest)
+    pub fn fitting(&self, cells: &Rect) -> Camera {
+        self.fitting_in(cells, self.size(), self.comfortable_zoom())
     }
 
     /// As [`Camera::fitting`], and slanted if the view is.
@@ -325,77 +390,5 @@ impl View {
         let mut camera = Camera::fitting(&covered, size, closest);
         camera.is_slanted = self.camera.is_slanted;
         camera
-    }
-
-    /// Brings the view up to date with the canvas's size and the pattern.
-    pub fn track(&mut self, pattern: &Pattern) {
-        if self.wants_fit {
-            self.wants_fit = false;
-            self.fit(pattern.area_to_fit());
-        }
-        if let Some(script) = self.wanted_framing.take() {
-            self.frame_as(&script);
-            self.visits = Visits::default();
-        }
-        let size = self.size();
-        let outgrown = self.fitted.take_if(|fitted| fitted.size != size);
-        if let Some(Fitted { cells, .. }) = outgrown
-            && !matches!(self.tracking, Tracking::Follow(_))
-        {
-            self.fit(Some(cells));
-        }
-        let has_moved = self.tracked_generation != pattern.generation;
-        if has_moved || !matches!(self.tracking, Tracking::Body { .. }) {
-            self.escaped.clear();
-        }
-        match self.tracking.clone() {
-            Tracking::Off => self.anchor = None,
-            _ if !has_moved => {}
-            Tracking::Body { home } if pattern.rule.grid().is_none() => {
-                let Body { bounds, escaped } = Body::of(&pattern.plane, home.as_ref());
-                self.escaped = escaped;
-                self.fit_if_needed(bounds, BODY_SLACK_ZOOM);
-            }
-            Tracking::Fit | Tracking::Body { .. } => self.fit_if_needed(pattern.area_to_fit(), SLACK_ZOOM),
-            Tracking::Workplace(last_bounds) => self.keep_watching(&pattern.plane, &last_bounds),
-            Tracking::Follow(velocity) => self.keep_pace(&pattern.generation, &velocity),
-        }
-        self.tracked_generation.clone_from(&pattern.generation);
-    }
-
-    fn frame_as(&mut self, script: &ViewerScript) {
-        if let Some(points) = script.zoom {
-            self.set_zoom((points * f64::from(self.scale)).log2());
-        }
-        if script.offset != [None, None] {
-            let pixels = script.offset.map(|cells| cells.unwrap_or_default() * self.camera.zoom().exp2());
-            self.steer(|camera, _| camera.pan(pixels));
-        }
-    }
-
-    /// The view is left alone for as long as it serves, which is calmer than fitting every frame.
-    fn fit_if_needed(&mut self, cells: Option<Rect>, slack: f64) {
-        let Some(cells) = cells else { return };
-        let is_too_far_out = self.fitting(&cells).zoom() > self.camera.zoom() + slack;
-        if is_too_far_out || !self.shows(&cells) {
-            self.fit(Some(cells));
-        }
-    }
-
-    fn keep_watching(&mut self, plane: &Plane, last_bounds: &Rect) {
-        if let Some(bounds) = self.scout.as_ref().and_then(|scout| scout.look_again(plane, last_bounds)) {
-            self.fit_if_needed(Some(bounds.clone()), BODY_SLACK_ZOOM);
-            self.tracking = Tracking::Workplace(bounds);
-        }
-    }
-
-    fn keep_pace(&mut self, generation: &BigUint, Velocity { shift, period }: &Velocity) {
-        let anchor = self.anchor.get_or_insert_with(|| Anchor {
-            camera: self.camera.clone(),
-            generation: self.tracked_generation.clone(),
-        });
-        let elapsed = BigInt::from(generation.clone()) - BigInt::from(anchor.generation.clone());
-        self.camera = anchor.camera.clone();
-        self.camera.travel(shift, &elapsed, period);
     }
 }

@@ -15,20 +15,23 @@ use lightcone_documents::worker::Activity;
 use super::preview::{mark_of, summary_of};
 use super::tab_strip::Title;
 use super::welcome::Welcome;
-use crate::canvas::legend;
+use super::{tour, trip};
+use crate::canvas::{controls, legend};
 use crate::model::action::{TabAction, WindowAction};
 use crate::model::annotations::{Annotations, Finding};
 use crate::model::intent::{Card, Intent};
 use crate::model::look::{self, icon};
 use crate::model::notices::ShownNotice;
 use crate::model::scene::{Scene, offer_to_add_to_library};
-use crate::model::view::Tracking;
+use crate::model::view::{Tracking, View};
 
 /// A job that ends sooner shows no progress.
 const PATIENCE: Duration = Duration::from_millis(400);
 /// In points: of a card's contents, and what its cross and its margins take beside them.
 const WIDEST: f32 = 620.0;
 const TRIM_WIDTH: f32 = 76.0;
+/// A card keeps this far from each side of the canvas, where the zoom buttons are.
+const SIDE_ROOM: f32 = 50.0;
 /// In characters. A longer one is cut short, but copied whole.
 const LONGEST_DETAIL: usize = 60;
 
@@ -43,6 +46,9 @@ pub struct Cards<'a> {
     pub other_tab: Option<&'a Title>,
     pub welcome: Option<&'a mut Welcome>,
     pub offers_last_tabs: bool,
+    /// The number of the tour's stop.
+    pub tour: Option<usize>,
+    pub view: &'a View,
 }
 
 /// Cards that are stacked upward.
@@ -73,7 +79,7 @@ impl Stack<'_> {
             look::floating(self.context).show(ui, |ui| {
                 ui.horizontal_top(|ui| {
                     ui.vertical(|ui| {
-                        ui.set_max_width(WIDEST.min(self.canvas.width() - TRIM_WIDTH));
+                        ui.set_max_width(WIDEST.min(self.canvas.width() - TRIM_WIDTH - 2.0 * SIDE_ROOM));
                         self.intents.extend(ui.horizontal_wrapped(contents).inner);
                     });
                     ui.spacing_mut().button_padding.x = 4.0;
@@ -109,6 +115,15 @@ impl Cards<'_> {
         if let Some(welcome) = self.welcome.take() {
             stack.add("welcome", dismiss(Card::Welcome), |ui| welcome.show(ui, scene, canvas));
         }
+        if let Some(stop) = self.tour {
+            stack.add("tour", dismiss(Card::Tour), |ui| tour::show(ui, scene, stop));
+        }
+        if let Some(caption) = &self.annotations.caption {
+            stack.add("caption", dismiss(Card::Caption), |ui| {
+                text(ui, format!("{}. {caption}", scene.snapshot.name));
+                None
+            });
+        }
         if self.offers_last_tabs {
             stack.add("last tabs", dismiss(Card::LastTabs), |ui| offer_last_tabs(ui, scene));
         }
@@ -136,6 +151,21 @@ impl Cards<'_> {
                 None
             });
         }
+        if scene.playback.is_hyperspeed() {
+            stack.add("trip", None, |ui| {
+                // Its width is fixed, since its words change many times in a second.
+                ui.set_min_width(ui.available_width());
+                mark(ui, icon::LIGHTNING, look::AMBER);
+                text(
+                    ui,
+                    trip::summary(
+                        &scene.snapshot.pattern.generation,
+                        &self.view.camera.view(self.view.size()).width,
+                    ),
+                );
+                None
+            });
+        }
         if self.annotations.seems_settled {
             stack.add("settled", dismiss(Card::Settled), |ui| show_settled(ui, scene));
         }
@@ -150,6 +180,10 @@ impl Cards<'_> {
         }
         if scene.snapshot.ghost.is_some() {
             stack.add("paste", None, |ui| show_paste_controls(ui, scene));
+        } else if scene.snapshot.selection.is_some() && scene.script.is_none() {
+            stack.add("selection", Some(TabAction::Deselect.into()), |ui| {
+                controls::selection_buttons(ui, scene)
+            });
         }
         if self.preview.is_some() || self.is_preview_overdue {
             stack.add("preview", None, |ui| {
@@ -211,12 +245,12 @@ fn show_preview(ui: &mut Ui, outcome: Option<&Result<Preview>>) {
 
 fn show_settled(ui: &mut Ui, scene: &Scene) -> Option<Intent> {
     mark(ui, icon::REPEAT, look::BLUE);
-    if scene.snapshot.pattern.plane.is_empty() {
-        text(ui, "Every cell has died.");
-        return None;
-    }
     text(ui, "It seems to have settled: its population only repeats now.");
-    scene.button(ui, TabAction::Identify, "Identify").or(scene.button(ui, WindowAction::Census, "Census"))
+    scene.button(ui, TabAction::Identify, "Identify").or(scene.button(
+        ui,
+        WindowAction::Census,
+        "List its objects",
+    ))
 }
 
 fn offer_last_tabs(ui: &mut Ui, scene: &Scene) -> Option<Intent> {

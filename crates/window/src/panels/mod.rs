@@ -7,10 +7,15 @@ pub mod info;
 pub mod palette;
 pub mod plots;
 mod preview;
+pub mod rule;
+mod rule_explorer;
+mod speed_slider;
 pub mod status;
 pub mod tab_strip;
 pub mod timeline;
 pub mod toolbar;
+pub mod tour;
+mod trip;
 pub mod welcome;
 
 pub use cards::Cards;

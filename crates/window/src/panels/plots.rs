@@ -12,6 +12,7 @@ use lightcone_core::geom::log2;
 use lightcone_documents::document::Output;
 use num_bigint::BigUint;
 
+use crate::model::action::WindowAction;
 use crate::model::intent::Intent;
 use crate::model::look;
 use crate::model::purpose::Purpose;
@@ -28,6 +29,8 @@ const LARGEST_EXACT_TIP: f64 = 400.0;
 /// The label of a mark within this share of an axis from its end would be cut off.
 const LABEL_ROOM: f64 = 0.03;
 const MOST_MARKS: u8 = 12;
+/// A run of more generations than this is probably from Hyperspeed, and its plot starts out with logarithmic axes.
+const LONGEST_LINEAR_RUN: u32 = 100_000;
 /// In a narrower panel the engine's four plots stand in two rows.
 const WIDTH_FOR_ONE_ROW: f32 = 440.0;
 
@@ -102,6 +105,30 @@ impl Axis {
         }
     }
 
+    /// About `count` marks, each at a round number. On a long logarithmic axis those are powers of ten.
+    fn marks(self, count: f64, input: GridInput) -> Vec<GridMark> {
+        let (low, high) = input.bounds;
+        match self {
+            Self::Linear(_) => marks(count, |place| self.label(place))(input),
+            Self::Logarithmic if high - low >= 2.0 => {
+                let mut powers = marks(count.min(high - low - 1.0), |place| self.label(place))(input);
+                powers.retain(|mark| mark.value.fract() == 0.0);
+                powers
+            }
+            // Over less than two powers of ten, the numbers are made round and then placed by their logarithms.
+            Self::Logarithmic => {
+                let power = low.floor().max(0.0);
+                let bounds = (10f64.powf(low - power), 10f64.powf(high - power));
+                let place = |value: f64| value.log10() + power;
+                let round = marks(count, |value| self.label(place(value)))(GridInput { bounds, ..input });
+                round
+                    .iter()
+                    .map(|mark| GridMark { value: place(mark.value), step_size: high - low })
+                    .collect()
+            }
+        }
+    }
+
     fn label(self, place: f64) -> String {
         match self {
             Self::Linear(0.0) => tick(place.floor(), 0.0),
@@ -115,7 +142,8 @@ impl Axis {
 
 #[derive(Default)]
 pub struct Plots {
-    is_linear: bool,
+    /// `None` until the user chooses, and then the length of the run decides.
+    is_linear: Option<bool>,
     shows_engine: bool,
 }
 
@@ -128,7 +156,12 @@ impl Plots {
             scene.choices.shows_plots,
             |ui| {
                 ui.add_space(4.0);
-                ui.horizontal(|ui| intents.extend(self.controls(ui, scene)));
+                ui.horizontal(|ui| {
+                    if look::icon_button(ui, look::icon::X, "Close the plots").clicked() {
+                        intents.push(WindowAction::Plots.into());
+                    }
+                    intents.extend(self.controls(ui, scene));
+                });
                 let plots = &scene.snapshot.plots;
                 if self.shows_engine && !plots.costs.is_empty() {
                     cost_plots(ui, &plots.costs);
@@ -142,6 +175,10 @@ impl Plots {
         intents
     }
 
+    fn is_linear(&self, scene: &Scene) -> bool {
+        self.is_linear.unwrap_or_else(|| scene.snapshot.span.last <= LONGEST_LINEAR_RUN.into())
+    }
+
     fn controls(&mut self, ui: &mut Ui, scene: &Scene) -> Option<Intent> {
         ui.selectable_value(&mut self.shows_engine, false, "Population");
         ui.selectable_value(&mut self.shows_engine, true, "Engine");
@@ -149,8 +186,11 @@ impl Plots {
             return None;
         }
         ui.separator();
-        ui.selectable_value(&mut self.is_linear, false, "Log-log");
-        ui.selectable_value(&mut self.is_linear, true, "Linear");
+        for (is_linear, label) in [(true, "Linear"), (false, "Log-log")] {
+            if ui.selectable_label(self.is_linear(scene) == is_linear, label).clicked() {
+                self.is_linear = Some(is_linear);
+            }
+        }
         let exports = ui.button("CSV…").on_hover_text("Export the samples").clicked();
         if let Some(exponent) = scene.snapshot.plots.populations.growth_exponent() {
             let tip =
@@ -163,7 +203,7 @@ impl Plots {
     fn population_plot(&self, ui: &mut Ui, scene: &Scene) -> Option<Intent> {
         let samples = scene.snapshot.plots.populations.samples();
         let [x, y] = [0, 1].map(|axis| {
-            if self.is_linear {
+            if self.is_linear(scene) {
                 Axis::linear(samples.iter().map(|sample| sample.logs[axis]))
             } else {
                 Axis::Logarithmic
@@ -175,8 +215,10 @@ impl Plots {
         let present = x.place(log2(&scene.snapshot.pattern.generation));
         let plot = fixed_plot("population")
             .show_grid([false, true])
-            .x_grid_spacer(marks(5.0, |place| x.label(place)))
-            .y_grid_spacer(marks(3.5, |place| y.label(place)))
+            .x_axis_label("Generation")
+            .y_axis_label("Population")
+            .x_grid_spacer(|input| x.marks(5.0, input))
+            .y_grid_spacer(|input| y.marks(3.5, input))
             .x_axis_formatter(|mark, _| x.label(mark.value))
             .y_axis_formatter(|mark, _| y.label(mark.value))
             .show(ui, |plot| draw_populations(plot, &placed, present));
@@ -280,11 +322,22 @@ mod tests {
             (Axis::Linear(0.0), (-0.5, 1.5)),
             (Axis::Logarithmic, (0.69, 0.71)),
         ] {
-            let marks = marks(5.0, |place| axis.label(place))(GridInput { bounds, base_step_size: 1.0 });
+            let marks = axis.marks(5.0, GridInput { bounds, base_step_size: 1.0 });
             let labels: Vec<f64> = marks.iter().map(|mark| axis.label(mark.value).parse().unwrap()).collect();
             assert!(labels[0] >= 0.0 && labels.is_sorted_by(|a, b| a < b), "{labels:?}");
         }
         assert_eq!([-0.001, -0.5].map(exponent_text), ["Exponent 0.00", "Exponent -0.50"]);
+    }
+
+    #[test]
+    fn a_logarithmic_axis_has_round_ticks() {
+        let labels = |bounds| {
+            let marks = Axis::Logarithmic.marks(5.0, GridInput { bounds, base_step_size: 1.0 });
+            marks.iter().map(|mark| Axis::Logarithmic.label(mark.value)).collect::<Vec<_>>().join(" ")
+        };
+        assert_eq!(labels((1.55, 1.95)), "40 50 60 70 80");
+        assert_eq!(labels((0.0, 2.26)), "1 10 100");
+        assert_eq!(labels((0.0, 19.0)), "1 1e5 1e10 1e15");
     }
 
     #[test]

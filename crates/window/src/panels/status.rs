@@ -5,6 +5,7 @@ use lightcone_core::count::{brief, brief_signed, brief_size, brief_step, raised}
 use lightcone_core::geom::exp2;
 use lightcone_core::pattern::Pattern;
 
+use super::rule::common_name;
 use crate::model::action::WindowAction;
 use crate::model::intent::Intent;
 use crate::model::look;
@@ -46,7 +47,8 @@ fn text_field(ui: &mut Ui, name: &str, text: String) {
 }
 
 fn rule_button(ui: &mut Ui, scene: &Scene) -> Option<Intent> {
-    let rule = scene.snapshot.pattern.rule.to_string();
+    let rule = &scene.snapshot.pattern.rule;
+    let rule = common_name(rule).map_or(rule.to_string(), |name| format!("{name} ({rule})"));
     let mut shown = rule.clone();
     if rule.chars().count() > LONGEST_RULE_SHOWN {
         shown = rule.chars().take(LONGEST_RULE_SHOWN - 2).chain(['…']).collect();
@@ -66,7 +68,6 @@ pub fn show(context: &Context, scene: &Scene, view: &View, pointer: Option<Pos2>
             field(ui, "Generation", |ui| look::figure(ui, &scene.snapshot.pattern.generation));
             field(ui, "Population", |ui| look::figure(ui, &scene.snapshot.population));
             intent = field(ui, "Rule", |ui| rule_button(ui, scene));
-            // The toolbar has the step too.
             if ui.max_rect().width() >= WIDTH_FOR_ALL {
                 text_field(ui, "Step", brief_step(scene.playback.step()));
             }

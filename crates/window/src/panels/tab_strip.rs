@@ -33,7 +33,7 @@ pub fn titles<'a>(tabs: impl Iterator<Item = (DocumentId, &'a Snapshot)>) -> Vec
         id,
         name: snapshot.name.clone(),
         place: snapshot.path.as_ref().map(|path| plain(&path.to_string_lossy())),
-        is_unsaved: snapshot.unsaved.is_some(),
+        is_unsaved: snapshot.is_changed,
     };
     tabs.map(title).collect()
 }

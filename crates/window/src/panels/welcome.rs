@@ -1,8 +1,8 @@
-//! What someone who has just arrived is shown: three keys, a few showpieces, and a hint on an empty grid.
+//! What someone who has just arrived is shown: what this is, where to begin, a few showpieces, and a hint on an empty grid.
 
 use egui::{
-    Align2, Context, FontId, Image, Rect, RichText, Sense, StrokeKind, TextureHandle, Ui, Vec2, WidgetInfo,
-    WidgetType, vec2,
+    Align2, Button, Context, FontId, Image, Rect, RichText, Sense, StrokeKind, TextureHandle, Ui, Vec2,
+    WidgetInfo, WidgetType, vec2,
 };
 use image::RgbaImage;
 use lightcone_core::control::Control;
@@ -14,7 +14,7 @@ use lightcone_documents::document::Source;
 use lightcone_documents::worker::Waker;
 use lightcone_patterns::Bundled;
 
-use crate::model::action::{Action, TabAction, WindowAction};
+use crate::model::action::{Action, Tool, WindowAction};
 use crate::model::background::Job;
 use crate::model::environment::Environment;
 use crate::model::intent::Intent;
@@ -22,10 +22,10 @@ use crate::model::look;
 use crate::model::scene::{Pairing, Scene};
 
 /// In points. The pictures have two pixels to each.
-const PICTURE_SIZE: Vec2 = vec2(116.0, 64.0);
+const PICTURE_SIZE: Vec2 = vec2(116.0, 56.0);
 const PICTURE_MEMORY: usize = 32 << 20;
-/// A canvas with less room than this shows only the keys.
-const ROOM_FOR_PICTURES: Vec2 = vec2(560.0, 400.0);
+/// A canvas with less room than this shows no pictures.
+const ROOM_FOR_PICTURES: Vec2 = vec2(600.0, 560.0);
 
 struct Showpiece {
     title: &'static str,
@@ -82,18 +82,25 @@ impl Welcome {
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, canvas: Rect) -> Option<Intent> {
-        let key = |action: TabAction, button: &str| scene.settings.keys.hint(action).unwrap_or(button.into());
-        let (play, hyperspeed) = (key(TabAction::Play, "Play"), key(TabAction::Hyperspeed, "The bolt"));
-        let hint = format!("{play} plays, {hyperspeed} is Hyperspeed, and the mouse draws.");
-        if (canvas.size() - ROOM_FOR_PICTURES).min_elem() < 0.0 {
-            ui.label(hint);
-            return None;
-        }
-        self.update_pictures(ui.ctx(), Style { coarseness: 0, grid_lines: false, ..scene.settings.style() });
         let mut intent = None;
         ui.vertical(|ui| {
             ui.add_space(2.0);
-            ui.label(RichText::new(hint).strong());
+            ui.label(
+                RichText::new("This is Conway's Life: cells that are born and die by three simple rules.")
+                    .strong(),
+            );
+            ui.horizontal(|ui| {
+                let tour = Button::new("Take the two-minute tour").selected(true);
+                intent = scene.styled_button(ui, WindowAction::Tour, tour).or(scene.button(
+                    ui,
+                    WindowAction::New,
+                    "Draw your own",
+                ));
+            });
+            if (canvas.size() - ROOM_FOR_PICTURES).min_elem() < 0.0 {
+                return;
+            }
+            self.update_pictures(ui.ctx(), scene.settings.thumbnail_style());
             ui.horizontal(|ui| {
                 for (number, showpiece) in SHOWPIECES.iter().enumerate() {
                     if show_piece(ui, showpiece, self.textures.get(number)) {
@@ -101,7 +108,7 @@ impl Welcome {
                         intent = Some(if number == 0 {
                             WindowAction::Billion.into()
                         } else {
-                            Intent::Open(source)
+                            Intent::Show(source)
                         });
                     }
                 }
@@ -136,7 +143,8 @@ fn show_piece(ui: &mut Ui, showpiece: &Showpiece, texture: Option<&TextureHandle
 /// It is only painted, so that a drag over it draws.
 pub fn hint_at_empty_grid(context: &Context, scene: &Scene, canvas: Rect) {
     let snapshot = scene.snapshot;
-    let is_blank = snapshot.pattern.plane.is_empty() && !snapshot.can_undo && snapshot.ghost.is_none();
+    let is_blank =
+        snapshot.pattern.plane.is_empty() && scene.tool() == Tool::Draw && snapshot.ghost.is_none();
     if !is_blank || snapshot.selection.is_some() || scene.script.is_some() || scene.pairing != Pairing::Alone
     {
         return;
@@ -154,7 +162,7 @@ pub fn hint_at_empty_grid(context: &Context, scene: &Scene, canvas: Rect) {
     let painter = context.layer_painter(egui::LayerId::background()).with_clip_rect(canvas);
     let visuals = &context.style().visuals;
     let title = painter.layout_no_wrap(
-        "Drag to draw some cells".into(),
+        "Drag to draw some cells, then press Play".into(),
         look::bold(look::TITLE),
         visuals.text_color(),
     );

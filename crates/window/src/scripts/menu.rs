@@ -11,8 +11,6 @@ use crate::model::keys;
 use crate::model::scene::Scene;
 use crate::model::settings::Settings;
 
-/// The menu that they are added to.
-pub const TITLE: &str = "Scripts";
 /// How many levels of folders are looked in.
 const DEPTH: usize = 3;
 const MOST_LISTED: usize = 500;
@@ -55,7 +53,7 @@ struct Listing {
 
 /// The folder is read when its menu opens, and not in every frame while that stays open.
 fn list_folder(ui: &mut Ui, scene: &Scene, folder: &Path) -> Option<Intent> {
-    let id = Id::new((TITLE, folder));
+    let id = Id::new(("scripts", folder));
     let pass = ui.ctx().cumulative_pass_nr();
     let earlier = ui.data(|data| data.get_temp::<Listing>(id));
     let still_open = earlier.filter(|listing| listing.pass + 1 == pass);

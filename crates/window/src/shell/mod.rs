@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use egui_winit::accesskit_winit;
 use failure::WITHOUT_A_WINDOW;
 use lightcone_core::error::{Error, Result};
 use lightcone_core::{draft, signals};
@@ -15,9 +16,9 @@ use screen::{Frame, Screen};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{KeyEvent, StartCause, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::keyboard::ModifiersState;
-use winit::window::{Icon, Window, WindowId};
+use winit::window::{Fullscreen, Icon, Window, WindowId};
 
 use super::model::action::WindowAction;
 use super::model::environment::{Environment, ExampleScripts};
@@ -46,13 +47,28 @@ struct OpenWindow {
 
 struct Shell {
     app: App,
+    proxy: EventLoopProxy<Call>,
     open: Option<OpenWindow>,
     modifiers: ModifiersState,
     is_hidden: bool,
     failure: Option<Error>,
 }
 
-fn event_loop() -> Result<EventLoop<()>> {
+/// What reaches the event loop from other threads.
+enum Call {
+    /// There is news from the worker or from a background job.
+    Wake,
+    /// A screen reader, or the like, wants something.
+    Accessibility(accesskit_winit::Event),
+}
+
+impl From<accesskit_winit::Event> for Call {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::Accessibility(event)
+    }
+}
+
+fn event_loop() -> Result<EventLoop<Call>> {
     let build = || {
         let mut builder = EventLoop::with_user_event();
         // The default menu takes Cmd+Q, and ends the process with no chance to ask about unsaved work.
@@ -82,14 +98,20 @@ fn run_until_closed(sources: Vec<Source>, example_scripts: ExampleScripts) -> Re
     let event_loop = event_loop()?;
     let proxy = parking_lot::Mutex::new(event_loop.create_proxy());
     // Once the loop has ended there is nobody left to wake.
-    let wake = Arc::new(move || proxy.lock().send_event(()).unwrap_or_default());
+    let wake = Arc::new(move || drop(proxy.lock().send_event(Call::Wake)));
     let (mut app, simulation) =
         App::new(egui::Context::default(), Environment::of_this_user(example_scripts, wake))?;
     signals::on_termination(app.worker.backup_flusher());
     app.start(sources);
     simulation.spawn()?;
-    let mut shell =
-        Shell { app, open: None, modifiers: ModifiersState::empty(), is_hidden: false, failure: None };
+    let mut shell = Shell {
+        app,
+        proxy: event_loop.create_proxy(),
+        open: None,
+        modifiers: ModifiersState::empty(),
+        is_hidden: false,
+        failure: None,
+    };
     let ended = match catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut shell))) {
         Ok(ended) => ended,
         Err(payload) => {
@@ -130,24 +152,29 @@ fn is_decisive(event: &egui::Event) -> bool {
 }
 
 impl OpenWindow {
-    fn new(event_loop: &ActiveEventLoop, app: &App) -> Result<Self> {
+    fn new(event_loop: &ActiveEventLoop, proxy: EventLoopProxy<Call>, app: &App) -> Result<Self> {
         let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
         let screen = monitor.map(|monitor| monitor.size().to_logical(monitor.scale_factor()));
         let attributes = Window::default_attributes()
             .with_title("lightcone")
             .with_inner_size(first_size(app.settings.window, screen))
             .with_min_inner_size(SMALLEST_WINDOW)
-            .with_window_icon(icon());
+            .with_window_icon(icon())
+            // AccessKit must be given the window before that is first shown.
+            .with_visible(false);
         // This name ties the window to the desktop entry, on Wayland as well.
         #[cfg(target_os = "linux")]
         let attributes =
             winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "lightcone", "lightcone");
         let refused = |_| Error::Invalid(format!("the display refused a window. {WITHOUT_A_WINDOW}"));
         let window = Arc::new(event_loop.create_window(attributes).map_err(refused)?);
-        let screen = Screen::new(&window).map_err(failure::without_graphics)?;
+
         let scale = Some(window.scale_factor() as f32);
-        let input =
+        let mut input =
             egui_winit::State::new(app.context.clone(), egui::ViewportId::ROOT, &window, scale, None, None);
+        input.init_accesskit(event_loop, &window, proxy);
+        window.set_visible(true);
+        let screen = Screen::new(&window).map_err(failure::without_graphics)?;
         Ok(Self { screen, input, window, title: String::new(), typed_ahead: Vec::new() })
     }
 
@@ -160,7 +187,9 @@ impl OpenWindow {
     /// Returns how long it may be until the next frame.
     fn frame(&mut self, app: &mut App, is_hidden: bool) -> Option<Duration> {
         let mut input = self.input.take_egui_input(&self.window);
-        if app.dialogs.is_opening() {
+        input.viewports.entry(egui::ViewportId::ROOT).or_default().fullscreen =
+            Some(self.window.fullscreen().is_some());
+        if app.awaits_focus() {
             self.typed_ahead.extend(input.events.extract_if(.., |event| is_typing(event)));
         } else {
             input.events.splice(..0, self.typed_ahead.drain(..));
@@ -169,7 +198,11 @@ impl OpenWindow {
         let output = app.context.clone().run(input, |_| app.update(buffer_scale.unwrap_or(1.0)));
         self.input.handle_platform_output(&self.window, output.platform_output);
         self.serve_clipboard(app);
-
+        for command in output.viewport_output.values().flat_map(|viewport| &viewport.commands) {
+            if let egui::ViewportCommand::Fullscreen(is_wanted) = command {
+                self.window.set_fullscreen(is_wanted.then_some(Fullscreen::Borderless(None)));
+            }
+        }
         let pixels_per_point = output.pixels_per_point;
         let frame = (buffer_scale.is_some() && !is_hidden).then(|| Frame {
             picture: app.picture(),
@@ -224,12 +257,12 @@ impl Shell {
     }
 }
 
-impl ApplicationHandler for Shell {
+impl ApplicationHandler<Call> for Shell {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.open.is_some() {
             return;
         }
-        match OpenWindow::new(event_loop, &self.app) {
+        match OpenWindow::new(event_loop, self.proxy.clone(), &self.app) {
             Ok(open) => {
                 self.app.dialog_owner = Arc::downgrade(&open.window);
                 self.open = Some(open);
@@ -248,7 +281,18 @@ impl ApplicationHandler for Shell {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+    fn user_event(&mut self, _: &ActiveEventLoop, call: Call) {
+        if let (Call::Accessibility(event), Some(open)) = (call, &mut self.open) {
+            match event.window_event {
+                accesskit_winit::WindowEvent::InitialTreeRequested => self.app.context.enable_accesskit(),
+                accesskit_winit::WindowEvent::ActionRequested(request) => {
+                    open.input.on_accesskit_action_request(request)
+                }
+                accesskit_winit::WindowEvent::AccessibilityDeactivated => {
+                    self.app.context.disable_accesskit()
+                }
+            }
+        }
         self.catch_up();
     }
 
@@ -268,7 +312,9 @@ impl ApplicationHandler for Shell {
             WindowEvent::DroppedFile(path) => self.app.open(Source::File(path.clone()), Placement::Current),
             WindowEvent::Occluded(is_hidden) => self.is_hidden = *is_hidden,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            WindowEvent::Resized(size) if size.width > 0 && !open.window.is_maximized() => {
+            WindowEvent::Resized(size)
+                if size.width > 0 && !open.window.is_maximized() && open.window.fullscreen().is_none() =>
+            {
                 self.app.settings.window = size.to_logical::<u32>(open.window.scale_factor()).into();
             }
             WindowEvent::KeyboardInput { event: key, is_synthetic: false, .. } => {

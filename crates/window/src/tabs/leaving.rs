@@ -9,12 +9,14 @@ use lightcone_documents::document::{Consent, DocumentId};
 
 use super::row::Tabs;
 use super::tab::Tab;
+use crate::model::intent::OtherDrawings;
 
 /// The next thing to do.
 pub enum Step {
     AskAboutExport(DocumentId),
     /// With the consent that each tab which is leaving still needs. The first is asked about now.
     AskAboutEdits(Vec<(DocumentId, Consent)>),
+    SaveDrawings(DocumentId),
     /// The last tab cannot be closed until there is another.
     OpenEmptyTab,
     Close(DocumentId, Consent),
@@ -29,6 +31,8 @@ pub struct Leaving {
     consents: BTreeMap<DocumentId, Consent>,
     /// The documents whose exports are waited for.
     finishing: Vec<DocumentId>,
+    /// The documents whose present is being saved, and what is to become of their other drawings after that.
+    saving: BTreeMap<DocumentId, OtherDrawings>,
 }
 
 impl Leaving {
@@ -42,6 +46,10 @@ impl Leaving {
 
     pub fn discard(&mut self, consents: Vec<(DocumentId, Consent)>) {
         self.consents.extend(consents);
+    }
+
+    pub fn wait_for_save(&mut self, id: DocumentId, others: OtherDrawings) {
+        self.saving.insert(id, others);
     }
 
     pub fn wait_for_export(&mut self, id: DocumentId) {
@@ -73,6 +81,13 @@ impl Leaving {
         // A save may bring questions of its own, so the next tab's wait until it is done.
         if !leaving.iter().all(|tab| tab.document.is_idle()) {
             return None;
+        }
+        for tab in leaving.iter().filter(|tab| !tab.snapshot.is_changed && tab.snapshot.unsaved.is_some()) {
+            match self.saving.remove(&tab.id()) {
+                Some(OtherDrawings::Save) => return Some(Step::SaveDrawings(tab.id())),
+                Some(OtherDrawings::Discard) => self.discard(vec![(tab.id(), Consent(tab.snapshot.unsaved))]),
+                None => {}
+            }
         }
         let unsaved = leaving.iter().filter(|tab| self.needs_consent(tab));
         let consents: Vec<_> = unsaved.map(|tab| (tab.id(), Consent(tab.snapshot.unsaved))).collect();

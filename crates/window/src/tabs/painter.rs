@@ -8,6 +8,7 @@ use lightcone_core::tree::Plane;
 
 use super::overlays;
 use super::tab::Tab;
+use crate::model::settings::Settings;
 use crate::model::view::View;
 
 /// All that decides the picture, so that an unchanged one is not drawn again.
@@ -37,13 +38,13 @@ impl Picture {
     pub fn new<'a>(
         backdrop: Color32,
         tabs: impl Iterator<Item = &'a Tab>,
-        style: Style,
+        settings: &Settings,
         mode: PasteMode,
     ) -> Self {
         Self {
             backdrop,
             panes: tabs
-                .flat_map(|tab| tab.views().map(move |view| Pane::new(tab, view, style, mode)))
+                .flat_map(|tab| tab.views().map(move |view| Pane::new(tab, view, settings, mode)))
                 .collect(),
         }
     }
@@ -55,11 +56,13 @@ impl Picture {
 }
 
 impl Pane {
-    fn new(tab: &Tab, view: &View, mut style: Style, mode: PasteMode) -> Self {
+    fn new(tab: &Tab, view: &View, settings: &Settings, mode: PasteMode) -> Self {
+        let mut style = Style { far_lines: true, ..settings.style_at(&view.camera) };
         let Tab { snapshot, earlier, .. } = tab;
         // A script may have given a two-state pattern a colour.
         if let [_] = snapshot.pattern.rule.look().colours[..] {
             style.palette.ramp = [colour_of_state(snapshot.pattern.rule.look(), 1, &style.palette); 3];
+            style.palette.newborn = None;
         }
         Self {
             corner: view.corner(),

@@ -7,14 +7,12 @@
 use std::collections::VecDeque;
 
 use lightcone_documents::document::{Consent, DocumentId, Message, Snapshot};
-use lightcone_documents::worker::{DocumentHandle, Playback};
+use lightcone_documents::worker::DocumentHandle;
 use lightcone_patterns::Bundled;
-use num_bigint::BigUint;
 
 use super::pair::{Lock, Pair};
-use super::tab::{Arrangement, Tab};
+use super::tab::{Arrangement, Launch, Tab};
 use crate::model::scene::Pairing;
-use crate::model::view::Tracking;
 
 /// Far more than there are documents to reopen, which are not simply the latest.
 const MOST_CLOSED: usize = 1000;
@@ -32,13 +30,6 @@ pub enum Placement {
     ReloadOf(DocumentId),
 }
 
-/// How a new tab starts.
-pub enum Launch {
-    Paused,
-    HyperspeedTo(BigUint),
-    As(Playback),
-}
-
 /// A document that has been asked for, and is not ready yet.
 pub struct Opening {
     pub document: DocumentHandle,
@@ -46,7 +37,10 @@ pub struct Opening {
     pub bundled: Option<&'static Bundled>,
     /// It was picked from the library, so the next pick makes it needless.
     pub is_browsed: bool,
+    pub is_soup: bool,
     pub launch: Launch,
+    /// LifeViewer commands for its view and its speed, which overrule those in its comments.
+    pub commands: &'static str,
 }
 
 /// What is kept of a closed tab, in case its document is reopened. It holds no cells.
@@ -60,7 +54,15 @@ struct ClosedTab {
 impl Opening {
     /// Of a document that is not read from any source.
     pub fn paused(document: DocumentHandle, placement: Placement) -> Self {
-        Self { document, placement, bundled: None, is_browsed: false, launch: Launch::Paused }
+        Self {
+            document,
+            placement,
+            bundled: None,
+            is_browsed: false,
+            is_soup: false,
+            launch: Launch::Paused,
+            commands: "",
+        }
     }
 }
 
@@ -212,7 +214,7 @@ impl Tabs {
     /// Gives a tab to the document that was closed under `old_id`, just as it had.
     pub fn reopen(&mut self, document: DocumentHandle, snapshot: Snapshot, old_id: DocumentId) {
         let mut tab = Tab::new(document, snapshot);
-        tab.obey_script();
+        tab.obey_script("");
         let mut position = self.tabs.len();
         let index = self.closed.iter().position(|closed| closed.id == old_id);
         if let Some(closed) = index.and_then(|index| self.closed.remove(index)) {
@@ -267,20 +269,11 @@ impl Tabs {
     pub fn add(&mut self, opening: Opening, snapshot: Snapshot) {
         let mut tab = Tab::new(opening.document, snapshot);
         tab.bundled = opening.bundled;
-        tab.obey_script();
-        match opening.launch {
-            Launch::Paused => {}
-            Launch::HyperspeedTo(goal) => {
-                tab.view.tracking = Tracking::Fit;
-                tab.document.steer(|playback| playback.start_hyperspeed(Some(goal)));
-            }
-            Launch::As(playback) => {
-                if playback.is_hyperspeed() {
-                    tab.view.tracking = Tracking::Body { home: tab.snapshot.pattern.plane.bounds() };
-                }
-                tab.document.steer(|own| *own = playback);
-            }
-        }
+        tab.is_soup = opening.is_soup;
+        tab.obey_script(opening.commands);
+        tab.annotations.caption =
+            tab.bundled.filter(|_| opening.commands.is_empty()).map(Bundled::description);
+        tab.launch = Some(opening.launch);
         let current = self.arriving.and_then(|id| self.get(id)).unwrap_or(self.front());
         let placement = match opening.placement {
             Placement::Behind if current.id() == self.placeholder => Placement::Current,

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use lightcone_core::analysis::{Body, Pursuit, Scout};
 use lightcone_core::editor::{Command, UndoGroup};
-use lightcone_core::formats::ViewerScript;
+use lightcone_core::formats::{Comment, Topic, ViewerScript};
 use lightcone_core::geom::{Point, Rect};
+use lightcone_core::pattern::Pattern;
 use lightcone_core::render::{Camera, TRAIL_FRAMES};
 use lightcone_core::tree::Plane;
 use lightcone_core::velocity::Velocity;
@@ -13,7 +14,7 @@ use lightcone_documents::document::{DocumentId, Request, Scope, Snapshot, TakenC
 use lightcone_documents::worker::{DocumentHandle, Playback};
 use lightcone_patterns::Bundled;
 use num_bigint::BigUint;
-use num_traits::One;
+use num_traits::{CheckedSub, One};
 
 use crate::canvas::pointer::Pointer;
 use crate::model::action::TabAction;
@@ -25,12 +26,24 @@ use crate::panels::Scrubbing;
 
 /// How many pixels an arrow key moves the view.
 const PAN_STEP: f64 = 64.0;
+/// Frames that are more than this many generations apart have too little in common to leave a trail.
+const LONGEST_TRAIL_STEP: u8 = 32;
 
 /// How things were when time first moved from the start. Reset goes back to this.
 #[derive(Clone)]
 struct Start {
     step: BigUint,
+    rate: u32,
     camera: Camera,
+    tracking: Tracking,
+}
+
+/// How a new tab starts.
+pub enum Launch {
+    Paused,
+    Playing,
+    HyperspeedTo(BigUint),
+    As(Playback),
 }
 
 /// How a tab shows and runs its document, for another tab to take over.
@@ -55,8 +68,11 @@ pub struct Tab {
     pub earlier: Vec<Plane>,
     /// The bundled pattern that it began as.
     pub bundled: Option<&'static Bundled>,
-    /// It has not been on show yet.
-    pub is_new: bool,
+    pub is_soup: bool,
+    /// How it starts once it is on show. `None` after that.
+    pub launch: Option<Launch>,
+    /// The pattern for which the area that fitting shows was last worked out, and that area.
+    whole: Option<(Pattern, Option<Rect>)>,
     start: Option<Start>,
 }
 
@@ -72,7 +88,9 @@ impl Tab {
             annotations: Annotations::default(),
             earlier: Vec::new(),
             bundled: None,
-            is_new: true,
+            is_soup: false,
+            launch: Some(Launch::Paused),
+            whole: None,
             start: None,
         }
     }
@@ -100,23 +118,17 @@ impl Tab {
         self.document.steer(|own| *own = playback);
     }
 
-    /// Saves a generation that has the effects of every edit.
-    pub fn save_all_edits(&mut self) {
-        if let Some(generation) = self.snapshot.last_edit_ahead() {
-            self.command(Command::GoTo(generation.clone()));
-        }
-        self.perform(TabAction::Save);
-    }
-
     /// How the next start can open it again, if it can.
     pub fn remembered(&self) -> Option<RememberedTab> {
         let file = self.snapshot.path.clone().map(RememberedTab::File);
         file.or_else(|| Some(RememberedTab::Bundled(self.bundled?.stem.into())))
     }
 
-    /// Takes the view, the speed and the labels that LifeViewer's commands in the comments ask for.
-    pub fn obey_script(&mut self) {
-        let script = ViewerScript::of(&self.snapshot.comments);
+    /// Takes the view, the speed and the labels that LifeViewer's commands in the comments ask for. `more` has further
+    /// commands, which overrule those.
+    pub fn obey_script(&mut self, more: &str) {
+        let added = Comment { topic: Topic::Remark, text: format!("[[ {more} ]]") };
+        let script = ViewerScript::of(&[&self.snapshot.comments[..], &[added]].concat());
         self.document.steer(|playback| {
             if let Some(rate) = script.steps_a_second {
                 playback.set_rate(rate);
@@ -146,6 +158,7 @@ impl Tab {
         if old.revision != new.revision {
             let grid = new.pattern.rule.grid();
             self.view.wants_fit |= grid.is_some() && grid != old.pattern.rule.grid();
+            self.split.with_mut(&mut self.view).for_each(View::note_edit);
         }
         let is_renumbered = old.revision != new.revision && old.span.first != new.span.first;
         if is_renumbered {
@@ -155,7 +168,10 @@ impl Tab {
             self.annotations
                 .note_hyperspeed(&(&new.pattern.generation - &old.pattern.generation), &new.population);
         }
-        if !leaves_trails || old.revision != new.revision || old.pattern.generation > new.pattern.generation {
+        let elapsed = new.pattern.generation.checked_sub(&old.pattern.generation);
+        let is_continuous =
+            old.revision == new.revision && elapsed.is_some_and(|count| count <= LONGEST_TRAIL_STEP.into());
+        if !leaves_trails || !is_continuous {
             self.earlier.clear();
         } else if old.pattern.generation < new.pattern.generation {
             self.earlier.push(old.pattern.plane);
@@ -197,6 +213,10 @@ impl Tab {
             self.note_start();
             self.pause();
         }
+        // Play may be pressed before the edit's snapshot has come, and must already know of the edit.
+        if matches!(command, Command::Draw { .. }) {
+            self.view.note_edit();
+        }
         if command.selects() {
             self.annotations.identity = None;
         }
@@ -217,7 +237,12 @@ impl Tab {
         let playback = self.document.playback();
         let is_at_start = self.snapshot.pattern.generation == self.snapshot.span.first;
         if is_at_start && self.document.is_idle() && !playback.is_playing() {
-            self.start = Some(Start { step: playback.step().clone(), camera: self.view.camera.clone() });
+            self.start = Some(Start {
+                step: playback.step().clone(),
+                rate: playback.rate(),
+                camera: self.view.goal().clone(),
+                tracking: self.view.tracking.clone(),
+            });
         }
     }
 
@@ -235,6 +260,7 @@ impl Tab {
             SelectAll => self.command(Command::SelectAll),
             Deselect => self.command(Command::Select(None)),
             Shrink => self.command(Command::ShrinkSelection),
+            Clear => self.clear(),
             ClearInside => self.command(Command::ClearInside),
             ClearOutside => self.command(Command::ClearOutside),
             ToggleHistory => self.command(Command::ToggleHistory),
@@ -254,9 +280,12 @@ impl Tab {
             Play | Generation if playback.is_playing() => self.pause(),
             Play => {
                 self.note_start();
+                if self.view.tracking == (Tracking::Landed { has_drawn: false }) {
+                    self.view.follow_body(&self.snapshot.pattern);
+                }
                 self.document.steer(Playback::play);
             }
-            Hyperspeed => self.toggle_hyperspeed(&playback),
+            Hyperspeed => self.toggle_hyperspeed(),
             Generation => self.command(Command::Advance(BigUint::one())),
             Step => self.command(Command::Advance(playback.step().clone())),
             BackOne => self.command(Command::Back(BigUint::one())),
@@ -266,7 +295,12 @@ impl Tab {
             Faster => self.document.steer(Playback::faster),
             Slower => self.document.steer(Playback::slower),
 
-            Fit => self.fit_all(&playback),
+            NormalSpeed => self.document.steer(|playback| playback.set_notch(0)),
+            Fit => self.fit_all(),
+            FollowBody => {
+                self.stop_following();
+                self.view.follow_body(&self.snapshot.pattern);
+            }
             FitSelection if self.snapshot.selection.is_none() => {}
             FitSelection => self.fit_to(self.snapshot.selection.clone()),
             AutoFit if self.view.tracking == Tracking::Fit => self.view.tracking = Tracking::Off,
@@ -291,6 +325,66 @@ impl Tab {
         }
     }
 
+    /// Starts as its launch says, once its view has found its place. Returns whether it has started just now.
+    pub fn launch_if_ready(&mut self) -> bool {
+        let Some(launch) = self.launch.take_if(|_| !self.view.wants_fit) else { return false };
+        // A bundled pattern is framed for a window of the usual size, and is to be followed in a smaller one too.
+        if self.bundled.is_some() && self.view.tracking == Tracking::Off {
+            self.view.follow_body_from_here();
+        }
+        self.note_start();
+        self.document.steer(|playback| match launch {
+            Launch::Paused => {}
+            Launch::Playing => playback.play(),
+            Launch::HyperspeedTo(goal) => playback.start_hyperspeed(Some(goal)),
+            Launch::As(other) => *playback = other,
+        });
+        true
+    }
+
+    /// Stops the pattern at the generation on show, and comes close enough to draw in it.
+    pub fn get_ready_to_draw(&mut self) {
+        let was_playing = self.document.playback().is_playing();
+        self.document.steer(|playback| {
+            playback.pause();
+            playback.leave_hyperspeed();
+        });
+        if self.view.can_aim_at_cells() {
+            return;
+        }
+        // The run may have taken a step that is not on show yet, and from far out that carries the cells far away.
+        if was_playing {
+            self.command(Command::GoTo(self.snapshot.pattern.generation.clone()));
+        }
+        self.stop_following();
+        self.view.land(&self.snapshot.pattern.plane);
+    }
+
+    fn clear(&mut self) {
+        self.stop_following();
+        self.pause_and_request(Request::Clear);
+        self.document.steer(|playback| playback.set_notch(0));
+        self.start = None;
+        self.split = Split::default();
+        self.view.fit(None);
+        self.view.follow_body_from_here();
+    }
+
+    /// Whether fitting the pattern would leave the view as it is.
+    pub fn is_fitted(&mut self) -> bool {
+        let pattern = &self.snapshot.pattern;
+        self.whole.take_if(|(known, _)| !known.is_same(pattern));
+
+        let (_, whole) = self.whole.get_or_insert_with(|| (pattern.clone(), pattern.area_to_fit()));
+        whole.as_ref().is_none_or(|whole| self.view.fitting(whole) == *self.view.goal())
+    }
+
+    /// Zooms about the middle of the view. `time` is in seconds.
+    pub fn zoom_by(&mut self, doublings: f64, time: f64) {
+        let doublings = self.view.hurry(doublings, time, &self.snapshot.pattern);
+        self.zoom_to((self.view.camera.zoom() + doublings).round());
+    }
+
     fn zoom_to(&mut self, zoom: f64) {
         let plane = &self.snapshot.pattern.plane;
         if self.view.shows_single_cells() || plane.is_empty() {
@@ -305,10 +399,13 @@ impl Tab {
     }
 
     /// Shows the whole pattern in the first view, and a workplace in each of the others.
-    pub fn show_workplaces(&mut self, workplaces: Vec<Rect>, scout: &Arc<Scout>) {
+    pub fn show_workplaces(&mut self, mut workplaces: Vec<Rect>, scout: &Arc<Scout>) {
         self.stop_following();
         self.split = Split::default();
-        for workplace in workplaces.into_iter().take(MOST_VIEWS - 1) {
+        workplaces.truncate(MOST_VIEWS - 1);
+        // The views run clockwise from the top right, so the highest workplace belongs in the first.
+        workplaces.sort_by(|a, b| a.y.cmp(&b.y));
+        for workplace in workplaces {
             let mut view = self.view.clone();
             view.watch(workplace, Arc::clone(scout));
             self.split.add(view);
@@ -317,41 +414,52 @@ impl Tab {
         self.view.tracking = Tracking::Fit;
     }
 
-    fn fit_all(&mut self, playback: &Playback) {
-        if matches!(self.view.tracking, Tracking::Body { .. }) && playback.is_playing() {
-            self.view.tracking = Tracking::Fit;
-        }
+    fn fit_all(&mut self) {
         self.fit_to(self.snapshot.pattern.area_to_fit());
+        if self.view.tracking == Tracking::Off {
+            self.view.follow_body_from_here();
+        }
     }
 
     pub fn fit_to(&mut self, cells: Option<Rect>) {
-        if matches!(self.view.tracking, Tracking::Body { .. } | Tracking::Workplace(_)) {
+        if matches!(
+            self.view.tracking,
+            Tracking::Body { .. } | Tracking::Landed { .. } | Tracking::Workplace(_)
+        ) {
             self.view.tracking = Tracking::Off;
         }
         self.view.visits.leave(&self.view.camera);
         self.view.fit(cells);
     }
 
-    fn toggle_hyperspeed(&mut self, playback: &Playback) {
+    fn toggle_hyperspeed(&mut self) {
         self.note_start();
-        if self.view.tracking == Tracking::Off && !playback.is_hyperspeed() {
-            let home = Body::of(&self.snapshot.pattern.plane, None).bounds;
+        let shows_body =
+            || Body::of(&self.snapshot.pattern.plane, None).bounds.is_none_or(|body| self.view.shows(&body));
+        match self.view.tracking {
+            Tracking::Landed { .. } => self.view.follow_body(&self.snapshot.pattern),
             // Someone who has zoomed in on a part is left there.
-            if home.as_ref().is_none_or(|home| self.view.shows(home)) {
-                self.view.tracking = Tracking::Body { home };
-            }
+            Tracking::Off if shows_body() => self.view.follow_body_from_here(),
+            _ => {}
         }
         self.document.steer(Playback::toggle_hyperspeed);
     }
 
     fn reset(&mut self) {
         self.pause_and_request(Command::Reset);
-        if let Some(Start { step, camera }) = self.start.clone() {
-            self.document.steer(|playback| playback.set_step(step));
-            self.stop_following();
-            // Among several views, the camera may have been another's.
-            if self.split.count() == 1 {
-                self.view.jump(|own, _| *own = camera);
+        let Some(Start { step, rate, camera, tracking }) = self.start.clone() else { return };
+        self.document.steer(|playback| {
+            if *playback.step() != step {
+                playback.set_step(step);
+                playback.set_rate(rate.into());
+            }
+        });
+        self.stop_following();
+        // Among several views, the camera may have been another's.
+        if self.split.count() == 1 {
+            self.view.jump(|own, _| *own = camera);
+            if matches!(tracking, Tracking::Body { .. } | Tracking::Fit) {
+                self.view.tracking = tracking;
             }
         }
     }

@@ -46,7 +46,7 @@ fn the_present_can_be_made_the_start_and_that_undone() {
     rig.answer("G", "=7");
     rig.keys("Space Ctrl+R");
     assert_eq!((rig.generation(), rig.cells()), (7u8.into(), moved.clone()));
-    rig.click("Time");
+    rig.click("Run");
     rig.click("Make this generation 0");
     rig.finish_jobs();
     assert_eq!((rig.generation(), rig.cells()), (0u8.into(), moved));

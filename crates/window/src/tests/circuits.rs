@@ -105,8 +105,9 @@ fn ships_and_distances_are_measured() {
     let mut rig = Rig::with_files(&[("a.rle", "3o8b3o$2bo10bo$bo10bo!")]);
     rig.hover(rig.point_of(0, 0));
     rig.settle();
-    assert!(rig.paints("glider  xq4_153   north-east, lane 2, white, timing −4"));
+    assert!(rig.paints("Glider, flying north-east"));
     rig.keys("Shift+R");
+    assert!(rig.paints("Glider: north-east, lane 2, white, timing −4   (xq4_153)"));
     rig.click_cell(0, 0);
     rig.answer("G", "8");
     rig.click_cell(13, -2);

@@ -37,8 +37,7 @@ fn the_wheel_zooms_or_pans_as_set_and_sideways_always_pans() {
     assert_eq!(scroll(&mut rig, Line, vec2(1.0, 0.0), Modifiers::NONE), (0.0, vec2(40.0, 0.0)));
     assert_eq!(scroll(&mut rig, Point, vec2(20.0, 30.0), Modifiers::NONE), (0.0, vec2(20.0, 30.0)));
     assert_eq!(scroll(&mut rig, Point, vec2(0.0, 50.0), Modifiers::COMMAND), (0.5, Vec2::ZERO));
-    rig.click("View");
-    rig.click("The wheel pans");
+    rig.choose("File, Settings…, The wheel pans, Close");
     assert_eq!(scroll(&mut rig, Line, vec2(0.0, 1.0), Modifiers::NONE), (0.0, vec2(0.0, 40.0)));
     assert_eq!(scroll(&mut rig, Line, vec2(0.0, 1.0), Modifiers::COMMAND), (0.25, Vec2::ZERO));
 }
@@ -60,7 +59,7 @@ fn the_inspector_walks_through_a_node_and_identify_gives_a_verdict() {
     rig.keys("F7 F8");
     rig.click_cell(1, 0);
     rig.finish_jobs();
-    assert!(rig.shows("Level 7, advanced by 32 generations"));
+    assert!(rig.shows("128 × 128 cells, 32 generations on"));
     rig.keys("F6");
     assert!(rig.shows("c/4 diagonal"));
 }

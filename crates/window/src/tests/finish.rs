@@ -48,11 +48,11 @@ fn with_every_panel_open_nothing_is_clipped_or_overprinted() {
         rig.answer("G", "1e17");
         rig.keys("C F3 Esc I F8 F6");
         rig.keys("F9");
-        for label in ["Search", "Recipe", "Engine", "Quadtree", "About", "Population"] {
+        for label in ["Search", "Recipe", "Engine", "HashLife", "Info", "Population"] {
             let case = format!("{width} by {height}, before {label}");
             assert_tidy(&rig, &case);
             assert!(rig.front().view.rect.width() >= 500.0, "{case}");
-            assert_eq!(rig.place_of("Fit").top(), rig.place_of("Open").top(), "{case}");
+            assert_eq!(rig.place_of("Clear").top(), rig.place_of("Open").top(), "{case}");
             rig.click(label);
         }
     }
@@ -106,6 +106,7 @@ fn all_text_has_a_contrast_of_four_and_a_half_to_one_in_both_themes() {
             "Ctrl+P",
             "Escape F1",
             "Escape Ctrl+E",
+            "Escape Ctrl+,",
             "Escape R",
         ];
         for keys in sequences {
@@ -115,7 +116,7 @@ fn all_text_has_a_contrast_of_four_and_a_half_to_one_in_both_themes() {
         rig.send([egui::Event::Text("nonsense".into())]);
         check(&rig);
         rig.keys("Escape");
-        rig.click("Selection");
+        rig.click("Edit");
         check(&rig);
     }
     assert!(faint.is_empty(), "{faint:#?}");
@@ -148,7 +149,9 @@ fn an_open_menu_follows_the_pointer_along_the_bar() {
     let mut rig = Rig::with_files(&[]);
     rig.resize(800.0, 600.0, 1.0);
     rig.click("File");
-    for (title, last_item) in [("Selection", "Nudge"), ("View", "The wheel pans"), ("Help", "Change keys")] {
+    for (title, last_item) in
+        [("Edit", "Keep as a stamp"), ("View", "Full screen"), ("Help", "Find a command")]
+    {
         rig.hover(rig.place_of(title).center());
         rig.settle();
         assert!(rig.place_of(last_item).bottom() < 600.0 && !rig.shows("Quit"), "{title}");

@@ -21,8 +21,8 @@ fn a_new_key_works_shows_in_every_hint_and_is_remembered() {
     rig.click("Add a key for Hyperspeed");
     rig.keys("Ctrl+J Escape");
     let mut rig = rig.restart();
-    assert!(rig.shows("Ctrl+J is Hyperspeed"));
-    rig.click("Time");
+
+    rig.click("Run");
     assert!(rig.shows("Hyperspeed Ctrl+J"));
     rig.keys("Escape F1");
     assert!(rig.shows("Ctrl+J"));
@@ -48,6 +48,6 @@ fn a_clash_is_shown_and_the_defaults_can_be_restored() {
 fn keys_do_not_fire_while_a_box_has_the_focus() {
     let mut rig = Rig::with_files(&[]);
     rig.keys("G H Ctrl+N");
-    assert!(!rig.front().document.playback().is_playing());
-    assert_eq!(rig.tab_names(), ["Max, a spacefiller"]);
+    assert!(!rig.front().document.playback().is_hyperspeed());
+    assert_eq!(rig.tab_names(), ["Pinwheel"]);
 }

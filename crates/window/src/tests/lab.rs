@@ -77,11 +77,11 @@ fn an_edit_drops_the_census() {
 fn pointing_at_an_object_names_it() {
     let mut rig = Rig::with_files(&[("a.rle", THREE_OBJECTS)]);
     rig.hover(rig.point_of(11, 12));
-    assert!(rig.painted_texts().iter().any(|(text, ..)| text.starts_with("glider  xq4_153")));
+    assert!(rig.paints("Glider, flying south-east"));
     rig.hover(rig.point_of(5, 0));
-    assert!(rig.paints("block  xs4_33"));
+    assert!(rig.paints("Block, which never changes"));
     rig.hover(rig.point_of(5, 6));
-    assert!(!rig.paints("block  xs4_33"));
+    assert!(!rig.paints("Block, which never changes"));
 }
 
 #[test]
@@ -119,22 +119,33 @@ fn a_search_is_stopped_exported_and_leads_to_a_soup() {
     rig.hover(place.center());
     rig.drag(&[place.center()]);
     rig.finish_jobs();
-    assert_eq!(rig.front().snapshot.name, format!("Soup {}", rarest["seed"].as_str().unwrap()));
+    let seed = rarest["seed"].as_str().unwrap();
+    rig.keys("Ctrl+Shift+C");
+    let post = rig.clipboard.clone().unwrap();
+    for fact in ["c/", rarest["apgcode"].as_str().unwrap(), "B3/S23", seed] {
+        assert!(post.contains(fact), "{fact} is not in {post}");
+    }
+    assert!(rig.cells().len() < 20, "it is the ship and not its soup");
+    rig.choose("Open its soup");
+    assert_eq!(rig.front().snapshot.name, format!("Soup {}", seed));
     rig.keys("C");
     let entries = &rig.front().annotations.taken_census.as_ref().unwrap().census.entries;
     assert!(entries.iter().any(|entry| *entry.species.as_ref().unwrap().apgcode == rarest["apgcode"]));
 
     let mut rig = rig.restart();
-    rig.keys("F9");
+    rig.keys("Escape F9");
     rig.click("Search");
-    assert!(rig.shows("Search on"));
+    assert!(rig.shows("Search on") && rig.shows("Longest-lived"), "the kept tally shows at once");
+    rig.answer("R", "B36/S23");
+    assert!(rig.shows("Start a search"));
+    rig.choose("Saved, 16 cells wide");
+    assert!(rig.shows("under B3/S23"));
 }
 
 #[test]
 fn rules_are_tried_on_a_soup_with_a_click_and_leave_no_unsaved_tab() {
     let mut rig = Rig::with_files(&[]);
-    rig.keys("Ctrl+Shift+N F9");
-    rig.click("Rules");
+    rig.keys("Ctrl+Shift+N R");
     for (case, rule) in [("Case B3c", "B3-c/S23"), ("B6", "B3-c6/S23")] {
         rig.click(case);
         rig.finish_jobs();
@@ -147,8 +158,7 @@ fn rules_are_tried_on_a_soup_with_a_click_and_leave_no_unsaved_tab() {
 #[test]
 fn a_rule_that_keeps_what_was_identified_does_keep_it() {
     let mut rig = Rig::with_files(&[("a.rle", GLIDER)]);
-    rig.keys("F9");
-    rig.click("Rules");
+    rig.keys("R");
     for _ in 0..8 {
         rig.keys("F6");
         assert!(rig.shows("c/4 diagonal"));

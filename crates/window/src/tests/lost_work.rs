@@ -56,7 +56,7 @@ fn what_is_done_to_the_old_pattern_during_a_load_stays_with_it() {
     rig.submit_path("Ctrl+L", "large.rle");
     rig.press("Ctrl+A");
     rig.keys("Del");
-    assert_eq!(rig.tab_names(), ["*Max, a spacefiller", "large.rle"]);
+    assert_eq!(rig.tab_names(), ["*Pinwheel", "large.rle"]);
     assert_eq!(rig.cells(), naive::picture(naive::GLIDER));
     rig.keys("Ctrl+Tab");
     assert!(rig.cells().is_empty());
@@ -130,26 +130,26 @@ fn a_click_that_closes_a_menu_does_nothing_else() {
     rig.keys("Ctrl+Shift+N 8 F3");
     let soup = rig.front().id();
     let targets = [
-        rig.place_of("Block").center(),
-        rig.place_of("Soup").center(),
+        rig.place_of("Glider").center(),
+        rig.place_of("Clear").center(),
         rig.place_of("Timeline").center(),
         pos2(1000.0, 500.0),
     ];
     for target in targets {
         rig.click("Explore");
-        assert!(rig.shows("HashLife inspector"));
+        assert!(rig.shows("How HashLife works"));
         rig.hover(target);
         rig.drag(&[target]);
         assert!(
-            !rig.shows("HashLife inspector")
+            !rig.shows("How HashLife works")
                 && rig.app().worker.is_idle()
                 && !rig.front().document.playback().is_playing()
         );
     }
     assert_eq!(rig.front().id(), soup);
-    rig.click("Block");
+    rig.click("Glider");
     rig.finish_jobs();
-    assert_eq!(rig.tab_names(), ["Block"]);
+    assert_eq!(rig.tab_names(), ["Glider"]);
 }
 
 #[test]
@@ -197,7 +197,7 @@ fn a_bad_file_leaves_the_open_pattern_and_names_its_line() {
     rig.submit_path("Ctrl+L", "bad.rle");
     rig.finish_jobs();
     assert!(rig.shows("Could not open bad.rle: line 2"));
-    assert_eq!(rig.tab_names(), ["Max, a spacefiller"]);
+    assert_eq!(rig.tab_names(), ["Pinwheel"]);
 }
 
 /// Tabs of a.rle and b.rle, each with an edit at generation 1.
@@ -235,17 +235,70 @@ fn quitting_can_discard_every_tab_at_once() {
     assert!(rig.app().has_quit && !rig.read("a.rle").is_alive(-5, -5));
 }
 
+/// Draws a row of ten cells, plays, adds one cell at generation 74, and goes back to the row.
+fn drawn_at_two_generations() -> Rig {
+    let mut rig = Rig::with_files(&[]);
+    rig.keys("Ctrl+N");
+    rig.drag(&[rig.point_of(-5, 0), rig.point_of(4, 0)]);
+    rig.answer("G", "74");
+    rig.click_cell(-15, -10);
+    rig.keys("Ctrl+R");
+    rig
+}
+
 #[test]
-fn saving_a_tab_that_is_closing_includes_an_edit_that_is_ahead_of_the_present() {
+fn closing_pictures_both_drawings_and_enter_keeps_both() {
+    let mut rig = drawn_at_two_generations();
+    rig.keys("Ctrl+W");
+    assert!(rig.shows("On the screen,\ngeneration 0") && rig.shows("Your drawing,\ngeneration 74"));
+    rig.keys("Enter");
+    rig.submit(&rig.path("row").to_string_lossy());
+    rig.finish_jobs();
+    assert!(rig.tab_names() == ["Untitled"] && !rig.app().dialogs.is_open());
+    let [row, later] = ["row.rle", "row-generation-74.rle"].map(|name| rig.read(name));
+    assert_eq!((row.population(), row.generation()), (10u8.into(), &0u8.into()));
+    assert!(later.is_alive(-15, -10) && *later.generation() == 74u8.into());
+}
+
+#[test]
+fn a_drawing_that_a_save_left_out_is_asked_about_on_closing_and_replaces_no_file() {
+    let mut rig = drawn_at_two_generations();
+    std::fs::write(rig.path("row-generation-74.rle"), GLIDER).unwrap();
+    rig.submit_path("Ctrl+Shift+L", "row.rle");
+    rig.keys("Ctrl+Q");
+    assert!(rig.shows("Save it too") && !rig.shows("On the screen"));
+    rig.keys("Enter");
+    assert!(rig.app().has_quit && rig.read("row-generation-74-2.rle").is_alive(-15, -10));
+    assert_eq!(std::fs::read_to_string(rig.path("row-generation-74.rle")).unwrap(), GLIDER);
+}
+
+#[test]
+fn clear_leaves_the_file_alone_and_undo_brings_it_back() {
     let mut rig = glider_rig();
-    rig.answer("G", "200");
-    rig.click_cell(-5, -5);
-    rig.keys("Ctrl+R Ctrl+W");
-    assert!(rig.shows("The last is at generation 200"));
-    rig.keys("Enter Ctrl+Enter");
-    assert_eq!(rig.tab_names(), ["Untitled"]);
-    let saved = rig.read("glider.rle");
-    assert!(saved.is_alive(-5, -5) && *saved.generation() == 200u8.into());
+    rig.keys("Space");
+    rig.choose("Clear");
+    assert!(rig.cells().is_empty() && rig.generation() == 0u8.into() && rig.front().snapshot.path.is_none());
+    rig.keys("Ctrl+Z");
+    assert!(rig.tab_names() == ["glider.rle"] && rig.cells().len() == 5);
+}
+
+#[test]
+fn after_a_crash_an_unedited_tab_with_no_file_is_offered() {
+    let mut rig = glider_rig();
+    rig.clipboard = Some("10o!".into());
+    rig.keys("Ctrl+Shift+O");
+    let mut rig = rig.restart();
+    rig.keys("Enter");
+    assert_eq!(rig.cells().len(), 10);
+}
+
+#[test]
+fn enter_never_replaces_a_file_in_the_browser() {
+    let mut rig = Rig::with_files(&[("a.rle", GLIDER), ("b.rle", "o!")]);
+    rig.keys("Ctrl+Shift+S");
+    rig.send([egui::Event::Text("b.rle".into())]);
+    rig.keys("Enter Enter Enter");
+    assert!(rig.shows("Overwrite") && rig.read("b.rle").population() == 1u8.into());
 }
 
 #[test]
@@ -255,14 +308,14 @@ fn closed_and_replaced_tabs_come_back_as_they_were() {
     rig.keys("+ + Ctrl+A 4 F3");
     let gun = rig.front().snapshot.clone();
     let step = rig.front().document.playback().step().clone();
-    rig.click("Block");
+    rig.click("Glider");
     rig.finish_jobs();
     rig.click_cell(-5, -5);
     rig.keys("F3 Ctrl+W Ctrl+Enter");
     assert_eq!(rig.tab_names(), ["Untitled"]);
 
     rig.keys("Ctrl+Shift+T");
-    assert!(rig.tab_names() == ["*Block"] && rig.cells().contains(&(-5, -5)));
+    assert!(rig.tab_names() == ["*Glider"] && rig.cells().contains(&(-5, -5)));
     rig.keys("Ctrl+Shift+T");
     let front = rig.front();
     assert!(front.snapshot.pattern.is_same(&gun.pattern) && front.snapshot.selection == gun.selection);

@@ -5,6 +5,7 @@ mod building;
 mod circuits;
 mod editing;
 mod finish;
+mod journey;
 mod keys;
 mod lab;
 mod library;

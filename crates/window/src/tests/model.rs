@@ -15,6 +15,7 @@ use naive::Cells;
 use num_bigint::BigUint;
 
 use super::rig::{CARRIED_RULE, Rig};
+use crate::model::action::Tool;
 
 const SEEDS: u64 = 40;
 const ACTS: usize = 120;
@@ -171,7 +172,9 @@ impl<'a> Session<'a> {
         let point = pos2(self.random.u32(60..1140) as f32, self.random.u32(260..520) as f32);
         let cell = self.rig.front().view.cell(point);
         let cell = (i64::try_from(cell.x).unwrap(), i64::try_from(cell.y).unwrap());
-        if !self.drawn.insert(cell) {
+        let would_draw =
+            self.rig.front().view.shows_single_cells() && self.rig.app().choices.tool == Tool::Draw;
+        if !would_draw || !self.drawn.insert(cell) {
             return;
         }
         if !self.rig.app().worker.is_idle() {
@@ -227,11 +230,16 @@ impl<'a> Session<'a> {
     fn answer(&mut self) {
         self.rig.settle();
         self.check_tabs();
+        // The generation that the file holds is about to get a file of its own, which the test below checks.
+        if self.rig.shows("Your drawing") {
+            let name = self.rig.front().snapshot.name.clone();
+            self.front_model().agreed.insert((name, GENERATION));
+        }
         if self.random.u8(..5) == 0 {
             self.rig.press("Escape");
         } else if self.rig.shows("Go to generation") {
             self.rig.submit("+1000");
-        } else if self.rig.shows("Also B2-a") {
+        } else if self.rig.shows("The rule says") && !self.rig.app().is_covered() {
             self.rig.submit(self.random.choice(RULES).unwrap());
         } else if self.random.u8(..5) == 0 && self.rig.shows("Ctrl+Enter") {
             self.count("Enter on a question");
@@ -274,7 +282,7 @@ impl<'a> Session<'a> {
 
     fn run(mut self) {
         for _ in 0..ACTS {
-            if self.rig.app().dialogs.is_open() {
+            if self.rig.app().is_covered() || self.rig.shows("The rule says") {
                 self.answer()
             } else {
                 self.act()
@@ -319,4 +327,79 @@ fn nothing_is_lost_or_misplaced_unless_a_question_was_answered() {
     }
     println!("{tally:?}");
     assert!(tally.len() == 13 && tally.values().all(|count| *count >= 3), "{tally:?}");
+}
+
+/// A user who draws at several generations under Life, where no later generation shows what was drawn earlier.
+struct Artist {
+    rig: Rig,
+    random: Rng,
+    /// What each generation on the timeline looked like when it was last drawn in.
+    drawings: BTreeMap<BigUint, Cells>,
+    files_named: usize,
+}
+
+impl Artist {
+    fn draw(&mut self) {
+        let start = pos2(self.random.u32(300..800) as f32, self.random.u32(200..480) as f32);
+        self.rig.drag(&[start, start + egui::vec2(80.0, 0.0)]);
+        self.rig.finish_jobs();
+        // An edit in the past starts a new future, as the user is told.
+        let generation = self.rig.generation();
+        self.drawings.split_off(&generation);
+        self.drawings.insert(generation, self.rig.cells());
+    }
+
+    /// Answers with Enter, but for sometimes giving up the generation that the file holds.
+    fn answer_all(&mut self) {
+        while self.rig.app().is_covered() {
+            if self.rig.shows("Save the pattern") {
+                self.files_named += 1;
+                self.rig.submit(&self.rig.path(&format!("{}.rle", self.files_named)).to_string_lossy());
+            } else if self.rig.shows(GENERATION) && self.random.bool() {
+                let held = self.rig.read(&self.rig.front().snapshot.name).generation().clone();
+                self.drawings.remove(&held);
+                self.rig.press("Ctrl+Enter");
+            } else {
+                self.rig.press("Enter");
+            }
+            self.rig.finish_jobs();
+        }
+    }
+
+    fn saved(&self) -> BTreeSet<(BigUint, Cells)> {
+        let paths =
+            walkdir::WalkDir::new(self.rig.path("")).into_iter().map(|entry| entry.unwrap().into_path());
+        let read = |path: std::path::PathBuf| self.rig.read(path.to_str().unwrap()).file.pattern;
+        let patterns = paths.filter(|path| path.extension() == Some("rle".as_ref())).map(read);
+        patterns.map(|pattern| (pattern.generation.clone(), naive::cells(&pattern.plane))).collect()
+    }
+}
+
+#[test]
+fn every_drawing_at_any_generation_is_in_a_file_after_closing_with_enter() {
+    let mut most_drawings = 0;
+    for seed in 0..12 {
+        let rig = Rig::with_files(&[("a.rle", "3o!")]);
+        let mut artist =
+            Artist { rig, random: Rng::with_seed(seed), drawings: BTreeMap::new(), files_named: 0 };
+        for _ in 0..20 {
+            match artist.random.u8(..16) {
+                0..=5 => artist.draw(),
+                6..=11 => artist.rig.keys("Space"),
+                12 => artist.rig.keys(artist.random.choice(["Ctrl+R", "B"]).unwrap()),
+                13 | 14 => artist.rig.keys("Ctrl+S"),
+                _ => artist.rig.keys("Ctrl+Shift+S"),
+            }
+            artist.answer_all();
+        }
+        artist.rig.keys(if seed % 2 == 0 { "Ctrl+W" } else { "Ctrl+Q" });
+        artist.answer_all();
+        assert!(artist.rig.app().has_quit || artist.rig.tab_names() == ["Untitled"], "seed {seed}");
+        let saved = artist.saved();
+        most_drawings = most_drawings.max(artist.drawings.len());
+        for drawing in artist.drawings {
+            assert!(saved.contains(&drawing), "seed {seed} lost the drawing at generation {}", drawing.0);
+        }
+    }
+    assert!(most_drawings >= 4);
 }

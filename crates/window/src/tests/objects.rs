@@ -26,7 +26,7 @@ fn answers(text: &str) -> Vec<String> {
     answers.push(identity(&rig));
 
     rig.hover(rig.point_of(10, 0));
-    answers.push(painted(&rig, "xs7_"));
+    answers.push(painted(&rig, "which never changes"));
 
     rig.keys("F4");
     rig.click_cell(0, 0);
@@ -61,7 +61,7 @@ fn answers(text: &str) -> Vec<String> {
 #[test]
 fn a_pattern_and_its_history_form_have_the_same_objects() {
     let plain = answers(PLAIN);
-    let expected = ["It settles", "eater 1", "found 2", "c/4 diagonal", "19 alive", "c/4", "2  eater 1"];
+    let expected = ["It settles", "Eater 1", "found 2", "c/4 diagonal", "19 alive", "c/4", "2  eater 1"];
     for (answer, part) in plain.iter().zip(expected) {
         assert!(answer.contains(part), "{answer}");
     }

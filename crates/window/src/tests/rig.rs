@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{Color32, Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Shape, vec2};
-use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::{Harness, Node};
 use lightcone_core::control::Control;
 use lightcone_core::geom::{Point, Rect};
 use lightcone_core::options::Options;
@@ -20,6 +20,8 @@ use tempfile::TempDir;
 
 use crate::model::environment::Environment;
 use crate::model::look;
+use crate::model::view::View;
+use crate::tabs::painter::Painter;
 use crate::tabs::tab::Tab;
 use crate::window::app::App;
 
@@ -109,9 +111,8 @@ impl Rig {
 
     /// The tabs' names, with `*` before those that are unsaved.
     pub fn tab_names(&self) -> Vec<String> {
-        let name = |tab: &Tab| {
-            format!("{}{}", if tab.snapshot.unsaved.is_some() { "*" } else { "" }, tab.snapshot.name)
-        };
+        let name =
+            |tab: &Tab| format!("{}{}", if tab.snapshot.is_changed { "*" } else { "" }, tab.snapshot.name);
         self.app().tabs.all().iter().map(name).collect()
     }
 
@@ -264,6 +265,20 @@ impl Rig {
         for _ in 0..FRAMES_TO_SETTLE {
             self.frame();
         }
+        self.finish_gliding();
+    }
+
+    pub fn finish_gliding(&mut self) {
+        while self.front().views().any(View::is_gliding) {
+            self.frame_after(0.1);
+        }
+    }
+
+    /// One frame, some seconds after the last.
+    pub fn frame_after(&mut self, seconds: f64) {
+        self.harness.input_mut().time = Some(self.app().context.input(|input| input.time) + seconds);
+        self.frame();
+        self.harness.input_mut().time = None;
     }
 
     /// Lets the worker answer everything, and the window act on the answers.
@@ -306,8 +321,11 @@ impl Rig {
         }
     }
 
-    /// Types in the box that is open, and submits it.
+    /// Types in the box that is open, and submits it. A file browser is first changed for a box.
     pub fn submit(&mut self, text: &str) {
+        if self.app().file_browser().is_some() {
+            self.press("Ctrl+L");
+        }
         self.send([Event::Text(text.into())]);
         self.press("Enter");
     }
@@ -325,7 +343,32 @@ impl Rig {
     /// Where the widget with this label is. Of several, it takes the last drawn.
     pub fn place_of(&self, label: &str) -> egui::Rect {
         let exact = self.harness.query_all_by_label(label).last();
-        exact.unwrap_or_else(|| self.harness.get_by_label_contains(label)).rect()
+        let starts = |node: &Node| {
+            node.accesskit_node().label().is_some_and(|own| own.starts_with(&format!("{label} ")))
+        };
+        let item = || self.harness.query_all_by_label_contains(label).rfind(starts);
+        let any = || self.harness.query_all_by_label_contains(label).last();
+        let node = exact.or_else(item).or_else(any).unwrap_or_else(|| panic!("nothing is labelled {label}"));
+        node.rect() / self.app().context.pixels_per_point()
+    }
+
+    /// The label and the place of each button that can be clicked and is not switched on.
+    pub fn idle_buttons(&self) -> Vec<(String, egui::Rect)> {
+        let is_idle = |node: &Node| {
+            let node = node.accesskit_node();
+            !node.is_disabled() && node.toggled() != Some(egui::accesskit::Toggled::True)
+        };
+        let buttons = self.harness.query_all_by_role(egui::accesskit::Role::Button).filter(is_idle);
+        buttons.map(|node| (node.accesskit_node().label().unwrap_or_default(), node.rect())).collect()
+    }
+
+    /// The colours of the buffer that the cells are drawn in.
+    pub fn pixels(&self) -> Vec<[u8; 4]> {
+        let size = self.app().context.content_rect().size() * self.app().context.pixels_per_point();
+        let size = [size.x as usize, size.y as usize];
+        let mut pixels = vec![[0; 4]; size[0] * size[1]];
+        Painter::default().paint(self.app().picture(), &mut pixels, size);
+        pixels
     }
 
     pub fn hover(&mut self, point: Pos2) {
@@ -345,6 +388,14 @@ impl Rig {
         }
         self.button(points[points.len() - 1], false);
         self.settle();
+    }
+
+    /// Clicks a menu's title and then its items, which are separated by commas, and waits for what that does.
+    pub fn choose(&mut self, labels: &str) {
+        for label in labels.split(", ") {
+            self.click(label);
+        }
+        self.finish_jobs();
     }
 
     pub fn click(&mut self, label: &str) {

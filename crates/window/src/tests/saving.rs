@@ -24,7 +24,7 @@ fn each_kind_of_loss_is_asked_about_and_only_ctrl_enter_accepts_it() {
         rig.keys("Ctrl+S");
         assert!(rig.shows("Overwrite a.rle?") && rig.shows(&format!("•  {loss}")), "{loss}");
         // Someone who takes Enter for Play goes round the questions, and loses nothing.
-        rig.keys("Enter Enter Enter Enter Escape");
+        rig.keys("Enter Enter Enter Enter Esc");
         assert!(is_unchanged(&rig), "{loss}");
         rig.keys("Ctrl+S Ctrl+Enter");
         assert!(!is_unchanged(&rig), "{loss}");

@@ -110,7 +110,7 @@ fn closing_the_last_tab_leaves_an_empty_one() {
 fn the_next_start_offers_the_last_tabs_until_they_are_taken_up() {
     let mut rig = three_files();
     rig.keys("Ctrl+T F3");
-    rig.click("Block");
+    rig.click("Glider");
     rig.finish_jobs();
     rig.keys("Ctrl+Q");
     std::fs::remove_file(rig.path("b.rle")).unwrap();
@@ -118,7 +118,7 @@ fn the_next_start_offers_the_last_tabs_until_they_are_taken_up() {
     assert!(rig.shows("3 tabs were open last time."));
     rig.click("Reopen");
     rig.finish_jobs();
-    assert_eq!(rig.tab_names(), ["a.rle", "c.rle", "Block"]);
+    assert_eq!(rig.tab_names(), ["a.rle", "c.rle", "Glider"]);
 }
 
 #[test]

@@ -69,15 +69,20 @@ fn the_action_is_a_view_on_each_busy_place_and_none_on_a_stream() {
     // A gun with a long stream, and an oscillator far from both.
     let mut rig = Rig::with_files(&[("a.rle", Bundled::named("gosper-glider-gun").text)]);
     rig.answer("G", "100000");
-    rig.answer("Shift+G", "30000, 0");
+    rig.keys("8");
+    rig.answer("Shift+G", "30000, -100");
     rig.clipboard = Some(Bundled::named("pentadecathlon").text.into());
     rig.keys("Ctrl+V");
-    rig.click_cell(30_000, 0);
+    rig.click_cell(30_000, -100);
     rig.keys("A");
     for _ in 0..3 {
         let views: Vec<&View> = rig.front().views().collect();
         let shows = |x, y| views.iter().map(|view| view.shows(&block_at(x, y))).collect::<Vec<_>>();
-        assert_eq!([shows(18, 4), shows(30_000, 0)], [[true, true, false], [true, false, true]]);
+        assert_eq!(
+            [shows(18, 4), shows(30_000, -100)],
+            [[true, false, true], [true, true, false]],
+            "the higher place is in the higher view"
+        );
         assert!(views[1..].iter().all(|view| view.shows_single_cells()));
         rig.answer("G", "+3001");
     }
@@ -102,7 +107,7 @@ fn back_and_forward_and_a_bookmark_that_is_saved() {
     rig.click("Open recent");
     rig.click("a.rle");
     rig.finish_jobs();
-    rig.click("Places");
+    rig.choose("View, Go to");
     rig.click("Far: out");
     assert_eq!(middle(&rig.front().view), far);
 }
@@ -112,7 +117,7 @@ fn zooming_in_beside_a_far_speck_ends_on_it_with_the_pan_tool() {
     let mut rig = Rig::with_files(&[("a.rle", FAR_BLOCKS)]);
     assert_eq!(rig.app().choices.tool, Tool::Pan);
     rig.hover(rig.point_of(1_000_000, 1_000_000) + vec2(25.0, -14.0));
-    for _ in 0..56 {
+    for _ in 0..32 {
         rig.send([Event::MouseWheel {
             unit: MouseWheelUnit::Line,
             delta: vec2(0.0, 1.0),
@@ -130,7 +135,7 @@ fn zooming_in_beside_a_far_speck_ends_on_it_with_the_pan_tool() {
     rig.click("Nearest cells");
     assert!(rig.front().view.shows(&block_at(1_000_000, 1_000_000)) && !rig.shows("Nearest cells"));
     rig.keys("Ctrl+N");
-    assert!(rig.app().choices.tool == Tool::Draw && rig.paints("Drag to draw some cells"));
+    assert!(rig.app().choices.tool == Tool::Draw && rig.paints("Drag to draw some cells, then press Play"));
 }
 
 #[test]

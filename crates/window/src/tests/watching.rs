@@ -8,7 +8,6 @@ use lightcone_patterns::Bundled;
 
 use super::rig::{GLIDER, Rig};
 use crate::canvas::drawing::escape_marks;
-use crate::tabs::painter::Painter;
 
 fn bundled(stem: &str) -> Rig {
     Rig::with_files(&[("a.rle", Bundled::named(stem).text)])
@@ -52,25 +51,25 @@ fn hyperspeed_keeps_what_grows_and_a_lone_ship_in_view() {
 }
 
 fn colour_count(rig: &Rig) -> usize {
-    let mut pixels = vec![[0; 4]; 1200 * 780];
-    Painter::default().paint(rig.app().picture(), &mut pixels, [1200, 780]);
-    pixels.into_iter().collect::<std::collections::BTreeSet<_>>().len()
+    rig.pixels().into_iter().collect::<std::collections::BTreeSet<_>>().len()
 }
 
 #[test]
 fn trails_show_motion_in_a_still_picture_and_keep_nothing_when_off() {
     let mut rig = Rig::with_files(&[("a.rle", GLIDER)]);
+    rig.choose("File, Settings…, Ice, Close");
     rig.keys("Space Space");
     assert!(rig.front().earlier.is_empty());
     let plain = colour_count(&rig);
-    for label in ["View", "Colours", "Age and trails"] {
-        rig.click(label);
-    }
+    rig.choose("File, Settings…, Age and trails, Close");
     rig.keys(&["Space"; 9].join(" "));
     assert_eq!(rig.front().earlier.len(), TRAIL_FRAMES);
     assert!(colour_count(&rig) > plain + 4);
-    rig.keys("B");
-    assert!(rig.front().earlier.is_empty());
+    for jump in ["-1", "+1000"] {
+        rig.keys("Space");
+        rig.answer("G", jump);
+        assert!(rig.front().earlier.is_empty());
+    }
 }
 
 #[test]
@@ -147,6 +146,7 @@ fn a_selection_is_exported_as_one_period_in_its_own_shape() {
 #[test]
 fn a_gif_follows_what_the_view_does() {
     let mut rig = Rig::with_files(&[("a.rle", GLIDER)]);
+    rig.choose("File, Settings…, Ice, Close");
     rig.resize(400.0, 500.0, 1.0);
     rig.keys("L Shift+T");
     let frames = export(&mut rig, "GIF");

@@ -8,6 +8,7 @@ use lightcone_core::count::LEAST_MEMORY;
 use lightcone_core::error::{Error, Result};
 use lightcone_core::golly;
 use lightcone_core::options::Options;
+use lightcone_core::render::CLOSEST_ZOOM;
 use lightcone_core::tree::Usage;
 use lightcone_documents::document::{DocumentId, Message, Request, Source, Watch};
 use lightcone_documents::script::Script;
@@ -17,7 +18,8 @@ use super::side_panels::Panels;
 use super::views;
 use crate::canvas::panel::Instruments;
 use crate::dialogs::Dialogs;
-use crate::dialogs::file_chooser::FileDialog;
+use crate::dialogs::file_browser::FileBrowser;
+use crate::dialogs::file_dialog::{Chooser, FileDialog};
 use crate::model::action::Tool;
 use crate::model::environment::Environment;
 use crate::model::intent::Intent;
@@ -51,6 +53,8 @@ pub enum ClipboardUse {
 pub struct Greeting {
     pub shows_hint: bool,
     pub offers_last_tabs: bool,
+    /// The number of the tour's stop, while the tour lasts.
+    pub tour: Option<usize>,
     /// The tabs that were open the last time, and can be opened again.
     pub last_tabs: Vec<RememberedTab>,
 }
@@ -133,7 +137,7 @@ impl App {
             return title;
         }
         let snapshot = &self.tabs.front().snapshot;
-        let mark = if snapshot.unsaved.is_some() { "*" } else { "" };
+        let mark = if snapshot.is_changed { "*" } else { "" };
         format!("{mark}{} – lightcone", snapshot.name)
     }
 
@@ -145,7 +149,25 @@ impl App {
 
     /// Whether a box or a menu is open.
     pub fn is_covered(&self) -> bool {
-        self.dialogs.is_open() || egui::Popup::is_any_open(&self.context)
+        self.dialogs.is_open() || self.file_browser().is_some() || egui::Popup::is_any_open(&self.context)
+    }
+
+    pub fn file_browser(&self) -> Option<&FileBrowser> {
+        match &self.file_dialog.as_ref()?.chooser {
+            Chooser::Browser(browser) => Some(browser),
+            Chooser::Desktop(_) => None,
+        }
+    }
+
+    /// Whether a text field is about to take the focus, so that typing must wait for it.
+    pub fn awaits_focus(&self) -> bool {
+        self.dialogs.is_opening()
+            || self.file_browser().is_some_and(FileBrowser::is_opening)
+            || self.panels.rule.wants_focus
+    }
+
+    pub fn is_full_screen(&self) -> bool {
+        self.context.input(|input| input.viewport().fullscreen == Some(true))
     }
 
     /// What should be under the interface.
@@ -153,7 +175,7 @@ impl App {
         Picture::new(
             look::backdrop(&self.context),
             self.tabs.shown(),
-            self.settings.style(),
+            &self.settings,
             self.choices.paste_mode,
         )
     }
@@ -171,7 +193,12 @@ impl App {
         let activity = self.worker.activity();
         let busy_document = activity.as_ref().map(|activity| activity.document);
         let pairing = self.tabs.pairing();
+        let is_covered = self.dialogs.has_been_seen()
+            || self.file_browser().is_some()
+            || egui::Popup::is_any_open(context);
+        let is_full_screen = self.is_full_screen();
         let front = self.tabs.front_mut();
+        let is_fitted = front.is_fitted();
         let id = front.id();
         let snapshot = &front.snapshot.clone();
         let scene = &Scene {
@@ -186,9 +213,13 @@ impl App {
             view_count: front.split.count(),
             has_visits: front.view.visits.has_any(),
             shows_single_cells: front.view.shows_single_cells(),
+            can_zoom_in: front.view.goal().zoom() < CLOSEST_ZOOM,
+            is_fitted,
+            is_soup: front.is_soup,
+            is_full_screen,
             pairing,
             last_tab_count: self.greeting.last_tabs.len(),
-            is_covered: self.dialogs.has_been_seen() || egui::Popup::is_any_open(context),
+            is_covered,
             script: self.script.as_ref(),
             environment: &self.environment,
         };
@@ -210,19 +241,26 @@ impl App {
             activity: activity.as_ref(),
             welcome: self.greeting.shows_hint.then_some(&mut self.panels.welcome),
             offers_last_tabs: self.greeting.offers_last_tabs,
+            tour: self.greeting.tour,
+            view: &front.view,
         };
         intents.extend(cards.show(context, scene, canvas));
-        let Panels { inspector, namer, minimaps, .. } = &mut self.panels;
-        let instruments = Instruments { inspector, namer, minimaps };
+        let Panels { inspector, namer, minimaps, close_up, .. } = &mut self.panels;
+        let instruments = Instruments { inspector, namer, minimaps, close_up };
         let scale = context.pixels_per_point() * buffer_scale;
         intents.extend(views::show(context, scene, &mut self.tabs, instruments, scale));
-        panels::welcome::hint_at_empty_grid(context, scene, canvas);
+        if self.greeting.tour.is_none() {
+            panels::welcome::hint_at_empty_grid(context, scene, canvas);
+        }
         // The bars were drawn before the view moved.
         if self.tabs.front().view.shows_single_cells() != scene.shows_single_cells {
             context.request_repaint();
         }
         if self.dialogs.document().is_none_or(|document| document == id) {
             intents.extend(self.dialogs.show(context, scene));
+        }
+        if let Some(FileDialog { chooser: Chooser::Browser(browser), .. }) = &mut self.file_dialog {
+            browser.show(context);
         }
         intents
     }
@@ -238,13 +276,13 @@ impl App {
         if self.script.is_some() {
             self.show_script();
         }
-        self.greeting.shows_hint &= front.snapshot.unsaved.is_none();
+
         if self.environment.options.collections != self.settings.folders {
             self.environment.options.collections.clone_from(&self.settings.folders);
             self.send_folders();
         }
         self.look_ahead();
-        self.choose_tool_for_new_tab();
+        self.launch_new_tab();
         self.remember_tabs();
         if let Some(notice) = self.settings_file.save_choices(&self.settings) {
             self.notices.add(notice);
@@ -270,12 +308,14 @@ impl App {
         self.tabs.front().document.send(Message::SetFolders { golly, collections });
     }
 
-    /// A pattern that is too large to see cell by cell opens with the Pan tool, so that zooming in never makes a drag draw.
-    fn choose_tool_for_new_tab(&mut self) {
+    /// Starts a tab that has just come on show. A pattern that is too large to see cell by cell opens with the Pan tool,
+    /// so that zooming in never makes a drag draw.
+    fn launch_new_tab(&mut self) {
         let front = self.tabs.front_mut();
-        if front.view.wants_fit || !std::mem::take(&mut front.is_new) {
+        if !front.launch_if_ready() {
             return;
         }
+        self.context.request_repaint();
         let Choices { tool, is_tool_lent, .. } = &mut self.choices;
         if *tool == Tool::Draw || *is_tool_lent {
             *is_tool_lent = !front.view.shows_single_cells();

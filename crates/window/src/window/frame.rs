@@ -21,8 +21,14 @@ impl App {
 
     /// Takes a key, named as in the table of menus. Returns false if it is for a box, and so for egui.
     pub fn press_key(&mut self, key: Option<&str>, is_repeat: bool) -> bool {
+        if let Some(key) = key.filter(|_| self.file_browser().is_some()) {
+            return self.take_key_in_browser(key);
+        }
         if self.is_covered() {
             return key.is_some_and(|key| self.dialogs.take_key(key));
+        }
+        if self.awaits_focus() {
+            return false;
         }
         let is_in_text = self.is_in_text();
         if key.is_some_and(|key| self.panels.library.take_key(key, is_in_text)) {

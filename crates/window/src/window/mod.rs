@@ -1,6 +1,7 @@
 //! The whole window. `app` holds its parts, and each other file gives it one kind of method.
 
 pub mod app;
+mod files;
 mod frame;
 mod opening;
 mod perform;

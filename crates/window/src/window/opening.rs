@@ -11,10 +11,13 @@ use lightcone_patterns::Bundled;
 
 use super::app::App;
 use crate::dialogs::questions::Recover;
-use crate::tabs::row::{Launch, Opening, Placement};
-use crate::tabs::tab::Tab;
+use crate::tabs::row::{Opening, Placement};
+use crate::tabs::tab::{Launch, Tab};
 
-const FIRST_PATTERN: &str = "max";
+const FIRST_PATTERN: &str = "pinwheel";
+
+/// The view is set low, so that the welcome covers no cells.
+const FIRST_COMMANDS: &str = "ZOOM 5 Y 16";
 
 impl App {
     /// Opens the patterns named on the command line, and offers what the last time left.
@@ -23,7 +26,7 @@ impl App {
         self.greeting.last_tabs =
             self.settings.tabs.iter().filter(|tab| tab.source().is_some()).cloned().collect();
         if is_bare {
-            self.open(Source::Bundled(Bundled::named(FIRST_PATTERN)), Placement::Current);
+            self.show(Source::Bundled(Bundled::named(FIRST_PATTERN)), Launch::Playing, FIRST_COMMANDS);
         }
         self.open_all(sources);
         self.greeting.shows_hint = is_bare;
@@ -52,10 +55,15 @@ impl App {
     }
 
     pub fn open(&mut self, source: Source, placement: Placement) {
-        self.open_and_run(source, placement, Launch::Paused);
+        self.ask_to_open(source, placement, Launch::Paused, "");
     }
 
-    pub fn open_and_run(&mut self, source: Source, placement: Placement, launch: Launch) {
+    /// Opens a pattern in the current tab's place, with some LifeViewer commands for its view and its speed.
+    pub fn show(&mut self, source: Source, launch: Launch, commands: &'static str) {
+        self.ask_to_open(source, Placement::Current, launch, commands);
+    }
+
+    fn ask_to_open(&mut self, source: Source, placement: Placement, launch: Launch, commands: &'static str) {
         if let Some(run) = &self.script {
             return self
                 .notices
@@ -76,13 +84,15 @@ impl App {
         }
         self.notices.drop_seen();
         self.greeting.shows_hint = false;
+        self.end_tour();
+        let is_soup = matches!(source, Source::Soup(..));
         if let Source::Soup(recipe, _) = source {
             self.panels.lab.soup.set(recipe);
         }
         let bundled = if let Source::Bundled(pattern) = source { Some(pattern) } else { None };
         let document = self.worker.new_document();
         document.send(Message::Open { source, like: Some(like) });
-        self.tabs.expect(Opening { document, placement, bundled, is_browsed, launch });
+        self.tabs.expect(Opening { document, placement, bundled, is_browsed, is_soup, launch, commands });
     }
 
     /// A rule's file goes among the user's own, and becomes the front tab's rule. Returns whether the source is one.

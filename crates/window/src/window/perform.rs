@@ -1,11 +1,10 @@
 //! Carrying out what a key, a panel or a box asks for.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
+use egui::ViewportCommand;
 use lightcone_core::editor::Command;
 use lightcone_core::geom::pow2;
-use lightcone_core::golly;
 use lightcone_documents::document::{
     CancelPolicy, Destination, DocumentId, Message, Notice, Output, Request, Source,
 };
@@ -14,33 +13,44 @@ use lightcone_documents::worker::Playback;
 use lightcone_patterns::Bundled;
 
 use super::app::{App, ClipboardUse};
-use crate::dialogs::file_chooser::{Choice, FileDialog, Suggestion, can_be_listed, file_stem};
+use crate::canvas::neighbours;
+use crate::dialogs::file_chooser::file_stem;
 use crate::dialogs::label::WriteLabel;
-use crate::dialogs::rule::SetRule;
+use crate::dialogs::settings::SettingsBox;
 use crate::dialogs::{command_palette, entry, export, help, key_editor};
 use crate::lab::Page;
 use crate::lab::search_run::SearchRun;
-use crate::library::panel;
-use crate::model::action::{Action, Tool, WindowAction};
+use crate::model::action::{Action, TabAction, Tool, WindowAction};
 use crate::model::intent::{Card, Intent};
 use crate::model::look;
 use crate::model::menus::Item;
 use crate::model::purpose::Purpose;
 use crate::model::scene::Pairing;
 use crate::model::sides::Side;
+use crate::panels::tour;
 use crate::scripts::menu::all_scripts;
-use crate::tabs::row::{Launch, Placement};
+use crate::tabs::row::Placement;
+use crate::tabs::tab::Launch;
 
 /// This pattern has a billion cells after 2 to this power generations.
 const BILLION_PATTERN: &str = "row-of-2-20";
 const BILLION_LOG2: u32 = 19;
+/// At this speed the galaxy's metapixels, whose period is 35,328, tick about once a second.
+const GALAXY_COMMANDS: &str = "STEP 4416 GPS 8";
 
 impl App {
     /// Does what an action does to the front tab.
     pub fn perform(&mut self, action: Action) {
         match action {
             _ if self.script.is_some() && !Item::of(action).works_during_a_script => {}
-            Action::Tab(action) => self.tabs.front_mut().perform(action),
+            Action::Tab(action) => {
+                self.tabs.front_mut().perform(action);
+                // Whoever has found Hyperspeed has got going, and wants to see the whole canvas.
+                self.greeting.shows_hint &= action != TabAction::Hyperspeed;
+                if action == TabAction::Clear {
+                    self.take_up(Tool::Draw);
+                }
+            }
             Action::Window(action) => self.perform_for_window(action),
         }
         self.context.request_repaint();
@@ -51,7 +61,10 @@ impl App {
         let front = self.tabs.front();
         let id = front.id();
         match action {
-            New => self.open(Source::Empty, Placement::Current),
+            New => {
+                self.open(Source::Empty, Placement::Current);
+                self.take_up(Tool::Draw);
+            }
             Open => self.choose_file(id, Purpose::Open),
             OpenPath => self.type_path(id, Purpose::Open),
             OpenClipboard => self.wanted_clipboard = Some(ClipboardUse::Open),
@@ -63,7 +76,7 @@ impl App {
             NextSoup => {
                 let launch = Launch::As(front.document.playback().afresh());
                 let recipe = self.panels.lab.soup.next();
-                self.open_and_run(Source::Soup(recipe, None), Placement::Current, launch);
+                self.show(Source::Soup(recipe, None), launch, "");
             }
             Lab => self.toggle_side(Side::Lab),
             Census => {
@@ -74,10 +87,10 @@ impl App {
             Search => self.toggle_search(),
             Billion => {
                 let source = Source::Bundled(Bundled::named(BILLION_PATTERN));
-                self.open_and_run(source, Placement::Current, Launch::HyperspeedTo(pow2(BILLION_LOG2)));
+                self.show(source, Launch::HyperspeedTo(pow2(BILLION_LOG2)), "");
             }
             Galaxy => match self.environment.galaxy() {
-                Some(path) => self.open(Source::LibraryFile(path), Placement::Current),
+                Some(path) => self.show(Source::LibraryFile(path), Launch::Playing, GALAXY_COMMANDS),
                 None => self.dialogs.open(None, help::MorePatterns),
             },
             MorePatterns => self.dialogs.open(None, help::MorePatterns),
@@ -94,6 +107,7 @@ impl App {
                 ),
             ),
             Info => self.toggle_side(Side::Info),
+            Settings => self.dialogs.open(None, SettingsBox),
             Memory => self.dialogs.open(None, entry::Memory::new(self.worker.usage().limit)),
             Quit => self.quit(),
 
@@ -105,10 +119,11 @@ impl App {
             Preview => self.settings.previews = !self.settings.previews,
             Snap => self.settings.snaps = !self.settings.snaps,
             Use(tool) => {
-                self.choices.tool = tool;
-                self.choices.is_tool_lent = false;
-                if tool == Tool::Inspect {
-                    self.choices.sides.open(Side::Inspector);
+                self.take_up(tool);
+                match tool {
+                    Tool::Draw | Tool::Erase => self.tabs.front_mut().get_ready_to_draw(),
+                    Tool::Inspect => self.choices.sides.open(Side::Inspector),
+                    _ => {}
                 }
             }
             NextPen(_) if front.snapshot.pattern.rule.states() == 2 => {}
@@ -117,7 +132,10 @@ impl App {
                 let state = isize::from(self.choices.pen_under(rule)) + isize::from(places);
                 self.choices.pen = Some(state.rem_euclid(rule.states() as isize) as u8);
             }
-            Rule => self.dialogs.open(Some(id), SetRule::new(&front.snapshot, &self.environment.options)),
+            Rule => {
+                self.choices.sides.open(Side::Rule);
+                self.panels.rule.wants_focus = true;
+            }
             Fill => self.dialogs.open(Some(id), entry::Fill::new(self.dialogs.last_density.as_deref())),
             Stop => self.stop(),
             GoTo => self.dialogs.open(Some(id), entry::GoTo(front.snapshot.pattern.generation.to_string())),
@@ -135,6 +153,8 @@ impl App {
             }
 
             Colour(colours) => self.settings.colours = colours,
+            NeighbourCounts => self.toggle_neighbour_counts(),
+            FullScreen => self.context.send_viewport_cmd(ViewportCommand::Fullscreen(!self.is_full_screen())),
             GridLines => self.settings.grid_lines = !self.settings.grid_lines,
             Icons => self.settings.icons = !self.settings.icons,
             Hexagons => self.settings.hexagons = !self.settings.hexagons,
@@ -175,6 +195,11 @@ impl App {
             ChooseScriptsFolder => self.choose_file(id, Purpose::ScriptsFolder),
             ChooseGollyFolder => self.choose_file(id, Purpose::GollyFolder),
             ScriptKeys => self.open_script_keys(),
+            Tour => self.go_to_stop(0),
+            Welcome => {
+                self.end_tour();
+                self.greeting.shows_hint = true;
+            }
             CommandPalette => {
                 let scripts = all_scripts(&self.settings, &self.environment);
                 self.dialogs.open(
@@ -189,15 +214,22 @@ impl App {
 
     /// Does what a panel or a box wants, for the tab that it was showing.
     pub fn carry_out(&mut self, id: DocumentId, intent: Intent) {
+        let is_front = self.tabs.front().id() == id;
         let Some(tab) = self.tabs.get_mut(id) else { return };
         match intent {
             _ if self.script.is_some() && !intent.works_during_a_script() => {}
-            Intent::Perform(Action::Tab(action)) => tab.perform(action),
+            Intent::Perform(Action::Tab(action)) if !is_front => tab.perform(action),
             Intent::Perform(action) => self.perform(action),
             Intent::Do(command, group) => tab.apply(command, group),
             Intent::Request(request) => tab.pause_and_request(request),
             Intent::Hold(is_held) => tab.document.steer(|playback| playback.is_held = is_held),
             Intent::SetStep(step) => tab.document.steer(|playback| playback.set_step(step)),
+            Intent::SetSpeed(notch) => tab.document.steer(|playback| playback.set_notch(notch)),
+            Intent::Zoom(doublings) => tab.zoom_by(doublings, self.context.input(|input| input.time)),
+            Intent::FlyTo(cell) => {
+                tab.stop_following();
+                tab.view.fly_to(cell);
+            }
             Intent::Fill { density, typed } => {
                 tab.document.request(Command::RandomFill { density, seed: fastrand::u64(..) });
                 self.dialogs.last_density = Some(typed);
@@ -223,6 +255,11 @@ impl App {
             Intent::WriteLabel(number, label) => self.dialogs.open(Some(id), WriteLabel::new(number, label)),
             Intent::KeepStamp(name) => self.keep_stamp(id, name),
             Intent::ShowSide(side) => self.choices.sides.open(side),
+            Intent::CloseSide(side) => self.close_side(side),
+            Intent::Tour(stop) => self.go_to_stop(stop),
+            Intent::Dismiss(Card::Tour) => self.end_tour(),
+            Intent::Dismiss(Card::Caption) => tab.annotations.caption = None,
+            Intent::Show(source) => self.show(source, Launch::Playing, ""),
             Intent::Notify(notice) => self.notices.add(notice),
             Intent::Dismiss(Card::Notice(text)) => self.notices.dismiss(&text),
             Intent::Dismiss(Card::Verdict) => tab.annotations.identity = None,
@@ -246,7 +283,12 @@ impl App {
             Intent::MoveTab { tab, position } => self.tabs.move_to(tab, position),
             Intent::DuplicateTab(tab) => self.duplicate(tab),
             Intent::CloseTab(tab) => self.close(tab),
-            Intent::SaveAllEdits => tab.save_all_edits(),
+            Intent::SaveAndLeave(others) => {
+                if tab.snapshot.is_changed {
+                    tab.pause_and_request(Request::SaveBeforeDrawings);
+                }
+                self.leaving.wait_for_save(id, others);
+            }
             Intent::Discard(consents) => self.leaving.discard(consents),
             Intent::FinishExport => self.leaving.wait_for_export(id),
             Intent::StopExport => {
@@ -264,8 +306,7 @@ impl App {
 
             Intent::SetPen(state) => {
                 self.choices.pen = Some(state);
-                self.choices.is_tool_lent = false;
-                self.choices.tool = Tool::Draw;
+                self.take_up(Tool::Draw);
             }
             Intent::SetPasteMode(mode) => self.choices.paste_mode = mode,
             Intent::SetMemory(bytes) => {
@@ -282,7 +323,7 @@ impl App {
         self.leaving.cancel();
         let front = self.tabs.front_mut();
         let was_playing = front.document.playback().is_playing();
-        front.document.steer(Playback::stop);
+        front.document.steer(Playback::pause);
         if self.worker.stop() || was_playing {
             return;
         }
@@ -341,12 +382,51 @@ impl App {
         self.choices.sides.toggle(side, self.context.content_rect().width());
     }
 
+    fn take_up(&mut self, tool: Tool) {
+        self.choices.tool = tool;
+        self.choices.is_tool_lent = false;
+    }
+
+    fn close_side(&mut self, side: Side) {
+        self.choices.sides.close(side);
+        if side == Side::Inspector && self.choices.tool == Tool::Inspect {
+            self.take_up(Tool::Draw);
+        }
+    }
+
     fn toggle_inspector(&mut self) {
         self.toggle_side(Side::Inspector);
         if self.choices.shows_inspector() {
-            self.choices.tool = Tool::Inspect;
-        } else if self.choices.tool == Tool::Inspect {
-            self.choices.tool = Tool::Draw;
+            self.take_up(Tool::Inspect);
+        } else {
+            self.close_side(Side::Inspector);
+        }
+    }
+
+    fn toggle_neighbour_counts(&mut self) {
+        self.choices.shows_neighbour_counts = !self.choices.shows_neighbour_counts;
+        let front = self.tabs.front_mut();
+        if self.choices.shows_neighbour_counts && front.view.cell_width() < neighbours::NARROWEST_CELL {
+            front.stop_following();
+            front
+                .view
+                .fly_to(front.view.cell_meant_at(front.view.rect.center(), &front.snapshot.pattern.plane));
+        }
+    }
+
+    fn go_to_stop(&mut self, number: usize) {
+        let stop = &tour::STOPS[number];
+        let source = stop.stem.map_or(Source::Empty, |stem| Source::Bundled(Bundled::named(stem)));
+        self.show(source, if stop.plays { Launch::Playing } else { Launch::Paused }, stop.commands);
+        self.greeting.tour = Some(number);
+        self.greeting.offers_last_tabs = false;
+        self.choices.shows_neighbour_counts = stop.counts_neighbours;
+        self.take_up(Tool::Draw);
+    }
+
+    pub fn end_tour(&mut self) {
+        if self.greeting.tour.take().is_some() {
+            self.choices.shows_neighbour_counts = false;
         }
     }
 
@@ -366,90 +446,6 @@ impl App {
                 request => self.carry_out(id, Intent::Request(request)),
             },
             (None, _) => {}
-        }
-    }
-
-    /// Pauses a tab, and says where a file for it might go.
-    fn suggest(&self, id: DocumentId, purpose: &Purpose) -> Option<Suggestion> {
-        let tab = self.tabs.get(id)?;
-        tab.pause();
-        Some(Suggestion::new(purpose, &tab.snapshot, &self.settings))
-    }
-
-    fn type_path(&mut self, id: DocumentId, purpose: Purpose) {
-        let Some(Suggestion { folder, name }) = self.suggest(id, &purpose) else { return };
-        let text = folder.join(name).to_string_lossy().into();
-        self.dialogs.open(Some(id), entry::TypePath { purpose, text });
-    }
-
-    pub fn choose_file(&mut self, id: DocumentId, purpose: Purpose) {
-        if !self.environment.has_file_dialog {
-            self.type_path(id, purpose);
-        } else if self.file_dialog.is_none()
-            && let Some(suggestion) = self.suggest(id, &purpose)
-        {
-            let owner = self.dialog_owner.upgrade();
-            let wake = Arc::clone(&self.environment.wake);
-            self.file_dialog = Some(FileDialog::open(id, purpose, suggestion, owner.as_deref(), wake));
-        }
-    }
-
-    /// Acts on the desktop's file dialog, if it has ended.
-    pub fn take_chosen_file(&mut self) {
-        let Some(choice) = self.file_dialog.as_ref().and_then(FileDialog::choice) else { return };
-        let Some(FileDialog { document, purpose, .. }) = self.file_dialog.take() else { return };
-        match choice {
-            Choice::Path(path) => self.use_file(document, purpose, Destination { path, may_replace: true }),
-            Choice::NoDialog => self.type_path(document, purpose),
-            Choice::Cancelled if matches!(purpose, Purpose::ForScript { .. }) => {
-                self.worker.answer_script(None)
-            }
-            Choice::Cancelled => self.leaving.cancel(),
-        }
-    }
-
-    fn use_file(&mut self, id: DocumentId, purpose: Purpose, mut destination: Destination) {
-        destination.path = std::path::absolute(&destination.path).unwrap_or(destination.path);
-        if let Some(extension) = purpose.extension()
-            && destination.path.extension().is_none()
-        {
-            destination.path.set_extension(extension);
-            // It is no longer the file that the user may have been asked about.
-            destination.may_replace = false;
-        }
-        let request = match purpose {
-            Purpose::Open => return self.open(Source::File(destination.path), Placement::Current),
-            Purpose::Folder | Purpose::Zip => return self.add_folder(destination.path),
-            Purpose::Script => return self.run_script(Script::File(destination.path)),
-            Purpose::ScriptsFolder => return self.settings.scripts_folder = Some(destination.path),
-            Purpose::GollyFolder => return self.choose_golly(destination.path),
-            Purpose::ForScript { .. } => {
-                return self.worker.answer_script(Some(destination.path.to_string_lossy().into()));
-            }
-            Purpose::Write(output) => Request::Write(output, destination),
-        };
-        self.carry_out(id, Intent::Request(request));
-    }
-
-    fn choose_golly(&mut self, folder: PathBuf) {
-        if !["Patterns", "Rules", "Scripts"].iter().any(|part| folder.join(part).is_dir()) {
-            let text = format!(
-                "{} is not Golly's folder, which has Patterns, Rules and Scripts in it.",
-                folder.display()
-            );
-            return self.notices.add(Notice::error(text));
-        }
-        self.environment.options.golly = golly::folder(Some(&folder));
-        self.settings.golly_folder = Some(folder);
-        self.panels.library = panel::Library::new(&self.environment);
-        self.send_folders();
-    }
-
-    fn add_folder(&mut self, folder: PathBuf) {
-        if !can_be_listed(&folder) {
-            self.notices.add(Notice::error(format!("{} is neither a folder nor a zip.", folder.display())));
-        } else if !self.settings.folders.contains(&folder) {
-            self.settings.folders.push(folder);
         }
     }
 }

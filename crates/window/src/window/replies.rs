@@ -10,6 +10,7 @@ use lightcone_documents::worker::{News, Reply};
 use super::app::App;
 use crate::dialogs::questions::{FinishExport, Overwrite, Replace, ReplaceRule, SaveChanges};
 use crate::model::annotations::Finding;
+use crate::model::intent::Intent;
 use crate::model::purpose::Purpose;
 use crate::tabs::leaving::Step;
 use crate::tabs::row::Placement;
@@ -24,11 +25,15 @@ impl App {
         if self.tabs.front_mut().pointer.lookahead.take_outcomes() {
             self.context.request_repaint();
         }
-        let leaves_trails = self.settings.colours == Colours::Trails;
+        // Among the marks for births and deaths, a trail would be taken for a third kind of cell.
+        let leaves_trails = self.settings.colours == Colours::Trails && !self.choices.shows_neighbour_counts;
         let front = self.tabs.front();
         match snapshots.get(&front.id()) {
             Some(new) if new.pattern.rule != front.snapshot.pattern.rule => self.notices.drop_seen(),
-            Some(new) if new.revision != front.snapshot.revision => self.notices.drop_seen_information(),
+            Some(new) if new.revision != front.snapshot.revision => {
+                self.notices.drop_seen_information();
+                self.greeting.shows_hint = false;
+            }
             _ => {}
         }
         for id in snapshots.keys().copied().collect::<Vec<_>>() {
@@ -172,8 +177,12 @@ impl App {
             match step {
                 Step::AskAboutExport(id) => self.dialogs.open(Some(id), FinishExport),
                 Step::AskAboutEdits(consents) => {
-                    self.dialogs.open(Some(consents[0].0), SaveChanges(consents))
+                    let id = consents[0].0;
+                    let view = &self.tabs.get(id).unwrap_or(self.tabs.front()).view;
+                    let in_view = view.camera.view(view.size());
+                    self.dialogs.open(Some(id), SaveChanges::new(consents, in_view));
                 }
+                Step::SaveDrawings(id) => self.carry_out(id, Intent::Request(Request::SaveDrawings)),
                 Step::OpenEmptyTab => self.open(Source::Empty, Placement::NewTab),
                 Step::Close(id, consent) => self.tabs.close(id, consent),
                 Step::Quit => {

@@ -32,6 +32,11 @@ impl App {
         if let Script::File(path) = &script {
             self.settings.add_recent_script(path.clone());
         }
+        // A script expects the view to stay where it is, or where the script puts it.
+        let view = &mut self.tabs.front_mut().view;
+        if matches!(view.tracking, Tracking::Body { .. }) {
+            view.tracking = Tracking::Off;
+        }
         let front = self.tabs.front();
         front.pause();
         self.notices.drop_seen();

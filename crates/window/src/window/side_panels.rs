@@ -1,18 +1,21 @@
 //! The panels that fold away at the sides, in their columns.
 
-use egui::{Context, SidePanel, Ui};
+use egui::{Align, Context, Layout, SidePanel, Ui};
 use lightcone_core::objects::Namer;
 use lightcone_core::rule::Rule;
 use lightcone_documents::document::DocumentId;
 
+use crate::canvas::close_up::CloseUp;
 use crate::canvas::minimap::Minimaps;
 use crate::library::panel;
 use crate::model::annotations::Annotations;
 use crate::model::environment::Environment;
 use crate::model::intent::Intent;
+use crate::model::look;
 use crate::model::scene::Scene;
 use crate::model::sides::{Column, Side};
 use crate::model::view::View;
+use crate::panels::rule::RulePanel;
 use crate::panels::welcome::Welcome;
 use crate::panels::{info, plots};
 use crate::{inspector, lab};
@@ -28,6 +31,8 @@ pub struct Panels {
     pub lab: lab::Lab,
     pub namer: Namer,
     pub minimaps: Minimaps,
+    pub close_up: CloseUp,
+    pub rule: RulePanel,
     pub welcome: Welcome,
 }
 
@@ -41,6 +46,8 @@ impl Panels {
             lab: lab::Lab::new(environment),
             namer: Namer::new(&Rule::default()),
             minimaps: Minimaps::default(),
+            close_up: CloseUp::default(),
+            rule: RulePanel::default(),
             welcome: Welcome::new(environment),
         }
     }
@@ -68,12 +75,8 @@ impl Panels {
                     Side::Library => intents.extend(self.library.show(ui, scene)),
                     Side::Info => intents.extend(self.info.show(ui, scene, document)),
                     Side::Inspector => intents.extend(self.inspector.show(ui, scene, view)),
-                    Side::Lab => intents.extend(self.lab.show(
-                        ui,
-                        scene,
-                        annotations.taken_census.as_ref(),
-                        annotations.identity.as_ref(),
-                    )),
+                    Side::Lab => intents.extend(self.lab.show(ui, scene, annotations.taken_census.as_ref())),
+                    Side::Rule => intents.extend(self.rule.show(ui, scene, annotations.identity.as_ref())),
                 });
             });
         }
@@ -81,18 +84,24 @@ impl Panels {
     }
 }
 
-/// The headings of the panels that share a column.
+/// The headings of the panels that share a column, and the cross that closes the one in front.
 fn choose_front(ui: &mut Ui, column: &Column) -> Option<Intent> {
-    if column.panels.len() == 1 {
-        return None;
-    }
     let mut chosen = None;
     ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        ui.spacing_mut().button_padding.x = 4.0;
         for &side in &column.panels {
-            if ui.selectable_label(side == column.front, side.title()).clicked() {
+            if column.panels.len() == 1 {
+                ui.strong(side.title());
+            } else if ui.selectable_label(side == column.front, side.title()).clicked() {
                 chosen = Some(Intent::ShowSide(side));
             }
         }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if look::icon_button(ui, look::icon::X, "Close this panel").clicked() {
+                chosen = Some(Intent::CloseSide(column.front));
+            }
+        });
     });
     ui.separator();
     chosen

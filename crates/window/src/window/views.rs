@@ -18,7 +18,7 @@ use crate::tabs::tab::Tab;
 const LEAST_SHARE: f32 = 0.15;
 
 /// Gives each view on show its place, and brings it up to date. `scale` is the buffer's pixels to a point.
-fn place_all(tabs: &mut Tabs, scene: &Scene, canvas: Rect, scale: f32) {
+fn place_all(context: &Context, tabs: &mut Tabs, scene: &Scene, canvas: Rect, scale: f32) {
     let shown: Vec<DocumentId> = tabs.shown().map(Tab::id).collect();
     let areas = if shown.len() == 1 { vec![canvas] } else { side_by_side(canvas, 0.5).into() };
     for (id, area) in shown.into_iter().zip(areas) {
@@ -27,7 +27,7 @@ fn place_all(tabs: &mut Tabs, scene: &Scene, canvas: Rect, scale: f32) {
         for (view, place) in split.with_mut(view).zip(places) {
             view.scale = scale;
             view.place(place, pointer.is_busy());
-            panel::track(view, snapshot, scene);
+            panel::track(context, view, snapshot, scene);
         }
     }
 }
@@ -41,7 +41,7 @@ pub fn show(
 ) -> Vec<Intent> {
     let mut intents = Vec::new();
     CentralPanel::default().frame(Frame::NONE).show(context, |ui| {
-        place_all(tabs, scene, ui.max_rect(), scale);
+        place_all(context, tabs, scene, ui.max_rect(), scale);
         let pointed = context.pointer_latest_pos().filter(|point| scene.is_exposed(ui, *point));
         let view_under_pointer =
             |tab: &Tab| tab.views().position(|view| pointed.is_some_and(|point| view.rect.contains(point)));
@@ -64,10 +64,19 @@ pub fn show(
         }
         tabs.hold_lock();
         for tab in tabs.shown() {
-            for view in tab.views() {
+            for (number, view) in tab.views().enumerate() {
                 panel::show_any(ui, scene, &tab.snapshot, view, &tab.annotations);
-                for other in tab.views() {
-                    drawing::draw_place_of(&ui.painter_at(view.rect), other, view);
+                let painter = &ui.painter_at(view.rect);
+                for (other_number, other) in tab.views().enumerate() {
+                    drawing::draw_place_of(painter, other_number, other, view);
+                }
+                if tab.split.count() > 1 {
+                    drawing::draw_view_number(
+                        painter,
+                        number,
+                        Align2::CENTER_TOP,
+                        view.rect.center_top() + vec2(0.0, look::GAP),
+                    );
                 }
             }
         }

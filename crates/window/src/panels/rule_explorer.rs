@@ -79,7 +79,9 @@ fn randomise(cases: &mut [Case]) {
 impl Explorer {
     pub fn show(&mut self, ui: &mut Ui, rule: &Rule, identity: Option<&Identity>) -> Option<Intent> {
         let Some(mut cases) = cases_of(rule, identity) else {
-            ui.weak("The explorer is for two-state rules of birth and survival, such as Life.");
+            ui.weak(
+                "Only a two-state rule of birth and survival, such as Life, can be changed case by case.",
+            );
             return None;
         };
         let has_range = cases.iter().any(|case| case.is_needed);
@@ -92,12 +94,16 @@ impl Explorer {
             if ui.button("Random").clicked() {
                 randomise(&mut cases);
             }
-            if ui.button("Near").on_hover_text("Turn one case").clicked() {
+            if ui
+                .button("Near")
+                .on_hover_text("Switch one birth or survival condition, chosen at random")
+                .clicked()
+            {
                 turn_one_at_random(&mut cases, |_| true);
             }
             let keep = ui
                 .add_enabled(has_range, Button::new("Keep it"))
-                .on_hover_text("Turn one case that what was identified does not need");
+                .on_hover_text("Switch one condition at random, but none that the identified pattern needs");
             if keep.on_disabled_hover_text("First identify a spaceship or an oscillator").clicked() {
                 turn_one_at_random(&mut cases, |case| !case.is_needed);
             }
@@ -108,7 +114,7 @@ impl Explorer {
             });
         });
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.strong(rule.to_string());
+            ui.weak("Each picture is a cell with its neighbours. Click one to switch that birth (B) or survival (S).");
             if has_range {
                 ui.weak("What was identified needs those with an amber edge to stay as they are.");
             }
