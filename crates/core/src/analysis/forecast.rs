@@ -33,16 +33,16 @@ fn states_round(pattern: &Pattern, area: &Rect, size: Cell) -> Vec<u8> {
     let mut states = vec![0; (width * (size.y + 2)) as usize];
     let ringed = area.grown(1u8);
     pattern.plane.each_cell_in(&ringed, |cell, state| states[(cell.y * width + cell.x) as usize] = state);
-    let (Some(grid), Ok(left), Ok(top)) =
-        (pattern.rule.grid(), i64::try_from(&ringed.x), i64::try_from(&ringed.y))
-    else {
-        return states;
-    };
+    let Some(grid) = pattern.rule.grid() else { return states };
+    // A grid counts its cells from its own corner.
+    let corner = grid.corner();
+    let first = &ringed.first() - &corner;
+    let (Ok(left), Ok(top)) = (i64::try_from(&first.x), i64::try_from(&first.y)) else { return states };
     for (index, state) in (0..).zip(&mut states) {
         let (x, y) = (left + index % width, top + index / width);
-        let is_in_ring = grid.margin(&Rect::new(Point::new(x, y), 1u8, 1u8)) == (-1).into();
+        let is_in_ring = grid.margin(&Rect::new(&corner + &Point::new(x, y), 1u8, 1u8)) == (-1).into();
         if is_in_ring && let Some((x, y)) = grid.source(x, y) {
-            *state = pattern.plane.state_at(&Point::new(x, y));
+            *state = pattern.plane.state_at(&(&corner + &Point::new(x, y)));
         }
     }
     states
@@ -63,7 +63,7 @@ impl Forecast {
             return Vec::new();
         };
         let counted = counted_neighbours(&table);
-        let beside_a_wall = rule.neighbours_of_a_wall().map_or(0, |neighbours| neighbours | bit::C);
+        let beside_a_wall = rule.neighbours_of_a_wall().unwrap_or(0);
         let states = states_round(pattern, area, Cell::new(width, height));
 
         let mut forecasts = Vec::new();
@@ -79,11 +79,14 @@ impl Forecast {
                 rule.grid().is_none_or(|grid| grid.margin(&place) >= 0.into())
             };
             if live & (counted | bit::C) != 0 && is_on_grid() {
+                // A wall never lives, and kills a live cell beside it, but does not stop one from being born there.
+                let is_alive = live & bit::C != 0;
+                let is_walled = walls & bit::C != 0 || is_alive && walls & beside_a_wall != 0;
                 forecasts.push(Self {
                     cell,
                     neighbours: (live & counted).count_ones(),
-                    is_alive: live & bit::C != 0,
-                    will_live: table.lives(live) && walls & beside_a_wall == 0,
+                    is_alive,
+                    will_live: table.lives(live) && !is_walled,
                 });
             }
         }

@@ -238,10 +238,16 @@ impl Edit<'_> {
             _ => self.before.plane.clone(),
         };
         let base = if pen == Pen::Replace { &under_stroke } else { &self.before.plane };
-        let plane = self.build(|builder| {
+        let (plane, is_unchanged) = self.build(|builder| {
             let line = shapes::line(builder, from, to)?;
-            base.painted(builder, &line, state)
+            let plane = base.painted(builder, &line, state)?;
+            let is_unchanged = plane.has_cells_of(builder, &self.before.plane)?;
+            Ok((plane, is_unchanged))
         })?;
+        // Erasing empty cells is no edit, and must leave nothing to undo or to save.
+        if is_unchanged {
+            return Ok(());
+        }
         self.commit_keeping_selection(&plane)?;
         self.keep_layers(Layers::UnderStroke(under_stroke));
         Ok(())

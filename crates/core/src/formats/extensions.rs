@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use num_bigint::BigUint;
-
 use super::table::{self, FORMATS, Format, Keeps};
 use crate::error::{Error, Result, quoted};
+use crate::tree::Plane;
 
 /// How a file's name ends.
 struct Ending {
@@ -72,8 +71,11 @@ fn in_words(extensions: impl Iterator<Item = &'static str>, conjunction: &str) -
     }
 }
 
-/// The extension that suits a pattern. Macrocell is the only format that a very large one fits.
-pub fn usual_extension(population: &BigUint) -> &'static str {
+/// The extension that suits a pattern. Macrocell is the only format that a very large or a very wide one fits.
+pub fn usual_extension(plane: &Plane) -> &'static str {
     const LARGEST_RLE_POPULATION: u32 = 10_000_000;
-    if *population > LARGEST_RLE_POPULATION.into() { "mc" } else { "rle" }
+    /// Other programs misplace cells that are further apart than 2 to this power, and RLE cannot go far beyond it.
+    const WIDEST_RLE_LOG2: u64 = 30;
+    let is_wide = plane.bounds().is_some_and(|bounds| bounds.longer_side().bits() > WIDEST_RLE_LOG2);
+    if is_wide || plane.population() > LARGEST_RLE_POPULATION.into() { "mc" } else { "rle" }
 }

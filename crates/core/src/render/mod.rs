@@ -24,4 +24,4 @@ pub use picture::{LARGEST_PICTURE, check_size, picture, square_picture};
 pub use raster::{Raster, Scenery};
 pub use shade::{DENSITY_ROOT, FULL_DENSITY};
 pub use target::Target;
-pub use trails::TRAIL_FRAMES;
+pub use trails::{TRAIL_FRAMES, freshest_trail};

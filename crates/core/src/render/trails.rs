@@ -11,7 +11,7 @@ use crate::tree::Plane;
 /// How many frames before the present leave their mark.
 pub const TRAIL_FRAMES: usize = u8::BITS as usize - 1;
 /// A trail starts this far from the background to its colour.
-const TRAIL_STRENGTH: f32 = 0.6;
+const TRAIL_STRENGTH: f32 = 0.34;
 const TRAIL_COLOUR: Colour = [214, 72, 140, 255];
 
 #[derive(Default)]
@@ -25,6 +25,11 @@ pub struct Trails {
 
 fn are_same(a: &[Plane], b: &[Plane]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_same_tree(b))
+}
+
+/// The colour of a cell that has just died.
+pub fn freshest_trail(palette: &Palette) -> Colour {
+    blend(palette.background, TRAIL_COLOUR, TRAIL_STRENGTH)
 }
 
 impl Trails {

@@ -343,11 +343,13 @@ fn a_forecast_is_what_the_next_generation_brings() {
     {
         let rule: Rule = rule.parse().unwrap();
         let cells = naive::moved(&naive::soup(&mut random, 12, 10), -6, -5);
-        let mut states: naive::states::States = cells.iter().map(|cell| (*cell, 1)).collect();
-        if rule.has_marks() {
+        let pattern = if rule.has_marks() {
+            let mut states: naive::states::States = cells.iter().map(|cell| (*cell, 1)).collect();
             states.extend([((0, 0), 6), ((3, 2), 6), ((-2, 1), 4)]);
-        }
-        let pattern = naive::states::pattern(&states, &rule, 4 << 20);
+            naive::states::pattern(&states, &rule, 4 << 20)
+        } else {
+            naive::pattern(&cells, &rule, 4 << 20)
+        };
         let control = Control::new();
         let next = Engine::new(1).unwrap().advance(&pattern, &1u8.into(), Stage::whole(&control)).unwrap();
         let area = Rect::new(Point::new(-10, -10), 20u8, 20u8);

@@ -99,10 +99,12 @@ fn random_edit(random: &mut Rng, bench: &mut Bench, offset: &Point, cells: &Cell
             Command::Draw { from: at(x, y), to: at(x + w, y + w), state: 1, pen: Pen::Add },
             cells | &(0..=w).map(|i| (x + i, y + i)).collect(),
         ),
-        1 => (
-            Command::Draw { from: at(x, y + h), to: at(x, y), state: 0, pen: Pen::Add },
-            cells - &(0..=h).map(|i| (x, y + i)).collect(),
-        ),
+        // A stroke that erased nothing would be no edit, so this one starts on a live cell.
+        1 if !cells.is_empty() => {
+            let &(x, y) = random.choice(cells).unwrap();
+            let command = Command::Draw { from: at(x, y), to: at(x, y - h), state: 0, pen: Pen::Add };
+            (command, cells - &(0..=h).map(|i| (x, y - i)).collect())
+        }
         2 => (Command::ClearInside, outside.clone()),
         3 => (Command::ClearOutside, inside.clone()),
         4 => (Command::MoveSelection(Point::new(dx, dy)), mapped(&|i, j| (x + i + dx, y + j + dy))),

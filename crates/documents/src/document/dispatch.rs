@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use lightcone_core::analysis::{self, Recursion, Walk};
 use lightcone_core::control::Control;
+use lightcone_core::count::brief;
 use lightcone_core::editor::{Clip, Command, Moment, UndoGroup};
 use lightcone_core::engine::Engine;
 use lightcone_core::error::{Error, Result};
@@ -34,6 +35,7 @@ impl Document {
                 self.edit(&Command::Reset, *group, resources, control)?;
                 // The start of the timeline has the rule as its file was then.
                 self.reread_rule(*group, resources, control)?;
+                self.tell_of_later_edits(resources);
             }
             Request::RereadRule => self.reread_rule(UndoGroup::unique(), resources, control)?,
             Request::InstallRule { text, may_replace } => {
@@ -118,7 +120,19 @@ impl Document {
         rewrite.restart(&empty);
         self.rewrite(&rewrite, &empty, None, UndoGroup::unique());
         self.name = Source::Empty.name();
+        resources.notices.push(Notice::information("Cleared. Undo brings the pattern back."));
         Ok(())
+    }
+
+    /// Edits that were made after the start come back as the pattern runs, which would puzzle someone who was not told.
+    fn tell_of_later_edits(&self, resources: &mut Resources) {
+        if let Some(later) = self.history().edited_generations().get(1) {
+            resources.notices.push(Notice::information(format!(
+                "This is the start. What you drew at generation {} comes back when the pattern gets there, and its \
+                 orange mark on the timeline takes you to it. Clear starts afresh.",
+                brief(later)
+            )));
+        }
     }
 
     fn go_to(&mut self, generation: &BigUint, resources: &mut Resources, control: &Control) -> Result<()> {

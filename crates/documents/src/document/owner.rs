@@ -184,7 +184,8 @@ impl Document {
             self.plots.populations.forget_from(&before.generation);
             self.sample_timeline();
             if had_later_edits {
-                let text = "This starts a new future, without the later edits. Undo brings them back.";
+                let text =
+                    "This edit replaces those that you made at later generations. Undo brings them back.";
                 notices.push(Notice::warning(text));
             }
         }

@@ -4,7 +4,6 @@ use std::io::Write;
 use std::path::Path;
 
 use lightcone_core::control::{Control, Stage};
-use lightcone_core::count::brief;
 use lightcone_core::draft::Draft;
 use lightcone_core::editor::{Clip, Moment};
 use lightcone_core::error::{Error, Result};
@@ -54,7 +53,7 @@ impl Document {
             } else {
                 format!("generation-{digits}")
             };
-            let ending = format!(".{}", usual_extension(&pattern.plane.population()));
+            let ending = format!(".{}", usual_extension(&pattern.plane));
             let path = free_path_beside(&beside, &suffix, &ending);
             Saver { pattern, comments: self.editor.comments(), options: &resources.options, control }
                 .save(&path)?;
@@ -83,10 +82,10 @@ impl Document {
         let Some(mut losses) = file.losses(self.pattern(), self.editor.comments()) else {
             return Ok(Outcome::Asks(Question::Where));
         };
-        losses.retain(|loss| !made_good.contains(loss));
-        if !losses.iter().all(|loss| accepted.contains(loss)) {
+        if !losses.iter().all(|loss| accepted.contains(loss) || made_good.contains(loss)) {
             return Ok(Outcome::Asks(Question::Overwrite { path: file.path.clone(), losses }));
         }
+        losses.retain(|loss| !made_good.contains(loss));
         let gives_up_generation = losses.iter().any(|loss| matches!(loss, Loss::Generation(_)));
         let agreed = [file.agreed.clone(), losses].concat();
         self.save_in(OwnFile { agreed, ..OwnFile::new(&file.path) }, gives_up_generation, resources, control)
@@ -155,12 +154,7 @@ impl Document {
         if let Some(drawing) = on_show {
             self.kept_drawings.note_saved(drawing.revision, &file.path);
         }
-        resources.notices.push(Notice::information(if self.unsaved_drawings().is_empty() {
-    format!("Saved {name}.")
-} else {
-    let generation = brief(&pattern.generation);
-    format!("Saved generation {generation} in {name}. Closing it will offer to save what you drew at other generations.")
-}));
+        resources.notices.push(Notice::information(format!("Saved {name}.")));
         let outcome = Outcome::Saved(file.path.clone());
         self.name = name;
         self.file = Some(file);

@@ -95,10 +95,14 @@ impl<'a> Canvas<'a> {
 
     /// Begins a stroke in the pen's state, or one that erases if the cell is in that state already.
     fn begin_drawing(&mut self, cell: &Point, group: UndoGroup) -> Motion {
+        self.begin_stroke(cell, self.state_drawn_from(cell), group)
+    }
+
+    /// The state that a stroke of the Draw tool gives if it begins on a cell.
+    pub fn state_drawn_from(&self, cell: &Point) -> u8 {
         let Pattern { plane, rule, .. } = &self.scene.snapshot.pattern;
         let pen = self.scene.choices.pen_under(rule);
-        let state = if plane.state_at(cell) == pen { 0 } else { pen };
-        self.begin_stroke(cell, state, group)
+        if plane.state_at(cell) == pen { 0 } else { pen }
     }
 
     fn begin_stroke(&mut self, cell: &Point, state: u8, group: UndoGroup) -> Motion {
@@ -163,6 +167,7 @@ impl Gesture {
         modifiers: Modifiers,
         canvas: &mut Canvas,
     ) -> Option<Self> {
+        canvas.view.stop_gliding();
         let cell = canvas.view.cell(point);
         let group = UndoGroup::unique();
         let motion = match canvas.grip(point, modifiers) {
@@ -273,7 +278,14 @@ impl Gesture {
 
     pub fn end(self, canvas: &mut Canvas) {
         let cell = self.first.cell;
+        let scene = canvas.scene;
         let intent = match self.motion {
+            Motion::Stroke { state: 0 } if self.has_moved && scene.choices.tool == Tool::Draw => Some(
+                Intent::Hint("A stroke that begins on a live cell erases. To draw, begin on an empty one."),
+            ),
+            Motion::Stroke { state: 1 } if !self.has_moved && scene.playback.is_playing() => Some(
+                Intent::Hint("The pattern is running, so your cell may die at once. Pause to draw in peace."),
+            ),
             Motion::Lasso { path } if self.has_moved => Some(Command::Lasso(path).into()),
             _ if self.has_moved => None,
             Motion::Select { extends: Some(old) } => {

@@ -1,19 +1,20 @@
-//! The scale bar and the key to the densities, which show once single cells cannot be seen.
+//! The keys in a view's corner: to the colours of ages close up, and to the scale and the densities from far out.
 
-use egui::{Align2, FontId, Mesh, Painter, Pos2, Rect, Stroke, pos2, vec2};
+use egui::{Align2, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
 use lightcone_core::count::brief;
-use lightcone_core::pattern::Pattern;
-use lightcone_core::render::{DENSITY_ROOT, FULL_DENSITY, Palette, Shading};
+use lightcone_core::render::{Colour, DENSITY_ROOT, FULL_DENSITY, Palette, Shading, freshest_trail};
+use lightcone_documents::document::Snapshot;
 use num_bigint::BigUint;
 
 use crate::model::look;
-use crate::model::settings::Settings;
+use crate::model::scene::Scene;
 use crate::model::view::View;
 
 /// In points. The bar is the longest round number of cells that fits.
 const LONGEST_BAR: f64 = 90.0;
 const KEY_WIDTH: f32 = 112.0;
 const KEY_STOPS: u8 = 8;
+const SWATCH: f32 = 9.0;
 /// The densities that the key names, in percent.
 const KEY_PERCENTS: [f64; 3] = [0.01, 3.0, 50.0];
 /// In a smaller view the key would hide too much.
@@ -28,8 +29,33 @@ fn bar_of(view: &View) -> (BigUint, f32) {
     (BigUint::from(10u8).pow(cells_log10 as u32) * digit, (LONGEST_BAR * f64::from(digit) / mantissa) as f32)
 }
 
-pub fn draw(painter: &Painter, settings: &Settings, pattern: &Pattern, view: &View) {
+/// Says what the colours of ages and trails mean, from right to left.
+fn draw_ages(painter: &Painter, palette: &Palette, newborn: Colour, view: &View) {
+    let colour = painter.ctx().style().visuals.weak_text_color();
+    let ground = painter.add(Shape::Noop);
+    let corner = view.rect.shrink(look::INSET).right_bottom();
+    let mut end = corner - vec2(0.0, SWATCH);
+    for (name, swatch) in
+        [("just died", freshest_trail(palette)), ("old", palette.ramp[1]), ("newborn", newborn)]
+    {
+        let text = painter.text(end, Align2::RIGHT_CENTER, name, FontId::proportional(look::SMALL), colour);
+        let square = Rect::from_center_size(text.left_center() - vec2(SWATCH, 0.0), Vec2::splat(SWATCH));
+        painter.rect_filled(square, 1, look::colour32(swatch));
+        end.x = square.left() - look::INSET;
+    }
+    let area = Rect::from_two_pos(end - vec2(0.0, SWATCH), corner).expand(4.0);
+    painter.set(ground, Shape::rect_filled(area, look::CORNER, look::colour32(palette.background)));
+}
+
+pub fn draw(painter: &Painter, scene: &Scene, snapshot: &Snapshot, view: &View) {
+    let (settings, pattern) = (scene.settings, &snapshot.pattern);
     if view.shows_single_cells() {
+        let palette = settings.style().palette;
+        let has_run = pattern.generation > snapshot.span.first && !pattern.plane.is_empty();
+        let shows_ages = has_run && pattern.rule.states() == 2 && !scene.choices.shows_neighbour_counts;
+        if let Some(newborn) = palette.newborn.filter(|_| shows_ages && view.rect.width() >= ROOM_FOR_KEY.x) {
+            draw_ages(painter, &palette, newborn, view);
+        }
         return;
     }
     let style = settings.style_at(&view.camera);

@@ -50,7 +50,8 @@ impl Minimaps {
     /// Returns whether a map is on show.
     pub fn show(&mut self, context: &Context, scene: &Scene, view: &mut View) -> bool {
         let plane = &scene.snapshot.pattern.plane;
-        if !view.is_gliding() && !view.shows_any_of(plane) {
+        // Cells that are running may be gone by the time that the view gets there, and the Follow button serves for those.
+        if !scene.playback.is_playing() && !view.is_gliding() && !view.shows_any_of(plane) {
             point_to_nearest(context, plane, view);
         }
         let has_room = (view.rect.size() / MAP_SIZE).min_elem() >= LEAST_ROOM;

@@ -49,7 +49,7 @@ pub fn show_any(ui: &Ui, scene: &Scene, snapshot: &Snapshot, view: &View, annota
     drawing::draw_labels(painter, annotations, view);
     drawing::draw_escapes(painter, view);
     drawing::draw_selection(painter, snapshot, view);
-    legend::draw(painter, scene.settings, &snapshot.pattern, view);
+    legend::draw(painter, scene, snapshot, view);
 }
 
 /// What the front tab's active view has besides.
@@ -76,7 +76,12 @@ pub fn show_active(
     pointer.follow(context, |point| area.contains(point) && scene.is_exposed(ui, point), &mut canvas);
     let modifiers = context.input(|input| input.modifiers);
     let resizable = canvas.resizable(modifiers).cloned();
-    let tool = canvas.tool(modifiers);
+    let begins_on_a_live_cell =
+        pointer.position.is_some_and(|point| canvas.state_drawn_from(&canvas.view.cell(point)) == 0);
+    let tool = match canvas.tool(modifiers) {
+        Tool::Draw if begins_on_a_live_cell => Tool::Erase,
+        tool => tool,
+    };
     let would_draw = matches!(tool, Tool::Draw | Tool::Erase) && scene.snapshot.ghost.is_none();
     if let Some(cell) = canvas.picked {
         intents.extend(instruments.inspector.pick(&cell, scene, view));

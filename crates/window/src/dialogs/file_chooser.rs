@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use lightcone_core::formats;
 use lightcone_core::golly::is_gollys;
-use lightcone_documents::document::{Output, Snapshot};
+use lightcone_documents::document::Snapshot;
 
 use crate::model::purpose::Purpose;
 use crate::model::settings::Settings;
@@ -52,12 +52,7 @@ impl Suggestion {
         let fallback = || std::env::current_dir().ok().or_else(std::env::home_dir).unwrap_or_default();
         let folder = nearest.map_or_else(fallback, Path::to_owned);
 
-        let is_pattern = matches!(purpose, Purpose::Write(Output::Pattern));
-        let extension = if is_pattern {
-            Some(formats::usual_extension(&snapshot.population))
-        } else {
-            purpose.extension()
-        };
+        let extension = purpose.extension_for(&snapshot.pattern);
         let stem = file_stem(snapshot.name.split(['.', ':']).next().unwrap_or_default());
         Self { folder, name: extension.map(|extension| format!("{stem}.{extension}")).unwrap_or_default() }
     }

@@ -30,7 +30,8 @@ const MOST_PICTURED: usize = 3;
 const CLOSEST_PICTURE_ZOOM: f64 = 3.5;
 
 pub struct SaveChanges {
-    /// The consent for each tab that is still to be asked about, with the one on show first.
+    /// The consent for each tab that is still to be asked about, with the one on show first. There are none if the
+    /// tab is only being saved, and not closed.
     consents: Vec<(DocumentId, Consent)>,
     /// Each generation that is at stake, with its caption. They are made when the box first shows.
     pictures: Vec<(String, TextureHandle)>,
@@ -95,8 +96,14 @@ impl SaveChanges {
 impl Dialog for SaveChanges {
     fn show(&mut self, form: &mut Form, scene: &Scene) {
         let snapshot = scene.snapshot;
-        form.title("Save your changes?", WIDTH);
-        form.ui.label(format!("{} has edits that are not saved.", snapshot.name));
+        let is_closing = !self.consents.is_empty();
+        if is_closing {
+            form.title("Save your changes?", WIDTH);
+            form.ui.label(format!("{} has edits that are not saved.", snapshot.name));
+        } else {
+            form.title("Save your drawing too?", WIDTH);
+            form.ui.label("What is on the screen is not the generation that you drew.");
+        }
         let others = snapshot.other_drawings().count();
         let save = match others {
             0 => "Save",
@@ -104,10 +111,10 @@ impl Dialog for SaveChanges {
             1 => "Save it too",
             _ => "Save all",
         };
-        let mut answers = vec![
-            (save, Intent::SaveAndLeave(OtherDrawings::Save)),
-            ("Discard", Intent::Discard(self.consents[..1].to_vec())),
-        ];
+        let mut answers = vec![(save, Intent::SaveWith(OtherDrawings::Save))];
+        if is_closing {
+            answers.push(("Discard", Intent::Discard(self.consents[..1].to_vec())));
+        }
         if others > 0 {
             self.show_pictures(form.ui, scene);
             form.ui.label(match others {
@@ -118,8 +125,13 @@ impl Dialog for SaveChanges {
                 ),
             });
         }
-        if others > 0 && snapshot.is_changed {
-            answers.push(("Only the screen", Intent::SaveAndLeave(OtherDrawings::Discard)));
+        if !is_closing || (others > 0 && snapshot.is_changed) {
+            answers.push(("Only the screen", Intent::SaveWith(OtherDrawings::Discard)));
+        }
+        if let [only] = &snapshot.drawings[..]
+            && !is_closing
+        {
+            answers.push(("Only the drawing", Intent::SaveAt(only.generation.clone())));
         }
         if self.consents.len() > 1 {
             form.ui.label(format!("Tabs with unsaved edits: {}.", self.consents.len()));

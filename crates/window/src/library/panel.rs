@@ -8,7 +8,7 @@ use egui::{
     TextWrapMode, Ui, UiBuilder, WidgetInfo, WidgetText, WidgetType, vec2,
 };
 use lightcone_core::render::Style;
-use lightcone_documents::document::{Request, file_name};
+use lightcone_documents::document::{Request, Source, file_name};
 
 use super::catalogue::{Catalogue, Listing, MOST_FILES};
 use super::tree::{Content, Folder, LibraryTree, Row, Section};
@@ -183,7 +183,10 @@ impl Library {
         let (section, key) = self.sections.key_of(row);
         self.cursor = Some((section.into(), key.into()));
         let Content::PatternFile(index) = row.content else { return None };
-        Some(Intent::Open(self.sections.section(row).listings[index].source.clone()))
+        let source = self.sections.section(row).listings[index].source.clone();
+        // Some showpieces are only specks until they have run for a while.
+        let is_showpiece = matches!(source, Source::Bundled(pattern) if pattern.group == "Showpieces");
+        Some(if is_showpiece { Intent::Show(source) } else { Intent::Open(source) })
     }
 
     fn browse(&mut self, arrow: Arrow) -> Option<Intent> {

@@ -35,6 +35,8 @@ pub struct Annotations {
     /// The populations after Hyperspeed's last steps.
     populations: Vec<BigUint>,
     pub seems_settled: bool,
+    /// The user has dismissed the offer to save the drawings that the last save left out.
+    pub hides_drawings_offer: bool,
     /// What to look for in a bundled pattern.
     pub caption: Option<String>,
     pub identity: Option<Identity>,
@@ -58,6 +60,7 @@ impl Annotations {
             self.identity = None;
             self.taken_census = None;
             self.caption = None;
+            self.hides_drawings_offer = false;
         }
         if is_edited || new.pattern.generation < old.pattern.generation {
             self.populations.clear();
@@ -111,6 +114,7 @@ impl Annotations {
         self.is_file_changed = false;
         self.seems_settled = false;
         self.caption = None;
+        self.hides_drawings_offer = true;
         self.offered_rule = None;
     }
 }

@@ -67,6 +67,8 @@ pub enum Intent {
     Show(Source),
     Dismiss(Card),
     Notify(Notice),
+    /// Tells the user something that needs saying only once in a run of the program.
+    Hint(&'static str),
 
     Open(Source),
     OpenInNewTab(Source),
@@ -82,8 +84,10 @@ pub enum Intent {
     },
     DuplicateTab(DocumentId),
     CloseTab(DocumentId),
-    /// The answers to the questions that come before a tab is closed.
-    SaveAndLeave(OtherDrawings),
+    /// Saves what is on the screen, if that needs it, and then sees to the drawings at other generations.
+    SaveWith(OtherDrawings),
+    /// Goes to the generation of a drawing, and saves that.
+    SaveAt(BigUint),
     Discard(Vec<(DocumentId, Consent)>),
     FinishExport,
     StopExport,
@@ -106,7 +110,7 @@ pub enum Intent {
     SetKeymap(Keymap),
 }
 
-/// What becomes of the drawings at other generations when a tab is saved and closed.
+/// What becomes of the drawings at other generations when a tab is saved.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OtherDrawings {
     Save,
@@ -124,6 +128,7 @@ pub enum Card {
     Welcome,
     Tour,
     Caption,
+    Drawings,
     LastTabs,
 }
 
@@ -137,6 +142,7 @@ impl Intent {
             | Self::Cancel
             | Self::Dismiss(_)
             | Self::Notify(_)
+            | Self::Hint(_)
             | Self::Zoom(_)
             | Self::CloseSide(_)
             | Self::ShowSide(_) => true,
@@ -168,7 +174,8 @@ impl Intent {
             | Self::MoveTab { .. }
             | Self::DuplicateTab(_)
             | Self::CloseTab(_)
-            | Self::SaveAndLeave(_)
+            | Self::SaveWith(_)
+            | Self::SaveAt(_)
             | Self::Discard(_)
             | Self::FinishExport
             | Self::StopExport

@@ -118,7 +118,7 @@ pub const MENUS: &[Menu] = &[
             window("paste", W::Paste, "Paste", &["Ctrl+V"], "Take up the clipboard's pattern, and click to place it"),
             tab("select-all", T::SelectAll, "Select all", &["Ctrl+A"], "Select every live cell")
                 .needs(Need::Cells),
-            tab("clear", T::Clear, "Clear", &[], "Remove every cell, and start again at generation 0; Undo brings them back")
+            tab("clear", T::Clear, "Clear everything", &[], "Remove every cell, and start again at generation 0; Undo brings them back")
                 .needs(Need::Cells),
         ]),
         submenu("Tool", &[
@@ -265,7 +265,7 @@ pub const MENUS: &[Menu] = &[
             tab("follow-pattern", T::FollowBody, "Follow the pattern", &[], "Keep the main part of the pattern in view as it grows and moves")
                 .needs(Need::StillView).also_during_a_script(),
         ]),
-        submenu("Follow", &[
+        submenu("Other ways to follow", &[
             tab("auto-fit", T::AutoFit, "Keep everything in view", &["T"], "Keep the whole pattern in view as it changes")
                 .ticked_by(Tick::Fitting).also_during_a_script(),
             tab("follow", T::Follow, "Follow a spaceship", &["Shift+T"], "Hold a spaceship or a puffer's engine still on the screen: the selected one, if there is a selection")

@@ -19,7 +19,10 @@ pub struct ShownNotice {
 }
 
 #[derive(Default)]
-pub struct Notices(Vec<ShownNotice>);
+pub struct Notices {
+    shown: Vec<ShownNotice>,
+    given_hints: Vec<&'static str>,
+}
 
 impl Notices {
     pub fn add(&mut self, Notice { severity, text }: Notice) {
@@ -27,36 +30,43 @@ impl Notices {
         let to_catch_the_eye = if severity == Severity::Information { 2 } else { 5 };
         let time = Duration::from_secs(to_catch_the_eye + text.len() as u64 / CHARACTERS_A_SECOND);
         self.dismiss(&text);
-        if self.0.len() == MOST_SHOWN {
-            self.0.remove(0);
+        if self.shown.len() == MOST_SHOWN {
+            self.shown.remove(0);
         }
-        self.0.push(ShownNotice { severity, text, until: Instant::now() + time, has_been_seen: false });
+        self.shown.push(ShownNotice { severity, text, until: Instant::now() + time, has_been_seen: false });
+    }
+
+    pub fn hint(&mut self, text: &'static str) {
+        if !self.given_hints.contains(&text) {
+            self.given_hints.push(text);
+            self.add(Notice::warning(text));
+        }
     }
 
     pub fn dismiss(&mut self, text: &str) {
-        self.0.retain(|notice| notice.text != text);
+        self.shown.retain(|notice| notice.text != text);
     }
 
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.shown.clear();
     }
 
     /// The user has gone on to another pattern, or another rule.
     pub fn drop_seen(&mut self) {
-        self.0.retain(|notice| !notice.has_been_seen);
+        self.shown.retain(|notice| !notice.has_been_seen);
     }
 
     /// The pattern has been edited, so news such as "Saved" no longer holds.
     pub fn drop_seen_information(&mut self) {
-        self.0.retain(|notice| !notice.has_been_seen || notice.severity != Severity::Information);
+        self.shown.retain(|notice| !notice.has_been_seen || notice.severity != Severity::Information);
     }
 
     /// Those whose time is not up, oldest first.
     pub fn current(&mut self) -> &[ShownNotice] {
-        self.0.retain(|notice| notice.until > Instant::now());
-        for notice in &mut self.0 {
+        self.shown.retain(|notice| notice.until > Instant::now());
+        for notice in &mut self.shown {
             notice.has_been_seen = true;
         }
-        &self.0
+        &self.shown
     }
 }

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use lightcone_core::export::Length;
+use lightcone_core::formats::usual_extension;
+use lightcone_core::pattern::Pattern;
 use lightcone_documents::document::Output;
 
 #[derive(Clone)]
@@ -39,6 +41,15 @@ impl Purpose {
             Self::ScriptsFolder => "Choose the folder of your scripts",
             Self::GollyFolder => "Choose Golly's folder",
             Self::ForScript { title, .. } => title,
+        }
+    }
+
+    /// The extension of a file that is written, if the user gives none.
+    pub fn extension_for(&self, pattern: &Pattern) -> Option<&'static str> {
+        if matches!(self, Self::Write(Output::Pattern)) {
+            Some(usual_extension(&pattern.plane))
+        } else {
+            self.extension()
         }
     }
 

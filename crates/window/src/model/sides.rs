@@ -20,7 +20,7 @@ impl Side {
             Self::Library => "Library",
             Self::Info => "Info",
             Self::Inspector => "HashLife",
-            Self::Lab => "Soups",
+            Self::Lab => "Lab",
             Self::Rule => "Rule",
         }
     }

@@ -202,6 +202,15 @@ impl View {
         self.glide.is_some()
     }
 
+    /// The view is about to be pointed at, and must keep still. A flight down to the cells arrives at once.
+    pub fn stop_gliding(&mut self) {
+        if let Some(glide) = self.glide.take()
+            && glide.to.zoom() > self.camera.zoom()
+        {
+            self.camera = glide.to;
+        }
+    }
+
     /// The camera that the view has, or is gliding to.
     pub fn goal(&self) -> &Camera {
         self.glide.as_ref().map_or(&self.camera, |glide| &glide.to)

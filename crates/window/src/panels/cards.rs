@@ -9,7 +9,7 @@ use lightcone_core::editor::{Command, PasteMode};
 use lightcone_core::error::Result;
 use lightcone_core::geom::Orientation;
 use lightcone_core::rule::{HOW_TO_ADD_A_RULE, Rule};
-use lightcone_documents::document::{Identity, Severity};
+use lightcone_documents::document::{Identity, Request, Severity};
 use lightcone_documents::worker::Activity;
 
 use super::preview::{mark_of, summary_of};
@@ -132,6 +132,16 @@ impl Cards<'_> {
                 text(ui, format!("Following at {velocity}"));
                 scene.button(ui, WindowAction::FollowAt, "Change…")
             });
+        }
+        let snapshot = scene.snapshot;
+        if !snapshot.is_changed && !snapshot.drawings.is_empty() && !self.annotations.hides_drawings_offer {
+            stack.add("drawings", dismiss(Card::Drawings), |ui| offer_to_save_drawings(ui, scene));
+        }
+        if snapshot.pattern.plane.is_empty()
+            && snapshot.pattern.rule != Rule::default()
+            && scene.script.is_none()
+        {
+            stack.add("other rule", None, |ui| offer_life(ui, scene));
         }
         if self.annotations.is_file_changed {
             stack.add("changed file", dismiss(Card::ChangedFile), |ui| offer_reload(ui, scene));
@@ -261,6 +271,23 @@ fn offer_last_tabs(ui: &mut Ui, scene: &Scene) -> Option<Intent> {
     scene.button(ui, WindowAction::ReopenTabs, RichText::new("Reopen").strong())
 }
 
+fn offer_to_save_drawings(ui: &mut Ui, scene: &Scene) -> Option<Intent> {
+    let left_out = match &scene.snapshot.drawings[..] {
+        [only] => format!("What you drew at generation {} is not in it.", brief(&only.generation)),
+        all => format!("What you drew at {} other generations is not in it.", all.len()),
+    };
+    text(ui, format!("{} holds the generation that was on the screen. {left_out}", scene.snapshot.name));
+    ui.button(RichText::new("Save that too").strong())
+        .clicked()
+        .then_some(Intent::Request(Request::SaveDrawings))
+}
+
+/// An empty grid keeps the last pattern's rule, which someone who is about to draw may not expect.
+fn offer_life(ui: &mut Ui, scene: &Scene) -> Option<Intent> {
+    text(ui, format!("The rule here is {}.", scene.snapshot.pattern.rule));
+    ui.button("Change to plain Life").clicked().then(|| Command::SetRule(Rule::default()).into())
+}
+
 fn offer_reload(ui: &mut Ui, scene: &Scene) -> Option<Intent> {
     mark(ui, icon::WARNING, look::AMBER);
     text(ui, format!("Another program has changed {}.", scene.snapshot.name));
@@ -325,11 +352,12 @@ fn show_paste_controls(ui: &mut Ui, scene: &Scene) -> Vec<Intent> {
     let mut intents = Vec::new();
     ui.spacing_mut().item_spacing.x = 3.0;
     ui.spacing_mut().button_padding = vec2(6.0, 1.0);
-    let place = ui.label("Click to place");
+    let place = ui.label("Click to place it.");
     if let Some(key) = scene.settings.keys.hint(TabAction::Nudge(-1, 0)) {
         place.on_hover_text(format!("{} nudge it", key.replace("Left", "arrows")));
     }
     ui.add_space(look::GAP);
+    ui.weak("Mode:");
     for mode in PasteMode::ALL {
         let effect = match mode {
             PasteMode::Or => "Add its live cells",

@@ -17,6 +17,8 @@ use crate::model::scene::Scene;
 const LINEAR_LOG2: f64 = 13.0;
 /// No pointer is finer than this many binary digits, and fewer digits are fewer jumps.
 const POINTER_DIGITS: u64 = 13;
+/// A pointer within this many points of the mark of an edit means that generation.
+const MARK_REACH: f32 = 3.0;
 /// The room kept for the last generation's label, so that the track keeps still as that grows.
 const END_LABEL_WIDTH: f32 = 150.0;
 /// The track can be grabbed this many points beyond its ends.
@@ -131,6 +133,11 @@ pub fn show(context: &Context, scene: &Scene, scrubbing: &mut Option<Scrubbing>)
         let response = ui.interact(grip, ui.id().with("track"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Slider, true, "Timeline"));
 
+        let edit_near = |point: Pos2| {
+            span.edits.iter().find(|edit| (track.point_of(edit).x - point.x).abs() <= MARK_REACH).cloned()
+        };
+        let generation_at = |point| edit_near(point).unwrap_or_else(|| track.generation_at(point));
+
         // Not egui's own drag, which misses one that begins and ends within a frame.
         let is_grab = |event: &Event| match *event {
             Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
@@ -143,7 +150,7 @@ pub fn show(context: &Context, scene: &Scene, scrubbing: &mut Option<Scrubbing>)
                 Some(Scrubbing { scale: track.scale.clone(), generation: None, group: UndoGroup::unique() });
         }
         if let Some(scrubbing) = scrubbing
-            && let Some(generation) = context.pointer_latest_pos().map(|point| track.generation_at(point))
+            && let Some(generation) = context.pointer_latest_pos().map(generation_at)
             && scrubbing.generation.as_ref() != Some(&generation)
         {
             scrubbing.generation = Some(generation.clone());
@@ -156,7 +163,9 @@ pub fn show(context: &Context, scene: &Scene, scrubbing: &mut Option<Scrubbing>)
         if track.scale.length > BigUint::ZERO
             && let Some(point) = response.hover_pos()
         {
-            response.on_hover_text_at_pointer(format!("Generation {}", brief(&track.generation_at(point))));
+            let generation = generation_at(point);
+            let note = if span.edits.contains(&generation) { ", where you made an edit" } else { "" };
+            response.on_hover_text_at_pointer(format!("Generation {}{note}", brief(&generation)));
         }
         let asked_for = scrubbing.as_ref().and_then(|scrubbing| scrubbing.generation.as_ref());
         track.paint(ui, asked_for.unwrap_or(&scene.snapshot.pattern.generation), &span.edits);

@@ -12,7 +12,7 @@ pub const HEIGHT: f32 = 30.0;
 /// In a window that is narrower than this, only the buttons that a newcomer needs first keep their labels.
 const WIDTH_FOR_ALL_LABELS: f32 = 1190.0;
 /// In one that is narrower still, those that are least needed are left out.
-const WIDTH_FOR_ALL_BUTTONS: f32 = 930.0;
+const WIDTH_FOR_ALL_BUTTONS: f32 = 970.0;
 const WIDTH_FOR_ANY_LABELS: f32 = 760.0;
 const PALE_AMBER: Color32 = Color32::from_rgb(255, 226, 130);
 
@@ -87,6 +87,9 @@ impl Toolbar<'_> {
     /// They are added from right to left.
     fn tools(&mut self, ui: &mut Ui) {
         self.add(ui, T::Clear, icon::BROOM, "Clear", WIDTH_FOR_ALL_LABELS);
+        if self.width >= WIDTH_FOR_ANY_LABELS {
+            self.intents.extend(self.scene.icon_button(ui, T::Undo, icon::ARROW_U_UP_LEFT));
+        }
         self.divide(ui);
         // A tool that is found only in the menu takes the place of the one that moves the view while it is in use.
         let (tool, icon, label) = match self.scene.choices.tool {

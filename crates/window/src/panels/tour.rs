@@ -54,8 +54,8 @@ pub const STOPS: [Stop; 6] = [
     },
     Stop {
         title: "A gun",
-        text: "This pattern makes a new glider every 30 generations, for ever. With streams of gliders as signals, people \
-            have built whole computers in Life.",
+        text: "This pattern makes a new glider every 30 generations, for ever. People have built whole computers from \
+    such streams. Here newborn cells are yellow, old ones are blue, and the dead leave a faint trail.",
         stem: Some("gosper-glider-gun"),
         commands: "ZOOM 10 Y 14 GPS 15",
         plays: true,
@@ -74,7 +74,7 @@ pub const STOPS: [Stop; 6] = [
     },
     Stop {
         title: "Your turn",
-        text: "Drag on the grid to draw, and then press Play. Try a straight row of ten cells, or your initials. Reset \
+        text: "Drag on the grid to draw, and then press Play. Try a straight row of ten cells, or any scribble. Reset \
             brings your drawing back, and the Library has many more patterns.",
         stem: None,
         commands: "ZOOM 16",

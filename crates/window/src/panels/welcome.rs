@@ -40,7 +40,7 @@ const SHOWPIECES: [Showpiece; 4] = [
     Showpiece { title: "A billion cells", stem: "row-of-2-20", generation: 256 },
     Showpiece { title: "A puffer train", stem: "puffer-train", generation: 240 },
     Showpiece { title: "A glider gun", stem: "gosper-glider-gun", generation: 60 },
-    Showpiece { title: "A Wireworld clock", stem: "wireworld-clock", generation: 0 },
+    Showpiece { title: "A stormy seed", stem: "acorn", generation: 300 },
 ];
 const SHORT_ROW: &str = "512o!";
 

@@ -71,6 +71,20 @@ impl Leaving {
     /// `None` if there is nothing to do, or nothing yet.
     pub fn next_step(&mut self, tabs: &Tabs) -> Option<Step> {
         self.closing.retain(|id| tabs.get(*id).is_some());
+        let is_saved = |tab: &&Tab| {
+            self.saving.contains_key(&tab.id()) && tab.document.is_idle() && !tab.snapshot.is_changed
+        };
+        if let Some(tab) = tabs.all().iter().find(is_saved) {
+            match self.saving.remove(&tab.id()) {
+                Some(OtherDrawings::Save) if !tab.snapshot.drawings.is_empty() => {
+                    return Some(Step::SaveDrawings(tab.id()));
+                }
+                _ if self.is_quitting || self.closing.contains(&tab.id()) => {
+                    self.discard(vec![(tab.id(), Consent(tab.snapshot.unsaved))])
+                }
+                _ => {}
+            }
+        }
         let is_leaving = |tab: &&Tab| self.is_quitting || self.closing.contains(&tab.id());
         let leaving: Vec<&Tab> = tabs.all().iter().filter(is_leaving).collect();
         // All tabs share one queue, so any of them may be waiting behind an export.
@@ -81,13 +95,6 @@ impl Leaving {
         // A save may bring questions of its own, so the next tab's wait until it is done.
         if !leaving.iter().all(|tab| tab.document.is_idle()) {
             return None;
-        }
-        for tab in leaving.iter().filter(|tab| !tab.snapshot.is_changed && tab.snapshot.unsaved.is_some()) {
-            match self.saving.remove(&tab.id()) {
-                Some(OtherDrawings::Save) => return Some(Step::SaveDrawings(tab.id())),
-                Some(OtherDrawings::Discard) => self.discard(vec![(tab.id(), Consent(tab.snapshot.unsaved))]),
-                None => {}
-            }
         }
         let unsaved = leaving.iter().filter(|tab| self.needs_consent(tab));
         let consents: Vec<_> = unsaved.map(|tab| (tab.id(), Consent(tab.snapshot.unsaved))).collect();

@@ -15,7 +15,7 @@ const ACTS: usize = 6;
 /// A run is cut short at this population, which keeps the patterns that explode from taking long.
 const MOST_CELLS: u32 = 20_000;
 /// The buttons of the toolbar and of the canvas, but for those that open a box or a panel.
-const BUTTONS: [&str; 16] = [
+const BUTTONS: [&str; 17] = [
     "Reset",
     "Play",
     "Pause",
@@ -27,6 +27,7 @@ const BUTTONS: [&str; 16] = [
     "Select",
     "Move",
     "Clear",
+    "Undo",
     "Zoom in",
     "Zoom out",
     "Show everything",
@@ -220,6 +221,16 @@ fn a_run_stops_with_a_word_when_everything_has_died() {
             );
         }
     }
+}
+
+#[test]
+fn reset_says_where_a_later_drawing_has_gone() {
+    let mut rig = Rig::with_files(&[("a.rle", "o!")]);
+    rig.keys("Space Space");
+    rig.click_cell(1, 1);
+    rig.click("Reset");
+    rig.finish_jobs();
+    assert!(rig.shows("What you drew at generation 2 comes back"));
 }
 
 #[test]

@@ -273,6 +273,40 @@ fn a_drawing_that_a_save_left_out_is_asked_about_on_closing_and_replaces_no_file
 }
 
 #[test]
+fn saving_offers_the_drawing_too_and_a_very_wide_pattern_gets_a_format_that_holds_it() {
+    let mut rig = glider_rig();
+    rig.drag(&[rig.point_of(10, -8), rig.point_of(12, -8)]);
+    rig.answer("G", "2^120");
+    rig.submit_path("Ctrl+Shift+L", "far");
+    rig.finish_jobs();
+    rig.choose("Save that too");
+    assert_eq!(
+        [rig.read("far.mc").population(), rig.read("far-generation-0.rle").population()],
+        [8u8.into(), 8u8.into()]
+    );
+    rig.keys("Ctrl+Q");
+    assert!(rig.app().has_quit);
+}
+
+#[test]
+fn save_asks_which_generation_is_meant_and_does_as_it_is_told() {
+    for (answer, generation, has_second_file) in
+        [("Save both", 9u8, true), ("Only the screen", 9, false), ("Only the drawing", 0, false)]
+    {
+        let mut rig = Rig::with_files(&[]);
+        rig.keys("Ctrl+N");
+        rig.drag(&[rig.point_of(-5, 0), rig.point_of(4, 0)]);
+        rig.answer("G", "9");
+        rig.choose("Save");
+        rig.choose(answer);
+        rig.submit(&rig.path("row").to_string_lossy());
+        rig.finish_jobs();
+        assert_eq!(*rig.read("row.rle").generation(), generation.into(), "{answer}");
+        assert_eq!(rig.path("row-generation-0.rle").exists(), has_second_file, "{answer}");
+    }
+}
+
+#[test]
 fn clear_leaves_the_file_alone_and_undo_brings_it_back() {
     let mut rig = glider_rig();
     rig.keys("Space");

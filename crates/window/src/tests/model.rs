@@ -270,7 +270,7 @@ impl<'a> Session<'a> {
             self.count("replace");
             self.front_model().permits.push(name);
             self.rig.press("Ctrl+Enter");
-        } else if self.random.bool() {
+        } else if self.random.bool() && !self.rig.shows("Save your drawing too?") {
             assert!(self.rig.shows("Save your changes?"));
             self.count("discard");
             self.front_model().at_risk.clear();

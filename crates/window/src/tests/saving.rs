@@ -20,13 +20,20 @@ fn each_kind_of_loss_is_asked_about_and_only_ctrl_enter_accepts_it() {
     for (text, change, loss) in cases {
         let mut rig = Rig::with_files(&[("a.rle", text)]);
         let is_unchanged = |rig: &Rig| std::fs::read_to_string(rig.path("a.rle")).unwrap() == text;
+        let save = |rig: &mut Rig| {
+            rig.keys("Ctrl+S");
+            if rig.shows("Save your drawing too?") {
+                rig.choose("Only the screen");
+            }
+        };
         change(&mut rig);
-        rig.keys("Ctrl+S");
+        save(&mut rig);
         assert!(rig.shows("Overwrite a.rle?") && rig.shows(&format!("•  {loss}")), "{loss}");
         // Someone who takes Enter for Play goes round the questions, and loses nothing.
         rig.keys("Enter Enter Enter Enter Esc");
         assert!(is_unchanged(&rig), "{loss}");
-        rig.keys("Ctrl+S Ctrl+Enter");
+        save(&mut rig);
+        rig.keys("Ctrl+Enter");
         assert!(!is_unchanged(&rig), "{loss}");
     }
 }

@@ -224,9 +224,11 @@ impl App {
             environment: &self.environment,
         };
         let mut intents = panels::bars::show(context, scene);
-        intents.extend(panels::tab_strip::show(context, scene, &titles, id));
+
         intents.extend(panels::status::show(context, scene, &front.view, front.pointer.position));
         intents.extend(self.panels.show_sides(context, scene, id, &front.view, &front.annotations));
+        // The strip comes after the side panels, so that its appearing moves nothing in them from under the pointer.
+        intents.extend(panels::tab_strip::show(context, scene, &titles, id));
         intents.extend(self.panels.plots.show(context, scene));
         intents.extend(panels::timeline::show(context, scene, &mut front.scrubbing));
         let canvas = context.available_rect();

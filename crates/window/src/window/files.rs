@@ -12,12 +12,26 @@ use crate::dialogs::entry;
 use crate::dialogs::file_browser::FileBrowser;
 use crate::dialogs::file_chooser::{Suggestion, can_be_listed};
 use crate::dialogs::file_dialog::{Choice, Chooser, FileDialog};
+use crate::dialogs::questions::SaveChanges;
 use crate::library::panel;
 use crate::model::intent::Intent;
 use crate::model::purpose::Purpose;
 use crate::tabs::row::Placement;
 
 impl App {
+    /// Whether the front tab has edits to save, and the generation on show does not hold all that was drawn.
+    pub fn would_leave_out_a_drawing(&self) -> bool {
+        let snapshot = &self.tabs.front().snapshot;
+        snapshot.is_changed && snapshot.other_drawings().next().is_some()
+    }
+
+    pub fn ask_what_to_save(&mut self) {
+        let front = self.tabs.front();
+        front.pause();
+        self.dialogs
+            .open(Some(front.id()), SaveChanges::new(Vec::new(), front.view.camera.view(front.view.size())));
+    }
+
     /// Pauses a tab, and says where a file for it might go.
     fn suggest(&self, id: DocumentId, purpose: &Purpose) -> Option<Suggestion> {
         let tab = self.tabs.get(id)?;
@@ -92,7 +106,8 @@ impl App {
 
     pub fn use_file(&mut self, id: DocumentId, purpose: Purpose, mut destination: Destination) {
         destination.path = std::path::absolute(&destination.path).unwrap_or(destination.path);
-        if let Some(extension) = purpose.extension()
+        if let Some(extension) =
+            self.tabs.get(id).and_then(|tab| purpose.extension_for(&tab.snapshot.pattern))
             && destination.path.extension().is_none()
         {
             destination.path.set_extension(extension);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::ViewportCommand;
-use lightcone_core::editor::Command;
+use lightcone_core::editor::{Command, UndoGroup};
 use lightcone_core::geom::pow2;
 use lightcone_documents::document::{
     CancelPolicy, Destination, DocumentId, Message, Notice, Output, Request, Source,
@@ -21,7 +21,7 @@ use crate::dialogs::{command_palette, entry, export, help, key_editor};
 use crate::lab::Page;
 use crate::lab::search_run::SearchRun;
 use crate::model::action::{Action, TabAction, Tool, WindowAction};
-use crate::model::intent::{Card, Intent};
+use crate::model::intent::{Card, Intent, OtherDrawings};
 use crate::model::look;
 use crate::model::menus::Item;
 use crate::model::purpose::Purpose;
@@ -43,6 +43,7 @@ impl App {
     pub fn perform(&mut self, action: Action) {
         match action {
             _ if self.script.is_some() && !Item::of(action).works_during_a_script => {}
+            Action::Tab(TabAction::Save) if self.would_leave_out_a_drawing() => self.ask_what_to_save(),
             Action::Tab(action) => {
                 self.tabs.front_mut().perform(action);
                 // Whoever has found Hyperspeed has got going, and wants to see the whole canvas.
@@ -257,9 +258,15 @@ impl App {
             Intent::ShowSide(side) => self.choices.sides.open(side),
             Intent::CloseSide(side) => self.close_side(side),
             Intent::Tour(stop) => self.go_to_stop(stop),
+            Intent::Dismiss(Card::Drawings) => tab.annotations.hides_drawings_offer = true,
             Intent::Dismiss(Card::Tour) => self.end_tour(),
             Intent::Dismiss(Card::Caption) => tab.annotations.caption = None,
             Intent::Show(source) => self.show(source, Launch::Playing, ""),
+            Intent::Hint(text) => self.notices.hint(text),
+            Intent::SaveAt(generation) => {
+                tab.apply(Command::GoTo(generation), UndoGroup::unique());
+                tab.perform(TabAction::Save);
+            }
             Intent::Notify(notice) => self.notices.add(notice),
             Intent::Dismiss(Card::Notice(text)) => self.notices.dismiss(&text),
             Intent::Dismiss(Card::Verdict) => tab.annotations.identity = None,
@@ -283,10 +290,11 @@ impl App {
             Intent::MoveTab { tab, position } => self.tabs.move_to(tab, position),
             Intent::DuplicateTab(tab) => self.duplicate(tab),
             Intent::CloseTab(tab) => self.close(tab),
-            Intent::SaveAndLeave(others) => {
+            Intent::SaveWith(others) => {
                 if tab.snapshot.is_changed {
                     tab.pause_and_request(Request::SaveBeforeDrawings);
                 }
+                tab.annotations.hides_drawings_offer = others == OtherDrawings::Discard;
                 self.leaving.wait_for_save(id, others);
             }
             Intent::Discard(consents) => self.leaving.discard(consents),

@@ -30,6 +30,9 @@ impl App {
         let front = self.tabs.front();
         match snapshots.get(&front.id()) {
             Some(new) if new.pattern.rule != front.snapshot.pattern.rule => self.notices.drop_seen(),
+            Some(new) if new.selection.is_some() && self.greeting.shows_hint => {
+                self.greeting.shows_hint = false
+            }
             Some(new) if new.revision != front.snapshot.revision => {
                 self.notices.drop_seen_information();
                 self.greeting.shows_hint = false;
