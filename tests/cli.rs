@@ -13,18 +13,18 @@ fn command(arguments: &str) -> Command {
 }
 
 #[derive(Debug, PartialEq)]
-struct Outcome {
+struct Finished {
     status: i32,
     stdout: String,
     stderr: String,
 }
 
-fn finish(command: &mut Command, input: &str) -> Outcome {
+fn finish(command: &mut Command, input: &str) -> Finished {
     let mut child = command.spawn().unwrap();
     // A command that is refused may end without reading.
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
     let output = child.wait_with_output().unwrap();
-    Outcome {
+    Finished {
         status: output.status.code().unwrap(),
         stdout: String::from_utf8(output.stdout).unwrap(),
         stderr: String::from_utf8(output.stderr).unwrap(),
@@ -71,7 +71,7 @@ fn a_glider_saved_at_the_edge_of_space_reopens() {
     let run = |arguments| finish(command(arguments).current_dir(&folder), GLIDER);
     let saved = run("run - --generations 2^9999 --output far.mc.gz --json").stdout;
     assert!(saved.contains(r#""population":"5""#));
-    assert_eq!(run("run far.mc.gz --json"), Outcome { status: 0, stdout: saved, stderr: String::new() });
+    assert_eq!(run("run far.mc.gz --json"), Finished { status: 0, stdout: saved, stderr: String::new() });
     let notes = run("run far.mc.gz --output far.cells").stderr;
     assert!(notes.contains("does not keep the position or the generation"));
 }
@@ -353,7 +353,7 @@ impl Folder {
         folder
     }
 
-    fn run(&self, arguments: &str) -> Outcome {
+    fn run(&self, arguments: &str) -> Finished {
         finish(command(arguments).current_dir(&self.0).env("XDG_DATA_HOME", self.0.path()), "")
     }
 

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 struct Folder(TempDir);
 
-struct Outcome {
+struct Finished {
     status: i32,
     stdout: String,
     stderr: String,
@@ -37,10 +37,10 @@ impl Folder {
         command
     }
 
-    fn run(&self, script: &str, arguments: &[&str]) -> Outcome {
+    fn run(&self, script: &str, arguments: &[&str]) -> Finished {
         let output = self.command(script, arguments).output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Outcome { status: output.status.code().unwrap(), stdout, stderr }
+        Finished { status: output.status.code().unwrap(), stdout, stderr }
     }
 
     /// The last line of a script that must succeed.
@@ -52,7 +52,7 @@ impl Folder {
 
     /// Runs lines that are the same in both languages, but for the brackets of lists, which are written as `{}`.
     /// `same(a, b)` fails unless its arguments are equal.
-    fn run_in_both(&self, lines: &str, arguments: &[&str]) -> [Outcome; 2] {
+    fn run_in_both(&self, lines: &str, arguments: &[&str]) -> [Finished; 2] {
         let lua = "local g = golly(); local function text(v) return type(v) == 'table' and table.concat(v, ',') or v end \
                    function same(a, b) if text(a) ~= text(b) then error(tostring(text(a)), 2) end end True, False = true, false";
         let python = "import golly as g, unittest; same = unittest.TestCase().assertEqual";

@@ -9,7 +9,7 @@ use lightcone_core::count::parse_small_count;
 use lightcone_core::error::Error;
 use lightcone_core::rule::Rule;
 use lightcone_core::signals;
-use lightcone_core::soups::{self, Haul, LARGEST_SOUP, Recipe, SearchReport, SoupSymmetry, lock_tally};
+use lightcone_core::soups::{self, LARGEST_SOUP, Recipe, SavedTally, SearchReport, SoupSymmetry, lock_tally};
 
 use super::input::Allowance;
 use super::messages::{Failure, about, print_json, tell};
@@ -56,12 +56,14 @@ impl Search {
         let rule = Rule::find(&self.rule, &options)?.without_marks();
         let _lock = self.tally.as_deref().map(|path| lock_tally(path).map_err(about(path))).transpose()?;
         let mut earlier = match self.tally.as_deref().filter(|path| path.exists()) {
-            Some(path) => Haul::open(path, &rule, &recipe).map_err(about(path))?,
-            None => Haul::default(),
+            Some(path) => SavedTally::open(path, &rule, &recipe).map_err(about(path))?,
+            None => SavedTally::default(),
         };
         recipe.seed = self.seed.or(earlier.next_seed()).unwrap_or_default();
         for path in &self.add {
-            Haul::open(path, &rule, &recipe).and_then(|haul| earlier.add(haul)).map_err(about(path))?;
+            SavedTally::open(path, &rule, &recipe)
+                .and_then(|saved| earlier.add(saved))
+                .map_err(about(path))?;
         }
         let search = Arc::new(soups::Search::after(earlier, &rule, recipe, Some(self.soups))?);
         let arguments = Arc::new(self);

@@ -21,7 +21,7 @@ use crate::tree::Plane;
 pub const DEFAULT_SETTLING_GENERATIONS: u32 = 1 << 20;
 /// It lists as many cells as the memory cap has room for, within these bounds.
 const LEAST_ROOM: usize = 1 << 16;
-const MOST_CELLS: usize = 1 << 23;
+const MOST_LISTED_CELLS: usize = 1 << 23;
 const BYTES_FOR_A_CELL: usize = 160;
 /// A pattern is not run past this population, or this many times its first, whichever is more.
 const MOST_GROWN_CELLS: u32 = 1 << 19;
@@ -142,7 +142,7 @@ pub fn census(
     let mut cache = ObjectCache::new(&start.rule, LONGEST_PERIOD)?;
     let mut now = Sample::of(start.simplified(control)?, control)?;
     let cap = start.plane.store().lock(control).usage().limit;
-    let room = BigUint::from((cap / BYTES_FOR_A_CELL).clamp(LEAST_ROOM, MOST_CELLS));
+    let room = BigUint::from((cap / BYTES_FOR_A_CELL).clamp(LEAST_ROOM, MOST_LISTED_CELLS));
     if !now.can_be_listed(&room) {
         let limit = format!("under this memory cap a census takes at most {} cells", grouped(&room));
         return Err(Error::Limit(format!("{limit}, within 2^60 of each other; select a part")));

@@ -22,7 +22,7 @@ use crate::rule::{Rule, Table, bit};
 
 /// The phases are listed only if there are at most so many, with at most so many cells in all.
 const MOST_PHASES: usize = 1 << 14;
-const MOST_CELLS: usize = 1 << 20;
+const MOST_CELLS_IN_PHASES: usize = 1 << 20;
 
 /// Each part is `None` where it does not apply, or would take too long.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -105,7 +105,7 @@ fn phases_of(
     let mut pattern = first.clone();
     loop {
         let live = pattern.live_plane(control)?;
-        if live.population() * period > MOST_CELLS.into() {
+        if live.population() * period > MOST_CELLS_IN_PHASES.into() {
             return Ok(None);
         }
         let Some(bounds) = live.bounds() else { return Ok(None) };

@@ -1,6 +1,7 @@
 //! Finding out what a pattern does, and showing how the engine does it.
 
 mod body;
+mod busy_places;
 mod census;
 mod census_report;
 mod changes;
@@ -19,9 +20,9 @@ mod series;
 mod trend;
 mod verdict;
 mod walk;
-mod workplaces;
 
 pub use body::Body;
+pub use busy_places::BusyPlaceFinder;
 pub use census::{Census, DEFAULT_SETTLING_GENERATIONS, Entry, census};
 pub use census_report::CensusReport;
 pub use changes::changing_place;
@@ -35,4 +36,3 @@ pub use pursuit::{Pursuit, pursue};
 pub use series::{Sample, Series};
 pub use verdict::{Behaviour, Verdict, speed_of};
 pub use walk::{MemoEntry, Recursion, Walk};
-pub use workplaces::Scout;

@@ -1,6 +1,6 @@
 //! The lanes that spaceships are about to fly along near a place, and snapping a part to one of them.
 
-use super::part::{Part, Pose};
+use super::part::{Part, TurnedPart};
 use super::sandbox::Sandbox;
 use super::tracks::{LOOK_INTERVAL, Path, Track, Tracker, by_lane, cache_for};
 use crate::control::Control;
@@ -87,7 +87,7 @@ impl Lanes {
 
     /// Where the ships fly that a part could take.
     pub fn paths_for(&self, part: &Part) -> impl Iterator<Item = &Path> {
-        let suits = |track: &Track| part.poses.iter().any(|pose| pose.input.is_like(track));
+        let suits = |track: &Track| part.turns.iter().any(|turned| turned.input.is_like(track));
         self.paths.iter().filter(move |(track, _)| suits(track)).map(|(_, path)| path)
     }
 
@@ -99,61 +99,61 @@ impl Lanes {
     /// Fits a part to the nearest lane, if one is within `reach` cells. `hanging` is where its ghost is, with its middle
     /// under the pointer. A lane near the pointer takes the part in any turn, and one near its input takes it as it is.
     pub fn snap(&self, part: &Part, hanging: &Rect, reach: i64) -> Option<Snap> {
-        let unturned = part.poses.first()?;
+        let unturned = part.turns.first()?;
         let mut aims = Vec::new();
         aims.extend(
             self.cell_of(&(&hanging.first() + &unturned.entry().point())).map(|entry| (unturned, entry)),
         );
         if let Some(pointer) = self.cell_of(&hanging.centre()) {
-            aims.extend(part.poses.iter().map(|pose| (pose, pointer)));
+            aims.extend(part.turns.iter().map(|turned| (turned, pointer)));
         }
         let mut nearest = None;
         let mut least_distance_squared = reach * reach + 1;
-        for (pose, aim) in aims {
-            for track in self.tracks.iter().filter(|track| track.is_like(&pose.input)) {
+        for (turned, aim) in aims {
+            for track in self.tracks.iter().filter(|track| track.is_like(&turned.input)) {
                 let time = track.time_beside(aim);
                 let entry = track.place_at(time);
                 let distance_squared = (entry - aim).dot(entry - aim);
                 if distance_squared < least_distance_squared && track.is_flying_at(time) {
                     least_distance_squared = distance_squared;
-                    nearest = Some((pose, entry));
+                    nearest = Some((turned, entry));
                 }
             }
         }
-        let (pose, entry) = nearest?;
+        let (turned, entry) = nearest?;
         let slides = (0..=FURTHEST_SLIDE).flat_map(|periods| [periods, -periods]);
-        let mut entries = slides.map(|periods| entry + pose.input.shift() * periods);
+        let mut entries = slides.map(|periods| entry + turned.input.shift() * periods);
         let is_clear =
-            |entry: &Cell| self.first_arrival(pose, *entry).is_some() && !self.has_ship_in(pose, *entry);
-        self.fitted(pose, entries.find(is_clear).unwrap_or(entry))
+            |entry: &Cell| self.first_arrival(turned, *entry).is_some() && !self.has_ship_in(turned, *entry);
+        self.fitted(turned, entries.find(is_clear).unwrap_or(entry))
     }
 
     /// Past and future ones too, as if the ships flew for ever.
-    fn arrivals(&self, pose: &Pose, entry: Cell) -> impl Iterator<Item = Arrival<'_>> {
-        let like_input = self.tracks.iter().filter(|track| track.is_like(&pose.input));
+    fn arrivals(&self, turned: &TurnedPart, entry: Cell) -> impl Iterator<Item = Arrival<'_>> {
+        let like_input = self.tracks.iter().filter(|track| track.is_like(&turned.input));
         let passing = like_input.map(move |track| Arrival { track, time: track.time_beside(entry) });
         passing.filter(move |arrival| arrival.track.place_at(arrival.time) == entry)
     }
 
-    fn first_arrival(&self, pose: &Pose, entry: Cell) -> Option<Arrival<'_>> {
-        let real = self.arrivals(pose, entry).filter(|arrival| arrival.track.is_flying_at(arrival.time));
+    fn first_arrival(&self, turned: &TurnedPart, entry: Cell) -> Option<Arrival<'_>> {
+        let real = self.arrivals(turned, entry).filter(|arrival| arrival.track.is_flying_at(arrival.time));
         real.min_by_key(|arrival| arrival.time)
     }
 
     /// Whether a ship of the lane is past the entry now, and not yet clear of the part.
-    fn has_ship_in(&self, pose: &Pose, entry: Cell) -> bool {
+    fn has_ship_in(&self, turned: &TurnedPart, entry: Cell) -> bool {
         let is_inside = |Arrival { track, time }| {
-            track.is_flying_at(0) && pose.in_the_way.contains(&(pose.entry_time() - time))
+            track.is_flying_at(0) && turned.in_the_way.contains(&(turned.entry_time() - time))
         };
-        self.arrivals(pose, entry).any(is_inside)
+        self.arrivals(turned, entry).any(is_inside)
     }
 
-    fn fitted(&self, pose: &Pose, entry: Cell) -> Option<Snap> {
-        let Arrival { track, time } = self.first_arrival(pose, entry)?;
-        let phase = (pose.entry_time() - time).rem_euclid(pose.phases.len() as i64);
+    fn fitted(&self, turned: &TurnedPart, entry: Cell) -> Option<Snap> {
+        let Arrival { track, time } = self.first_arrival(turned, entry)?;
+        let phase = (turned.entry_time() - time).rem_euclid(turned.phases.len() as i64);
         let corner = self.area.first();
         Some(Snap {
-            clip: pose.phases[phase as usize].moved(&(&corner + &(entry - pose.entry()).point())),
+            clip: turned.phases[phase as usize].moved(&(&corner + &(entry - turned.entry()).point())),
             wait: time,
             approach: Path::between([track.place_at(track.first_seen), entry], &corner),
         })

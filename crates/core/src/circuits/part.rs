@@ -17,12 +17,12 @@ use crate::rule::Rule;
 
 /// The most that a part can have.
 const LONGEST_SIDE: u16 = 512;
-const MOST_CELLS: u16 = 4096;
+const MOST_PART_CELLS: u16 = 4096;
 const LONGEST_PERIOD: usize = 256;
 
 /// A part in one orientation. Its places are counted from the corner of the ghost, so turned, and its times from the
 /// ghost's own phase.
-pub struct Pose {
+pub struct TurnedPart {
     pub input: Track,
     /// When the input, if it flew straight on, would be in contact with the rest.
     contact: RangeInclusive<i64>,
@@ -34,7 +34,7 @@ pub struct Pose {
 
 pub struct Part {
     /// The ghost as it hangs, and then in each turn that the rule allows.
-    pub poses: Vec<Pose>,
+    pub turns: Vec<TurnedPart>,
 }
 
 impl Part {
@@ -47,16 +47,16 @@ impl Part {
         let mut sandbox = Sandbox::new(control)?;
         let model = Pattern { rule: rule.unbounded(), generation: BigUint::ZERO, ..ghost.pattern.clone() };
         let symmetries = symmetries_of(&rule.without_marks());
-        let mut poses = Vec::new();
+        let mut turns = Vec::new();
         for turn in Orientation::TURNS.into_iter().filter(|turn| symmetries.contains(turn)) {
             let turned =
                 sandbox.build(|builder| ghost.transformed(builder, turn)?.under_rule_of(builder, &model))?;
-            let Some(pose) = Pose::of(&turned.at_origin(), &mut cache, &mut sandbox)? else {
+            let Some(turned) = TurnedPart::of(&turned.at_origin(), &mut cache, &mut sandbox)? else {
                 return Ok(None);
             };
-            poses.push(pose);
+            turns.push(turned);
         }
-        Ok(Some(Self { poses }))
+        Ok(Some(Self { turns }))
     }
 }
 
@@ -88,10 +88,10 @@ fn times_in_the_way(
     times.next().map_or(0..0, |first| first + 1..times.last().unwrap_or(first) + 1)
 }
 
-impl Pose {
+impl TurnedPart {
     fn of(ghost: &Clip, cache: &mut ObjectCache, sandbox: &mut Sandbox) -> Result<Option<Self>> {
         let cells = cache.look_at(&ghost.pattern, &ghost.region.rect);
-        if cells.len() > MOST_CELLS.into() {
+        if cells.len() > MOST_PART_CELLS.into() {
             return Ok(None);
         }
         let mut ships: Vec<(Track, Vec<Cell>)> = Vec::new();

@@ -13,7 +13,7 @@ use crate::rule::Rule;
 /// The generations from one look to the next.
 pub const LOOK_INTERVAL: i64 = 16;
 /// Larger groups of cells, and longer periods, are not recognised.
-const MOST_CELLS: usize = 400;
+const MOST_TRACKED_CELLS: usize = 400;
 const LONGEST_PERIOD: usize = 32;
 /// Cells that are further apart than this have no neighbour in common.
 pub const CONTACT: i64 = 2;
@@ -150,7 +150,7 @@ impl<'a> Tracker<'a> {
         self.is_bounded = pattern.rule.grid().is_some();
         let mut groups = grouped(&self.cache.look_at(pattern, self.area), CONTACT);
         groups.retain(|group| {
-            group.len() <= MOST_CELLS && group.iter().all(|cell| self.inside.contains(*cell))
+            group.len() <= MOST_TRACKED_CELLS && group.iter().all(|cell| self.inside.contains(*cell))
         });
         let clusters: Vec<Cluster> = groups.into_iter().map(|group| self.cache.cluster(group)).collect();
         for (species, place) in clusters.iter().flat_map(Cluster::objects) {

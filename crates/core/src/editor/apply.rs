@@ -7,7 +7,7 @@ use num_traits::One;
 
 use super::clip::{Clip, PasteMode};
 use super::command::{Command, Pen};
-use super::edits::{self, Part};
+use super::edits::{self, Side};
 use super::history::{History, Revision, UndoGroup};
 use super::region::Region;
 use super::shapes;
@@ -168,8 +168,8 @@ impl Editor {
             Command::AdvanceOutside => edit.advance_outside()?,
             Command::Describe(comments) => self.history.describe(Arc::clone(comments), group),
             Command::Restart(generation) => edit.restart(generation)?,
-            Command::ClearInside => edit.clear(Part::Inside)?,
-            Command::ClearOutside => edit.clear(Part::Outside)?,
+            Command::ClearInside => edit.clear(Side::Inside)?,
+            Command::ClearOutside => edit.clear(Side::Outside)?,
             Command::RandomFill { density, seed } => edit.fill(*density, *seed)?,
             Command::MoveSelection(by) => edit.move_selection(by)?,
             Command::AdvancePiece => edit.advance_piece()?,
@@ -278,7 +278,7 @@ impl Edit<'_> {
         self.commit_keeping_selection(&plane)
     }
 
-    fn clear(&mut self, part: Part) -> Result<()> {
+    fn clear(&mut self, part: Side) -> Result<()> {
         self.edit_selection(|builder, plane, region| edits::cleared(builder, plane, region, part))
     }
 
@@ -289,7 +289,7 @@ impl Edit<'_> {
     fn invert(&mut self) -> Result<()> {
         self.edit_selection(|builder, plane, region| {
             let inverse = region.mask(builder)?.mixed(builder, Mix::Minus, plane)?;
-            edits::replaced(builder, plane, region, Part::Inside, &inverse)
+            edits::replaced(builder, plane, region, Side::Inside, &inverse)
         })
     }
 
@@ -298,7 +298,7 @@ impl Edit<'_> {
         let tile = self.build(|builder| ghost.under_rule_of(builder, &self.before))?;
         self.edit_selection(|builder, plane, region| {
             let tiles = tile.tiled(builder, &region.rect)?;
-            edits::replaced(builder, plane, region, Part::Inside, &tiles)
+            edits::replaced(builder, plane, region, Side::Inside, &tiles)
         })
     }
 
@@ -306,7 +306,7 @@ impl Edit<'_> {
         let region = self.editor.required_selection()?;
         let stage = Stage::whole(self.control);
         let plane =
-            edits::advanced(self.engine, &self.before, region, Part::Outside, &BigUint::one(), stage)?;
+            edits::advanced(self.engine, &self.before, region, Side::Outside, &BigUint::one(), stage)?;
         self.commit_keeping_selection(&plane)
     }
 

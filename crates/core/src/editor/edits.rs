@@ -16,22 +16,22 @@ use crate::tree::{Builder, Layout, Mix, Plane};
 
 /// One of the two parts that a selection divides the plane into.
 #[derive(Clone, Copy)]
-pub enum Part {
+pub enum Side {
     Inside,
     Outside,
 }
 
-fn only(builder: &mut Builder, plane: &Plane, region: &Region, part: Part) -> Result<Plane> {
+fn only(builder: &mut Builder, plane: &Plane, region: &Region, part: Side) -> Result<Plane> {
     match part {
-        Part::Inside => region.inside(builder, plane),
-        Part::Outside => region.outside(builder, plane),
+        Side::Inside => region.inside(builder, plane),
+        Side::Outside => region.outside(builder, plane),
     }
 }
 
-pub fn cleared(builder: &mut Builder, plane: &Plane, region: &Region, part: Part) -> Result<Plane> {
+pub fn cleared(builder: &mut Builder, plane: &Plane, region: &Region, part: Side) -> Result<Plane> {
     match part {
-        Part::Inside => region.outside(builder, plane),
-        Part::Outside => region.inside(builder, plane),
+        Side::Inside => region.outside(builder, plane),
+        Side::Outside => region.inside(builder, plane),
     }
 }
 
@@ -40,7 +40,7 @@ pub fn replaced(
     builder: &mut Builder,
     plane: &Plane,
     region: &Region,
-    part: Part,
+    part: Side,
     new: &Plane,
 ) -> Result<Plane> {
     let new = only(builder, new, region, part)?;
@@ -55,7 +55,7 @@ pub fn filled(
     seed: u64,
 ) -> Result<Plane> {
     let cells = random_fill(builder, &region.rect, density, seed)?;
-    replaced(builder, plane, region, Part::Inside, &cells)
+    replaced(builder, plane, region, Side::Inside, &cells)
 }
 
 /// The clip's cells take the states of the pattern's rule that are most like their own.
@@ -98,7 +98,7 @@ pub fn advanced(
     engine: &mut Engine,
     pattern: &Pattern,
     region: &Region,
-    part: Part,
+    part: Side,
     count: &BigUint,
     stage: Stage,
 ) -> Result<Plane> {
@@ -109,16 +109,16 @@ pub fn advanced(
     };
     let mut now = cropped(pattern.clone())?;
     let mut end = &now.generation + count;
-    // Once it is back at a landmark, whole periods can be skipped. The landmarks are ever further apart.
-    let mut landmark = now.clone();
+    // Once it is back at a checkpoint, whole periods can be skipped. The checkpoints are ever further apart.
+    let mut checkpoint = now.clone();
     while now.generation < end {
         now = cropped(engine.advance(&now, &BigUint::from(1u8), stage)?)?;
-        let since = &now.generation - &landmark.generation;
-        if now.plane.is_same_tree(&landmark.plane) && !since.bit(0) {
+        let since = &now.generation - &checkpoint.generation;
+        if now.plane.is_same_tree(&checkpoint.plane) && !since.bit(0) {
             end = &now.generation + (&end - &now.generation) % since;
         }
         if (&now.generation - &pattern.generation).count_ones() == 1 {
-            landmark = now.clone();
+            checkpoint = now.clone();
         }
     }
     store.build(stage.control, |builder| replaced(builder, &pattern.plane, region, part, &now.plane))

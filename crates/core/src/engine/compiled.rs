@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::ships::{CONTACT, Shapes};
+use super::ships::{CONTACT, ShipPhases};
 use super::step::Scale;
 use crate::kernel::{ByteKernel, Isa, Kernel};
 use crate::rule::Law;
@@ -20,7 +20,7 @@ pub struct Compiled {
     /// The name under which stores keep its results.
     pub results: WhoseResults,
     /// Worked out when first needed, which most runs never come to.
-    pub shapes: OnceLock<Option<Arc<Shapes>>>,
+    pub shapes: OnceLock<Option<Arc<ShipPhases>>>,
 }
 
 impl Compiled {
@@ -34,12 +34,12 @@ impl Compiled {
     }
 
     /// The ships that can be held under this law, if there are any, and the kernel for the other cells.
-    pub fn ships(&self) -> Option<(&Arc<Shapes>, &Kernel)> {
+    pub fn ships(&self) -> Option<(&Arc<ShipPhases>, &Kernel)> {
         let (Law::TwoState(phases), AnyKernel::Bits(kernel)) = (&self.law, &self.kernel) else { return None };
         if phases.alternate() {
             return None;
         }
-        let shapes = self.shapes.get_or_init(|| Shapes::of(phases.0[0], CONTACT).map(Arc::new));
+        let shapes = self.shapes.get_or_init(|| ShipPhases::of(phases.0[0], CONTACT).map(Arc::new));
         Some((shapes.as_ref()?, kernel))
     }
 }

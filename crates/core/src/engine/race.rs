@@ -14,7 +14,7 @@ use num_traits::ToPrimitive;
 
 use super::hashlife::jump::Jump;
 use super::hashlife::turn::{TURN_GROWTH, Turn};
-use super::ships::{HIGHEST_LEVEL, MOST_GENERATIONS, STRIDE, Sample, Shapes, Sky};
+use super::ships::{HIGHEST_LEVEL, MOST_GENERATIONS, STRIDE, Sample, ShipPhases, Sky};
 use super::stepper::{Form, Stepper};
 use crate::control::Stage;
 use crate::error::{Error, Result};
@@ -56,7 +56,7 @@ pub struct Race {
 }
 
 /// One step, and the memo's attempt at it.
-struct Heat<'r, 'a> {
+struct Attempt<'r, 'a> {
     stepper: &'r mut Stepper<'a>,
     count: u64,
     stage: Stage<'r>,
@@ -85,7 +85,7 @@ fn sky_room(stepper: &Stepper) -> usize {
 }
 
 /// The shapes for a sky of this tree, if one can be made.
-fn shapes_for<'a>(stepper: &Stepper<'a>, plane: &Plane) -> Option<&'a Arc<Shapes>> {
+fn shapes_for<'a>(stepper: &Stepper<'a>, plane: &Plane) -> Option<&'a Arc<ShipPhases>> {
     let (shapes, _) = stepper.jumper.compiled.ships().filter(|_| plane.level() <= HIGHEST_LEVEL)?;
     plane.count_squares(LEAF_LEVEL, sky_room(stepper) / Sky::LEAF_BYTES).map(|_| shapes)
 }
@@ -117,22 +117,22 @@ impl Race {
             return stepper.jump(count, stage);
         };
         let is_race = self.forced.is_none();
-        let mut heat = Heat { stepper, count, stage, jump: None, memo_seconds: 0.0 };
+        let mut attempt = Attempt { stepper, count, stage, jump: None, memo_seconds: 0.0 };
         if flown.is_none() {
             self.memo_losses = 0;
             self.memo_rest = 0;
-            if heat.begin_with_memo(is_race)? {
+            if attempt.begin_with_memo(is_race)? {
                 return Ok(());
             }
-        } else if let Form::Sky { tree: Some(tree), .. } = &heat.stepper.form {
-            heat.jump = Some(Jump::new(tree, &count.into(), false));
+        } else if let Form::Sky { tree: Some(tree), .. } = &attempt.stepper.form {
+            attempt.jump = Some(Jump::new(tree, &count.into(), false));
         }
         if !is_race || self.memo_rest > 0 {
             self.memo_rest = self.memo_rest.saturating_sub(1);
-            heat.jump = None;
+            attempt.jump = None;
         }
-        heat.fly()?;
-        if heat.memo_seconds > 0.0 {
+        attempt.fly()?;
+        if attempt.memo_seconds > 0.0 {
             self.memo_losses = (self.memo_losses + 1).min(LONGEST_REST_LOG2);
             self.memo_rest = 1 << self.memo_losses;
         }
@@ -140,7 +140,7 @@ impl Race {
     }
 }
 
-impl Heat<'_, '_> {
+impl Attempt<'_, '_> {
     /// Returns true if the memo has taken the step. Otherwise the stepper has a sky.
     fn begin_with_memo(&mut self, is_race: bool) -> Result<bool> {
         let plane = self.stepper.tree_for_memo()?;

@@ -31,11 +31,11 @@ impl CountingRule for Life {
 }
 
 /// Any counting rule: what becomes of the centre, for each total of all nine cells.
-pub struct CountTable([Outcome; 10]);
+pub struct CountTable([NextState; 10]);
 
 /// The next state of the centre. It is repeated in all 64 bits, ready to fill a vector.
 #[derive(Clone, Copy, Default)]
-struct Outcome {
+struct NextState {
     if_dead: u64,
     if_alive: u64,
 }
@@ -43,7 +43,7 @@ struct Outcome {
 impl CountTable {
     /// `None` if the rule does more than count.
     pub fn new(table: &Table) -> Option<Self> {
-        let mut outcomes = [Outcome::default(); 10];
+        let mut outcomes = [NextState::default(); 10];
         for cells in (0..=bit::ALL).filter(|&cells| table.lives(cells)) {
             let outcome = &mut outcomes[cells.count_ones() as usize];
             if cells & bit::C == 0 {

@@ -13,7 +13,7 @@ use crate::rule::Rule;
 /// Only the cells this near are looked at,
 const RADIUS: i64 = 48;
 /// and only a group of at most so many, with at most this period, is named.
-const MOST_CELLS: usize = 200;
+const MOST_NAMED_CELLS: usize = 200;
 const LONGEST_PERIOD: usize = 60;
 /// In some phases an object falls into pieces, so these distances between its cells are tried in turn.
 const DISTANCES: [i64; 3] = [2, 4, 7];
@@ -50,7 +50,7 @@ impl Namer {
             let group = grouped(&cells, gap).into_iter().find(|group| group.contains(&nearest))?;
             let Bounds { first, last } = Bounds::of(&group);
             let may_be_cut_off = distance(&first).max(distance(&last)) + gap > RADIUS;
-            if may_be_cut_off || group.len() > MOST_CELLS {
+            if may_be_cut_off || group.len() > MOST_NAMED_CELLS {
                 return None;
             }
             let cluster = cache.cluster(group);

@@ -8,14 +8,14 @@ use crate::error::{Error, Result};
 use crate::geom::{Cell, Point};
 use crate::pattern::Pattern;
 
-const MOST_CELLS: u32 = 1 << 20;
+const MOST_REWOUND_CELLS: u32 = 1 << 20;
 
 /// The live cells of the generation before, and the place that they are counted from. It has been checked that they
 /// become this pattern's.
 pub fn wound_back(pattern: &Pattern, control: &Control) -> Result<(Vec<Cell>, Point)> {
     let refuse = |why: &str| Err(Error::Invalid(format!("it cannot be wound back, because {why}")));
     let Some(area) = pattern.plane.bounds() else { return Ok(Default::default()) };
-    if pattern.plane.population() > MOST_CELLS.into() || area.longer_side().bits() > WIDEST_LOG2 {
+    if pattern.plane.population() > MOST_REWOUND_CELLS.into() || area.longer_side().bits() > WIDEST_LOG2 {
         return refuse("it has more than 2^20 cells, or is wider than 2^60");
     }
     let mut cache = ObjectCache::new(&pattern.rule.unbounded(), LONGEST_PERIOD)?;

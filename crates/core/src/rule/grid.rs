@@ -29,7 +29,7 @@ use crate::geom::{Point, Rect};
 const LARGEST_SIZE: i64 = 2_000_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Shape {
+enum Topology {
     Plane,
     Torus,
     Klein,
@@ -51,7 +51,7 @@ struct Side {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Grid {
-    shape: Shape,
+    shape: Topology,
     width: Side,
     height: Side,
 }
@@ -77,12 +77,12 @@ impl Side {
     }
 
     /// Brings the shift to its canonical form.
-    fn reduce_shift(&mut self, shape: Shape) -> Result<(), String> {
+    fn reduce_shift(&mut self, shape: Topology) -> Result<(), String> {
         if self.shift == 0 {
             return Ok(());
         }
         self.shift %= self.size;
-        if shape == Shape::Klein {
+        if shape == Topology::Klein {
             if !self.twisted {
                 return Err("shifts the side of a Klein bottle that has no star".into());
             }
@@ -125,15 +125,15 @@ impl Grid {
     /// Parses what follows the colon. `None` is a grid that is infinite both ways.
     pub(super) fn parse(text: &str) -> Result<Option<Self>, String> {
         let shape = match text.chars().next().map(|letter| letter.to_ascii_uppercase()) {
-            Some('P') => Shape::Plane,
-            Some('T') => Shape::Torus,
-            Some('K') => Shape::Klein,
-            Some('C') => Shape::CrossSurface,
-            Some('S') => Shape::Sphere,
+            Some('P') => Topology::Plane,
+            Some('T') => Topology::Torus,
+            Some('K') => Topology::Klein,
+            Some('C') => Topology::CrossSurface,
+            Some('S') => Topology::Sphere,
             _ => return Err("has an unknown grid; the grids are P, T, K, C and S".into()),
         };
         let sides = &text[1..];
-        if sides.is_empty() && matches!(shape, Shape::Plane | Shape::Torus) {
+        if sides.is_empty() && matches!(shape, Topology::Plane | Topology::Torus) {
             return Ok(None);
         }
         let mut grid = match sides.split_once(',') {
@@ -145,7 +145,7 @@ impl Grid {
             }
         };
         grid.check_sides()?;
-        if shape == Shape::Klein && !grid.width.twisted {
+        if shape == Topology::Klein && !grid.width.twisted {
             grid.height.twisted = true;
         }
         grid.width.reduce_shift(shape)?;
@@ -159,9 +159,9 @@ impl Grid {
         let Self { shape, width, height } = *self;
         let twists = usize::from(width.twisted) + usize::from(height.twisted);
         let shifts = usize::from(width.shift != 0) + usize::from(height.shift != 0);
-        let may_be_infinite = matches!(shape, Shape::Plane | Shape::Torus) && shifts == 0;
-        let most_twists = if shape == Shape::Klein { 1 } else { 0 };
-        let most_shifts = if matches!(shape, Shape::Torus | Shape::Klein) { 1 } else { 0 };
+        let may_be_infinite = matches!(shape, Topology::Plane | Topology::Torus) && shifts == 0;
+        let most_twists = if shape == Topology::Klein { 1 } else { 0 };
+        let most_shifts = if matches!(shape, Topology::Torus | Topology::Klein) { 1 } else { 0 };
 
         if (width.is_infinite() || height.is_infinite()) && !may_be_infinite {
             return Err("has an infinite side, which only a plane or an unshifted torus can have".into());
@@ -172,7 +172,7 @@ impl Grid {
         if shifts > most_shifts {
             return Err("has a shift too many: only a torus or a Klein bottle has one, on one side".into());
         }
-        if shape == Shape::Sphere && width.size != height.size {
+        if shape == Topology::Sphere && width.size != height.size {
             return Err("has a sphere that is not square".into());
         }
         Ok(())
@@ -180,7 +180,7 @@ impl Grid {
 
     /// Makes it a grid that Golly allows a rule of longer range: one on which no cell reaches round to itself.
     pub(super) fn fit_to_radius(&mut self, radius: usize) -> Result<(), String> {
-        if self.shape != Shape::Plane && !self.is_plain_torus() {
+        if self.shape != Topology::Plane && !self.is_plain_torus() {
             return Err(
                 "has a grid that Larger than Life lacks: it has only planes and unshifted tori".into()
             );
@@ -192,11 +192,11 @@ impl Grid {
     }
 
     pub fn is_plain_torus(&self) -> bool {
-        self.shape == Shape::Torus && self.width.shift == 0 && self.height.shift == 0
+        self.shape == Topology::Torus && self.width.shift == 0 && self.height.shift == 0
     }
 
     pub fn has_joins(&self) -> bool {
-        self.shape != Shape::Plane
+        self.shape != Topology::Plane
     }
 
     /// Width and height; 0 is infinite.
@@ -258,16 +258,16 @@ impl Grid {
         let nearest_y = y - over_y;
         let is_corner = over_x != 0 && over_y != 0;
         match shape {
-            Shape::Plane => None,
-            Shape::Torus | Shape::Klein => {
+            Topology::Plane => None,
+            Topology::Torus | Topology::Klein => {
                 Some((width.after_crossing(x, over_y), height.after_crossing(y, over_x)))
             }
             // On these two, a corner cell is its own diagonal neighbour.
-            Shape::CrossSurface | Shape::Sphere if is_corner => Some((nearest_x, nearest_y)),
-            Shape::CrossSurface if over_y != 0 => Some((width.size - 1 - x, height.wrap(y))),
-            Shape::CrossSurface => Some((width.wrap(x), height.size - 1 - y)),
+            Topology::CrossSurface | Topology::Sphere if is_corner => Some((nearest_x, nearest_y)),
+            Topology::CrossSurface if over_y != 0 => Some((width.size - 1 - x, height.wrap(y))),
+            Topology::CrossSurface => Some((width.wrap(x), height.size - 1 - y)),
             // The top edge is joined to the left one, and the bottom edge to the right one.
-            Shape::Sphere => Some((nearest_y, nearest_x)),
+            Topology::Sphere => Some((nearest_y, nearest_x)),
         }
     }
 
@@ -277,7 +277,7 @@ impl Grid {
         // step back from the far one lands on a copy of this one.
         let mut step_over_edge = |dx: i64, dy: i64| {
             let Some((far_x, far_y)) = self.source(x + dx, y + dy) else { return };
-            let (back_x, back_y) = if self.shape == Shape::Sphere { (dy, dx) } else { (-dx, -dy) };
+            let (back_x, back_y) = if self.shape == Topology::Sphere { (dy, dx) } else { (-dx, -dy) };
             let ring_x = far_x + back_x;
             let ring_y = far_y + back_y;
             if self.source(ring_x, ring_y) == Some((x, y)) {
@@ -324,11 +324,11 @@ impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { shape, width, height } = self;
         match shape {
-            Shape::Plane => write!(f, "P{width},{height}"),
-            Shape::Torus => write!(f, "T{width},{height}"),
-            Shape::Klein => write!(f, "K{width},{height}"),
-            Shape::CrossSurface => write!(f, "C{width},{height}"),
-            Shape::Sphere => write!(f, "S{width}"),
+            Topology::Plane => write!(f, "P{width},{height}"),
+            Topology::Torus => write!(f, "T{width},{height}"),
+            Topology::Klein => write!(f, "K{width},{height}"),
+            Topology::CrossSurface => write!(f, "C{width},{height}"),
+            Topology::Sphere => write!(f, "S{width}"),
         }
     }
 }

@@ -21,4 +21,4 @@ pub use recipe::{LARGEST_SOUP, Recipe, SoupSymmetry};
 pub use report::SearchReport;
 pub use search::Search;
 pub use tally::{Find, Tally};
-pub use tally_file::{Haul, lock_tally, subject_of_tally};
+pub use tally_file::{SavedTally, lock_tally, subject_of_tally};

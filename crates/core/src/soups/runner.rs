@@ -23,7 +23,7 @@ use crate::tree::Store;
 /// A soup is given this many generations to settle.
 const MOST_GENERATIONS: usize = 1 << 16;
 /// It has exploded when it has this many cells, besides twice its own area,
-const MOST_CELLS: u64 = 1 << 15;
+const EXPLODED_POPULATION: u64 = 1 << 15;
 /// or when it has taken this many passes over a slab for each of those cells.
 const WORK_FOR_A_CELL: u64 = 128;
 /// Ash usually has a period that divides this many passes. It is surveyed after so many passes that agree.
@@ -40,7 +40,7 @@ const FIRST_PRODUCER_LOOK: usize = 512;
 const FEWEST_GROWING_PERIODS: usize = 2;
 const PRODUCER_WAITING_SHARE: usize = 4;
 
-pub enum Outcome {
+pub enum Fate {
     /// Only guns, puffers or rakes go on.
     Growing(Vec<Cluster>),
     /// `lifespan` is the generation from which its population repeats, rounded to a pass.
@@ -53,7 +53,7 @@ pub enum Outcome {
 }
 
 /// What the soup runs in.
-enum Cells {
+enum SoupCells {
     SoupTiles(Box<SoupTiles>),
     /// For a rule of a longer range, or with dying cells.
     Tree {
@@ -62,7 +62,7 @@ enum Cells {
     },
 }
 
-impl Cells {
+impl SoupCells {
     fn load(&mut self, cells: impl Iterator<Item = Cell>, control: &Control) -> Result<()> {
         match self {
             Self::SoupTiles(tiles) => tiles.load(cells),
@@ -173,7 +173,7 @@ impl PopulationWatch {
 
 /// One thread's equipment.
 pub struct SoupRunner {
-    cells: Cells,
+    cells: SoupCells,
     cache: ObjectCache,
     watch: PopulationWatch,
 }
@@ -184,18 +184,18 @@ impl SoupRunner {
         let cache = ObjectCache::new(rule, LONGEST_PERIOD)?;
         let cells = match &cache.stepper {
             ListStepper::Table(table) if cache.decay.is_none() => {
-                Cells::SoupTiles(Box::new(SoupTiles::new(Isa::choose()?, table)))
+                SoupCells::SoupTiles(Box::new(SoupTiles::new(Isa::choose()?, table)))
             }
             _ => {
                 let pattern = Pattern { rule: rule.clone(), ..Pattern::empty(&Store::new(memory)?) };
-                Cells::Tree { engine: Box::new(Engine::new(1)?), pattern }
+                SoupCells::Tree { engine: Box::new(Engine::new(1)?), pattern }
             }
         };
         Ok(Self { cells, cache, watch: PopulationWatch::default() })
     }
 
-    pub fn run(&mut self, recipe: &Recipe, control: &Control) -> Result<Outcome> {
-        let most_cells = MOST_CELLS + 2 * u64::from(recipe.size).pow(2);
+    pub fn run(&mut self, recipe: &Recipe, control: &Control) -> Result<Fate> {
+        let most_cells = EXPLODED_POPULATION + 2 * u64::from(recipe.size).pow(2);
         self.cells.load(recipe.cells(), control)?;
         self.watch.restart();
         let mut work = 0;
@@ -203,12 +203,12 @@ impl SoupRunner {
             control.check()?;
             let population = self.cells.population();
             if population > most_cells || work > most_cells * WORK_FOR_A_CELL {
-                return Ok(Outcome::Exploded);
+                return Ok(Fate::Exploded);
             }
             if let Some(period) = self.watch.record(population) {
                 let found = self.survey(control)?;
                 if found.is_settled {
-                    return Ok(Outcome::Settled {
+                    return Ok(Fate::Settled {
                         clusters: found.clusters,
                         lifespan: self.watch.lifespan(period),
                     });
@@ -221,7 +221,7 @@ impl SoupRunner {
             }
             work += self.cells.pass(control)?;
         }
-        Ok(self.as_growing(control)?.unwrap_or(Outcome::Unsettled))
+        Ok(self.as_growing(control)?.unwrap_or(Fate::Unsettled))
     }
 
     fn survey(&mut self, control: &Control) -> Result<Survey> {
@@ -229,8 +229,8 @@ impl SoupRunner {
         survey(&mut self.cache, &cells, Effort::Quick, control)
     }
 
-    fn as_growing(&mut self, control: &Control) -> Result<Option<Outcome>> {
+    fn as_growing(&mut self, control: &Control) -> Result<Option<Fate>> {
         let found = self.survey(control)?;
-        Ok(with_producers(&mut self.cache, &found.clusters, control)?.map(Outcome::Growing))
+        Ok(with_producers(&mut self.cache, &found.clusters, control)?.map(Fate::Growing))
     }
 }

@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use super::recipe::Recipe;
 use super::runner::SoupRunner;
 use super::tally::Tally;
-use super::tally_file::Haul;
+use super::tally_file::SavedTally;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::objects::ListStepper;
@@ -43,18 +43,18 @@ pub struct Search {
     pub recipe: Recipe,
     soups: u64,
     /// What it carries on from.
-    earlier: Haul,
+    earlier: SavedTally,
     progress: Mutex<Progress>,
 }
 
 impl Search {
     /// With no number of soups, it goes on until it is cancelled.
     pub fn new(rule: &Rule, recipe: Recipe, soups: Option<u64>) -> Result<Self> {
-        Self::after(Haul::default(), rule, recipe, soups)
+        Self::after(SavedTally::default(), rule, recipe, soups)
     }
 
     /// Starts at the recipe's seed, or after it if that is among the earlier soups. It never runs one of those again.
-    pub fn after(earlier: Haul, rule: &Rule, mut recipe: Recipe, soups: Option<u64>) -> Result<Self> {
+    pub fn after(earlier: SavedTally, rule: &Rule, mut recipe: Recipe, soups: Option<u64>) -> Result<Self> {
         ListStepper::check_rule(&rule.without_marks())?;
         let free = earlier.free_from(recipe.seed);
         recipe.seed = free.start;
@@ -73,15 +73,15 @@ impl Search {
 
     /// Of the soups so far. Any thread may ask.
     pub fn tally(&self) -> Tally {
-        self.haul().tally
+        self.saved_tally().tally
     }
 
-    fn haul(&self) -> Haul {
+    fn saved_tally(&self) -> SavedTally {
         let tally = self.progress.lock().tally.clone();
         let seeds = std::iter::once(self.recipe.seed..self.recipe.seed + tally.soups).collect();
-        let mut haul = self.earlier.clone();
-        haul.add(Haul { seeds, tally }).expect("its own seeds are not among the earlier ones");
-        haul
+        let mut saved = self.earlier.clone();
+        saved.add(SavedTally { seeds, tally }).expect("its own seeds are not among the earlier ones");
+        saved
     }
 
     /// That of the first soup in the tally.
@@ -93,7 +93,7 @@ impl Search {
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
-        self.haul().save(path, &self.rule, &self.recipe)
+        self.saved_tally().save(path, &self.rule, &self.recipe)
     }
 
     /// After a cancel, another call carries on from the end of the tally.

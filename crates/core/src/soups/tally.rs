@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ahash::AHashMap;
 
-use super::runner::Outcome;
+use super::runner::Fate;
 use crate::objects::{Cluster, Species};
 
 /// How many are kept of the longest-lived soups, and of each kind that is skipped.
@@ -46,19 +46,19 @@ fn keep_first(seeds: &mut Vec<u64>, later: impl IntoIterator<Item = u64>) {
 
 impl Tally {
     /// Soups are added in the order of their seeds, here and in [`append`](Self::append).
-    pub fn add(&mut self, seed: u64, outcome: &Outcome) {
+    pub fn add(&mut self, seed: u64, outcome: &Fate) {
         self.soups += 1;
         match outcome {
-            Outcome::Exploded => {
+            Fate::Exploded => {
                 self.exploded += 1;
                 keep_first(&mut self.exploded_seeds, [seed]);
             }
-            Outcome::Unsettled => {
+            Fate::Unsettled => {
                 self.unsettled += 1;
                 keep_first(&mut self.unsettled_seeds, [seed]);
             }
-            Outcome::Growing(clusters) => self.add_clusters(clusters, seed),
-            Outcome::Settled { clusters, lifespan } => {
+            Fate::Growing(clusters) => self.add_clusters(clusters, seed),
+            Fate::Settled { clusters, lifespan } => {
                 self.add_clusters(clusters, seed);
                 self.add_lifespan(Lifespan { generations: *lifespan, seed });
             }

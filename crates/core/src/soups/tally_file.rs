@@ -23,7 +23,7 @@ const FURTHEST_CELL: u64 = 1 << 32;
 
 /// The tally of some ranges of seeds, of which no two overlap.
 #[derive(Clone, Default)]
-pub struct Haul {
+pub struct SavedTally {
     pub seeds: Vec<Range<u64>>,
     pub tally: Tally,
 }
@@ -146,7 +146,7 @@ pub fn lock_tally(path: &Path) -> Result<File> {
     }
 }
 
-impl Haul {
+impl SavedTally {
     /// The seed after its first range.
     pub fn next_seed(&self) -> Option<u64> {
         self.seeds.first().map(|seeds| seeds.end)
@@ -187,10 +187,10 @@ impl Haul {
             let subject = format!("{rule}, symmetry {symmetry}, size {size} and density {density}%");
             return Err(Error::Invalid(format!("it is the tally of another search: of {}", plain(&subject))));
         }
-        let mut haul = Self::default();
-        haul.add(Self { seeds: stored.seeds, tally: Tally::default() })?;
-        let tally = &mut haul.tally;
-        tally.soups = haul.seeds.iter().map(|seeds| seeds.end - seeds.start).sum();
+        let mut saved = Self::default();
+        saved.add(Self { seeds: stored.seeds, tally: Tally::default() })?;
+        let tally = &mut saved.tally;
+        tally.soups = saved.seeds.iter().map(|seeds| seeds.end - seeds.start).sum();
         let is_too_large =
             [tally.soups, stored.exploded, stored.unsettled].iter().any(|count| *count >= LARGEST_COUNT);
         if is_too_large || !stored.objects.iter().all(StoredFind::is_sound) {
@@ -204,7 +204,7 @@ impl Haul {
         for find in &stored.objects {
             tally.add_objects(&Arc::new(find.species()), find.count, find.seed);
         }
-        Ok(haul)
+        Ok(saved)
     }
 
     pub fn save(self, path: &Path, rule: &Rule, recipe: &Recipe) -> Result<()> {

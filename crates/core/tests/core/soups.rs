@@ -176,11 +176,11 @@ fn a_soup_that_explodes_is_skipped() {
 fn a_search_that_is_saved_and_resumed_gives_the_tally_of_an_unbroken_one() {
     let folder = tempfile::tempdir().unwrap();
     let (path, rule) = (folder.path().join("tally.json"), Rule::default());
-    let mut earlier = Haul::default();
+    let mut earlier = SavedTally::default();
     for soups in [30, 50] {
         let search = Search::after(earlier, &rule, recipe(7), Some(soups)).unwrap();
         search.run_with(2, 64 << 20, &Control::new(), || search.save(&path)).unwrap();
-        earlier = Haul::open(&path, &rule, &recipe(0)).unwrap();
+        earlier = SavedTally::open(&path, &rule, &recipe(0)).unwrap();
     }
     let unbroken = tally_of("B3/S23", 7, 80, 1);
     assert_eq!(
@@ -188,13 +188,13 @@ fn a_search_that_is_saved_and_resumed_gives_the_tally_of_an_unbroken_one() {
         (finds(&unbroken), &unbroken.longest_lived)
     );
     assert!(earlier.clone().add(earlier).unwrap_err().to_string().contains("counted twice"));
-    assert!(Haul::open(&path, &"B36/S23".parse().unwrap(), &recipe(0)).is_err());
+    assert!(SavedTally::open(&path, &"B36/S23".parse().unwrap(), &recipe(0)).is_err());
 }
 
 #[test]
 fn a_version_1_tally_opens_whole() {
-    let haul = Haul::open("tests/data/tally-v1.json".as_ref(), &Rule::default(), &recipe(0)).unwrap();
-    assert_eq!((haul.next_seed(), finds(&haul.tally)), (Some(2), finds(&tally_of("B3/S23", 0, 2, 1))));
+    let saved = SavedTally::open("tests/data/tally-v1.json".as_ref(), &Rule::default(), &recipe(0)).unwrap();
+    assert_eq!((saved.next_seed(), finds(&saved.tally)), (Some(2), finds(&tally_of("B3/S23", 0, 2, 1))));
 }
 
 #[test]

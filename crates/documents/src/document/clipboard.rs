@@ -44,8 +44,8 @@ pub fn forum_post(
     control: &Control,
 ) -> Result<String> {
     /// A post with more cells would be refused by any forum.
-    const MOST_CELLS: u32 = 1 << 20;
-    if pattern.plane.population() > MOST_CELLS.into() {
+    const MOST_COPIED_CELLS: u32 = 1 << 20;
+    if pattern.plane.population() > MOST_COPIED_CELLS.into() {
         return Err(Error::Limit("a post can have at most 2^20 cells; attach the pattern as a file".into()));
     }
     let options = &mut options.clone();

@@ -73,9 +73,9 @@ impl Document {
                 let subject = self.editor.subject(control)?;
                 return Ok(Outcome::Pursued(analysis::pursue(&mut resources.engine, &subject, control)?));
             }
-            Request::FindWorkplaces => {
-                let scout = analysis::Scout::new(&self.pattern().rule)?;
-                return Ok(Outcome::Workplaces(scout.workplaces(self.pattern())?, scout.into()));
+            Request::FindBusyPlaces => {
+                let finder = analysis::BusyPlaceFinder::new(&self.pattern().rule)?;
+                return Ok(Outcome::BusyPlaces(finder.busy_places(self.pattern())?, finder.into()));
             }
             Request::Save { accepted } => return self.save(accepted, &[], resources, control),
             Request::SaveBeforeDrawings => {

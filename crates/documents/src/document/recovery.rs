@@ -38,14 +38,14 @@ struct Header {
     name: String,
     /// The file that the work began from.
     path: Option<PathBuf>,
-    parts: Vec<Part>,
+    parts: Vec<StoredTree>,
     /// Those that the parts use, since they may not be found again. Version 1 has none.
     #[serde(default)]
     rule_files: Vec<RuleText>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Part {
+struct StoredTree {
     bytes: u64,
     /// How far to move the cells, as decimal strings. A tree is written as it is cut up, since centring it
     /// would have to wait for the engine.
@@ -128,7 +128,7 @@ impl Backup {
                     rule_files.len() - 1
                 })
             });
-            parts.push(Part {
+            parts.push(StoredTree {
                 bytes: bytes.0,
                 offset: [x.to_string(), y.to_string()],
                 rule: pattern.rule.to_string(),

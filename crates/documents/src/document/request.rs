@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use lightcone_core::analysis::{Census, Found, Pursuit, Recursion, Scout, Walk};
+use lightcone_core::analysis::{BusyPlaceFinder, Census, Found, Pursuit, Recursion, Walk};
 use lightcone_core::editor::{Command, Revision, UndoGroup};
 use lightcone_core::geom::{Level, Rect};
 use lightcone_core::rule::RuleText;
@@ -42,7 +42,7 @@ pub enum Request {
     /// Finds how fast the front of the selection, or of the whole pattern, moves.
     Pursue,
     /// Finds where the pattern has something other than spaceships in free flight.
-    FindWorkplaces,
+    FindBusyPlaces,
     /// Takes up a pattern as the ghost.
     Stamp(Source),
     /// Puts a rule's file among the user's own, and makes it the rule.
@@ -119,7 +119,7 @@ impl Request {
             Self::RereadRule => job("Reading", Never),
             Self::Find(_) => job("Searching", Freely).to("look for the selection or the clipboard"),
             Self::Pursue => job("Measuring its speed", Freely),
-            Self::FindWorkplaces => job("Looking for the action", Freely).to("find the action"),
+            Self::FindBusyPlaces => job("Looking for the action", Freely).to("find the action"),
             Self::Identify => job("Identifying", Freely),
             Self::Census => job("Settling", Freely).to("take a census"),
             Self::LightUp(..) | Self::Explain(..) => job("Working", Freely),
@@ -176,7 +176,7 @@ pub enum Outcome {
     Found(Found, Plane),
     Pursued(Pursuit),
     /// Their bounds, busiest first, and what can keep track of them.
-    Workplaces(Vec<Rect>, Arc<Scout>),
+    BusyPlaces(Vec<Rect>, Arc<BusyPlaceFinder>),
     Explained(Box<Walk>),
     Opened,
     /// It is the document that was closed under this id.

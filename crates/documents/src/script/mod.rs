@@ -2,7 +2,7 @@
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `value`, `cell_list` | What calls take and return |
+//! | `value`, `golly_list` | What calls take and return |
 //! | `host` | What a script needs of the window, or of the command line |
 //! | `stop` | Ending a script on Esc, with a moment for it to tidy up |
 //! | `algorithm`, `pattern`, `session` | A pattern while a script works on it, and all that one run knows |
@@ -13,7 +13,7 @@
 
 mod algorithm;
 mod calls;
-mod cell_list;
+mod golly_list;
 mod host;
 #[cfg(feature = "lua")]
 mod lua;

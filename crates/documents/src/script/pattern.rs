@@ -14,7 +14,7 @@ use lightcone_core::tree::{Patches, Plane};
 use num_bigint::BigUint;
 
 use super::algorithm::Algorithm;
-use super::cell_list::CellList;
+use super::golly_list::GollyList;
 use super::value::{checked_coordinate, invalid};
 use crate::document::Rewrite;
 
@@ -263,7 +263,7 @@ impl ScriptPattern {
     }
 
     /// Combines each listed state with the one that is there.
-    pub fn put(&mut self, list: &CellList, control: &Control, combine: impl Fn(u8, u8) -> u8) -> Result<()> {
+    pub fn put(&mut self, list: &GollyList, control: &Control, combine: impl Fn(u8, u8) -> u8) -> Result<()> {
         let highest = list.cells.iter().map(|(_, state)| *state).max().unwrap_or_default();
         self.rule().check_state(highest)?;
         for &(Cell { x, y }, state) in &list.cells {
@@ -274,13 +274,13 @@ impl ScriptPattern {
     }
 
     /// A list as a pattern of its own, under this one's rule.
-    pub fn pattern_of(&self, list: &CellList, control: &Control) -> Result<Pattern> {
+    pub fn pattern_of(&self, list: &GollyList, control: &Control) -> Result<Pattern> {
         let mut scratch = self.blank();
         scratch.put(list, control, |new, _| new)?;
         scratch.pattern()
     }
 
-    pub fn list_of(&self, plane: &Plane) -> Result<CellList> {
-        CellList::of(plane, self.rule())
+    pub fn list_of(&self, plane: &Plane) -> Result<GollyList> {
+        GollyList::of(plane, self.rule())
     }
 }

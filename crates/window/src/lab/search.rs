@@ -12,7 +12,7 @@ use lightcone_core::geom::Cell;
 use lightcone_core::objects::Species;
 use lightcone_core::rule::Rule;
 use lightcone_core::soups::{
-    Find, Haul, Recipe, Search, SearchReport, SoupSymmetry, Tally, subject_of_tally,
+    Find, Recipe, SavedTally, Search, SearchReport, SoupSymmetry, Tally, subject_of_tally,
 };
 use lightcone_documents::document::{Notice, Object, Output, Source};
 
@@ -139,7 +139,7 @@ impl SearchPage {
 
     /// Shows the tally of a search that is not running.
     fn show_tally(&mut self, path: &Path, rule: &Rule, recipe: Recipe) -> Result<()> {
-        let search = Search::after(Haul::open(path, rule, &recipe)?, rule, recipe, None)?;
+        let search = Search::after(SavedTally::open(path, rule, &recipe)?, rule, recipe, None)?;
         self.search = Some(Arc::new(search));
         self.chosen = None;
         self.refreshed = None;
@@ -204,7 +204,7 @@ impl SearchPage {
         let file = self.file_of(rule, &recipe).map(TallyFile::claim).transpose()?;
         let kept = file.as_ref().map(|file| &file.path).filter(|path| path.exists());
         let open = |path: &PathBuf| {
-            Haul::open(path, rule, &recipe)
+            SavedTally::open(path, rule, &recipe)
                 .map_err(|error| Error::Invalid(format!("{}: {error}", path.display())))
         };
         let earlier = kept.map(open).transpose()?.unwrap_or_default();

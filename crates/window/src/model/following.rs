@@ -15,7 +15,7 @@ use super::visits::Visits;
 
 /// A view that keeps the whole pattern in sight zooms in once that could be shown this many doublings larger.
 const SLACK_ZOOM: f64 = 2.0;
-/// A view of a pattern's body or of a workplace zooms in sooner, since those are to fill more of it.
+/// A view of a pattern's body or of a busy place zooms in sooner, since those are to fill more of it.
 const BODY_SLACK_ZOOM: f64 = 0.9;
 /// A view leaves room for what it follows to grow by one part in this many, so that it need not move again at once.
 const GROWTH_PARTS: u8 = 16;
@@ -42,7 +42,7 @@ impl View {
                 self.keep_in_sight(body, closest, BODY_SLACK_ZOOM);
             }
             Tracking::Fit => self.keep_in_sight(pattern.area_to_fit(), self.comfortable_zoom(), SLACK_ZOOM),
-            Tracking::Workplace(last_bounds) => self.keep_watching(&pattern.plane, &last_bounds),
+            Tracking::BusyPlace(last_bounds) => self.keep_watching(&pattern.plane, &last_bounds),
             Tracking::Follow(velocity) => self.keep_pace(&pattern.generation, &velocity),
         }
         self.tracked_generation.clone_from(&pattern.generation);
@@ -166,9 +166,9 @@ impl View {
     }
 
     fn keep_watching(&mut self, plane: &Plane, last_bounds: &Rect) {
-        if let Some(bounds) = self.scout.as_ref().and_then(|scout| scout.look_again(plane, last_bounds)) {
+        if let Some(bounds) = self.finder.as_ref().and_then(|finder| finder.look_again(plane, last_bounds)) {
             self.keep_in_sight(Some(bounds.clone()), self.comfortable_zoom(), BODY_SLACK_ZOOM);
-            self.tracking = Tracking::Workplace(bounds);
+            self.tracking = Tracking::BusyPlace(bounds);
         }
     }
 

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use egui::{Pos2, Vec2, pos2};
-use lightcone_core::analysis::Scout;
+use lightcone_core::analysis::BusyPlaceFinder;
 use lightcone_core::formats::{Bookmark, ViewerScript};
 use lightcone_core::geom::{Point, Rect};
 use lightcone_core::pattern::Pattern;
@@ -49,8 +49,8 @@ pub enum Tracking {
         has_drawn: bool,
     },
     Follow(Velocity),
-    /// It fits the workplace that last had these bounds.
-    Workplace(Rect),
+    /// It fits the busy place that last had these bounds.
+    BusyPlace(Rect),
 }
 
 impl Tracking {
@@ -89,8 +89,8 @@ pub struct View {
     /// While the body is tracked, about where each thing is that has left it.
     pub escaped: Vec<Point>,
     pub visits: Visits,
-    /// What finds the workplace again, if one is tracked.
-    pub(super) scout: Option<Arc<Scout>>,
+    /// What finds the busy place again, if one is tracked.
+    pub(super) finder: Option<Arc<BusyPlaceFinder>>,
     /// Until the user moves the view.
     pub(super) fitted: Option<Fitted>,
     pub(super) tracked_generation: BigUint,
@@ -112,7 +112,7 @@ impl Default for View {
             wanted_framing: None,
             escaped: Vec::new(),
             visits: Visits::default(),
-            scout: None,
+            finder: None,
             fitted: None,
             tracked_generation: BigUint::ZERO,
             anchor: None,
@@ -299,12 +299,12 @@ impl View {
         self.move_camera(|own, _| *own = camera);
     }
 
-    /// Shows a workplace, and stays with it.
-    pub fn watch(&mut self, workplace: Rect, scout: Arc<Scout>) {
+    /// Shows a busy place, and stays with it.
+    pub fn watch(&mut self, busy_place: Rect, finder: Arc<BusyPlaceFinder>) {
         self.wants_fit = false;
-        self.fit(Some(workplace.clone()));
-        self.tracking = Tracking::Workplace(workplace);
-        self.scout = Some(scout);
+        self.fit(Some(busy_place.clone()));
+        self.tracking = Tracking::BusyPlace(busy_place);
+        self.finder = Some(finder);
     }
 
     pub fn centre_on(&mut self, cell: Point) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lightcone_core::analysis::{Body, Pursuit, Scout};
+use lightcone_core::analysis::{Body, BusyPlaceFinder, Pursuit};
 use lightcone_core::editor::{Command, UndoGroup};
 use lightcone_core::formats::{Comment, Topic, ViewerScript};
 use lightcone_core::geom::{Point, Rect};
@@ -319,7 +319,7 @@ impl Tab {
             SplitView => self.split.add(self.view.clone()),
             CloseView => self.split.close(self.split.active, &mut self.view),
             OneView => self.split = Split::default(),
-            ShowAction => self.document.request(Request::FindWorkplaces),
+            ShowAction => self.document.request(Request::FindBusyPlaces),
             Pan(x, y) => self.view.steer(|camera, _| camera.pan([x, y].map(|way| f64::from(way) * PAN_STEP))),
             Identify => self.pause_and_request(Request::Identify),
         }
@@ -398,16 +398,16 @@ impl Tab {
         self.split.with(&self.view)
     }
 
-    /// Shows the whole pattern in the first view, and a workplace in each of the others.
-    pub fn show_workplaces(&mut self, mut workplaces: Vec<Rect>, scout: &Arc<Scout>) {
+    /// Shows the whole pattern in the first view, and a busy place in each of the others.
+    pub fn show_busy_places(&mut self, mut busy_places: Vec<Rect>, finder: &Arc<BusyPlaceFinder>) {
         self.stop_following();
         self.split = Split::default();
-        workplaces.truncate(MOST_VIEWS - 1);
-        // The views run clockwise from the top right, so the highest workplace belongs in the first.
-        workplaces.sort_by(|a, b| a.y.cmp(&b.y));
-        for workplace in workplaces {
+        busy_places.truncate(MOST_VIEWS - 1);
+        // The views run clockwise from the top right, so the highest busy place belongs in the first.
+        busy_places.sort_by(|a, b| a.y.cmp(&b.y));
+        for busy_place in busy_places {
             let mut view = self.view.clone();
-            view.watch(workplace, Arc::clone(scout));
+            view.watch(busy_place, Arc::clone(finder));
             self.split.add(view);
         }
         self.fit_to(self.snapshot.pattern.area_to_fit());
@@ -424,7 +424,7 @@ impl Tab {
     pub fn fit_to(&mut self, cells: Option<Rect>) {
         if matches!(
             self.view.tracking,
-            Tracking::Body { .. } | Tracking::Landed { .. } | Tracking::Workplace(_)
+            Tracking::Body { .. } | Tracking::Landed { .. } | Tracking::BusyPlace(_)
         ) {
             self.view.tracking = Tracking::Off;
         }

@@ -130,12 +130,12 @@ impl App {
                     tab.pursue(pursuit);
                 }
             }
-            Ok(Outcome::Workplaces(workplaces, _)) if workplaces.is_empty() => {
+            Ok(Outcome::BusyPlaces(busy_places, _)) if busy_places.is_empty() => {
                 self.notices.add(Notice::information("There is nothing here but spaceships in free flight."))
             }
-            Ok(Outcome::Workplaces(workplaces, scout)) => {
+            Ok(Outcome::BusyPlaces(busy_places, finder)) => {
                 if let Some(tab) = self.tabs.get_mut(id) {
-                    tab.show_workplaces(workplaces, &scout);
+                    tab.show_busy_places(busy_places, &finder);
                 }
             }
             Ok(Outcome::Explained(walk)) => self.panels.inspector.show_walk(id, *walk),

@@ -15,8 +15,8 @@
 
 use ahash::AHashMap;
 
-use super::forecast::CLAIM_SIDE;
-use super::outcomes::{Inputs, LeafNumber, Outcome, Outcomes, PATCH_LEVEL};
+use super::meetings::CLAIM_SIDE;
+use super::outcomes::{Inputs, LeafNumber, LeafResult, Outcomes, PATCH_LEVEL};
 use super::traffic::{Placed, Presence};
 use crate::geom::{Bounds, Cell};
 use crate::kernel::{Kernel, Leaf};
@@ -256,7 +256,7 @@ impl Matter {
     #[inline(always)]
     fn step_tile(&mut self, number: u32, grid: usize, kernel: &Kernel, findings: &mut Findings) -> bool {
         let tile = &mut self.tiles[number as usize];
-        let Outcome { trail, leaf, population, has_ship, .. } =
+        let LeafResult { trail, leaf, population, has_ship, .. } =
             *self.outcomes.of(tile.inputs, tile.leaf, kernel);
         let has_changed = leaf != tile.leaf;
         self.population[grid] = self.population[grid] + u64::from(population) - u64::from(tile.population);

@@ -7,15 +7,15 @@
 //! | File | Job |
 //! |---|---|
 //! | `shapes` | The ships of a rule, and finding them among cells |
-//! | `lanes`, `forecast` | When a ship will come to another, or to a square that matter has *claimed* by being there |
+//! | `lanes`, `meetings` | When a ship will come to another, or to a square that matter has *claimed* by being there |
 //! | `traffic` | The held ships, and which of them must land |
 //! | `outcomes`, `matter` | Stepping the matter, and the *trail* that it leaves in a pass |
 //! | `sky` | Both together: [`Sky`] |
 //! | `sample` | Guessing cheaply whether a pattern is worth making a sky of |
 
-mod forecast;
 mod lanes;
 mod matter;
+mod meetings;
 mod outcomes;
 mod sample;
 mod shapes;
@@ -23,5 +23,5 @@ mod sky;
 mod traffic;
 
 pub use sample::Sample;
-pub use shapes::{CONTACT, Shapes};
+pub use shapes::{CONTACT, ShipPhases};
 pub use sky::{HIGHEST_LEVEL, MOST_GENERATIONS, STRIDE, Sky};

@@ -9,7 +9,7 @@ use ahash::RandomState;
 use bytemuck::{Pod, Zeroable};
 use indexmap::IndexSet;
 
-use super::shapes::{Shapes, Sighting};
+use super::shapes::{ShipPhases, Sighting};
 use crate::kernel::{Block, Kernel, Leaf, Traced};
 use crate::tree::{HugeArray, each, population, prefetch};
 
@@ -27,7 +27,7 @@ pub type Inputs = [LeafNumber; 4];
 /// A slot whose inputs are all empty is free, and is also the right outcome for them.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Outcome {
+pub struct LeafResult {
     inputs: Inputs,
     /// Of the inputs' centre, during the pass.
     pub trail: u64,
@@ -39,10 +39,10 @@ pub struct Outcome {
 }
 
 pub struct Outcomes {
-    shapes: Arc<Shapes>,
+    shapes: Arc<ShipPhases>,
     leaves: IndexSet<Leaf, RandomState>,
     /// Each pair of slots is a cache line. Their number is a power of two, and at most half of the slots are in use.
-    pairs: HugeArray<[Outcome; 2]>,
+    pairs: HugeArray<[LeafResult; 2]>,
     used: usize,
 }
 
@@ -68,7 +68,7 @@ fn hash_of(inputs: Inputs) -> usize {
 }
 
 impl Outcomes {
-    pub fn new(shapes: Arc<Shapes>) -> Self {
+    pub fn new(shapes: Arc<ShipPhases>) -> Self {
         let leaves = IndexSet::from_iter([Leaf::default()]);
         Self { shapes, leaves, pairs: HugeArray::zeroed(FIRST_PAIRS), used: 0 }
     }
@@ -109,7 +109,7 @@ impl Outcomes {
     }
 
     #[inline(always)]
-    pub fn of(&mut self, inputs: Inputs, likely_leaf: LeafNumber, kernel: &Kernel) -> &Outcome {
+    pub fn of(&mut self, inputs: Inputs, likely_leaf: LeafNumber, kernel: &Kernel) -> &LeafResult {
         let home = self.home_of(inputs);
         // Which of the two it is cannot be predicted, but that it is one of them can.
         let mut slot = 2 * home + usize::from(self.pairs[home][1].inputs == inputs);
@@ -137,7 +137,7 @@ impl Outcomes {
         }
         let block = self.block_of(inputs);
         let Traced { leaf, trail } = kernel.trace(&block);
-        let outcome = Outcome {
+        let outcome = LeafResult {
             inputs,
             trail: patches_of(&trail),
             leaf: if leaf == *self.leaf(likely_leaf) { likely_leaf } else { self.number_of(leaf) },
@@ -151,7 +151,7 @@ impl Outcomes {
         self.put(outcome)
     }
 
-    fn put(&mut self, outcome: Outcome) -> usize {
+    fn put(&mut self, outcome: LeafResult) -> usize {
         let slot = self.slot_of(outcome.inputs);
         self.pairs.as_flattened_mut()[slot] = outcome;
         slot

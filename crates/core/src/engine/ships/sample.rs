@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::shapes::{Shapes, flip};
+use super::shapes::{ShipPhases, flip};
 use crate::kernel::{Block, Kernel, MARGIN};
 use crate::tree::{
     Arena, Id, LEAF_LEVEL, LEAF_SIDE, Layout, PackedPopulation, Plane, Square, each, population,
@@ -44,7 +44,7 @@ fn leaves_round<'s>(arena: Arena<'s>, root: &Square<'s>, mut cell: u32) -> [Id<'
 
 impl Sample {
     /// `None` if the tree has no cells, or far too many for a sky.
-    pub fn of(plane: &Plane, shapes: &Shapes, kernel: &Kernel) -> Option<Self> {
+    pub fn of(plane: &Plane, shapes: &ShipPhases, kernel: &Kernel) -> Option<Self> {
         let mut random = Rng::with_seed(0);
         plane.read(|arena, root| {
             let cells = PackedPopulation::of(arena, root.id, root.level, root.layout)
@@ -63,7 +63,7 @@ impl Sample {
     }
 
     /// `weight` is how many leaves the block's centre stands for.
-    fn add(&mut self, block: &mut Block, weight: f64, shapes: &Shapes, kernel: &Kernel) {
+    fn add(&mut self, block: &mut Block, weight: f64, shapes: &ShipPhases, kernel: &Kernel) {
         self.leaves += weight;
         while let Some(sighting) = shapes.find(block) {
             flip(block, shapes.get(sighting.shape), sighting.anchor());

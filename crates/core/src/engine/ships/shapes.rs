@@ -39,12 +39,12 @@ const LONGEST_SIDE: usize = 7;
 const CLEARANCE: i64 = 9;
 
 /// One ship, in one orientation and phase. Its places are counted from its *anchor*: its first cell in reading order.
-pub struct Shape {
+pub struct ShipPhase {
     /// Its number among the [`HEADINGS`].
     pub heading: usize,
     pub cells: Vec<Cell>,
     /// In quarters: a box that holds it in every generation, if the box moves with its heading.
-    pub hull: Bounds,
+    pub ship_box: Bounds,
     /// The cells that it can come into contact with during a pass.
     pub swept: Bounds,
 }
@@ -56,8 +56,8 @@ pub struct Sighting {
     pub anchor: [u8; 2],
 }
 
-pub struct Shapes {
-    all: Vec<Shape>,
+pub struct ShipPhases {
+    all: Vec<ShipPhase>,
     by_surroundings: AHashMap<u128, u8>,
     /// [`CONTACT`], except in the test which shows that less will not do.
     pub contact: i64,
@@ -70,7 +70,7 @@ fn cells_of(picture: &str) -> Vec<Cell> {
     symbols.filter(|(_, symbol)| *symbol == 'O').map(|(cell, _)| cell).collect()
 }
 
-impl Shape {
+impl ShipPhase {
     /// `None` unless the cells fly with one of the headings.
     fn of(cells: &[Cell], stepper: &ListStepper, contact: i64) -> Option<Self> {
         let cells: Vec<Cell> = moved(cells, -cells[0]).collect();
@@ -87,10 +87,10 @@ impl Shape {
         let in_quarters = |(generation, bounds): (i64, &Bounds)| {
             Bounds { first: bounds.first * PERIOD, last: bounds.last * PERIOD }.moved(velocity * -generation)
         };
-        let hull = (0..).zip(&bounds).map(in_quarters).reduce(Bounds::union)?;
+        let ship_box = (0..).zip(&bounds).map(in_quarters).reduce(Bounds::union)?;
         let in_first_period = bounds.into_iter().reduce(Bounds::union)?;
         let in_last_period = in_first_period.moved(velocity * (PASS / PERIOD - 1));
-        Some(Self { heading, cells, hull, swept: in_first_period.union(in_last_period).grown(contact) })
+        Some(Self { heading, cells, ship_box, swept: in_first_period.union(in_last_period).grown(contact) })
     }
 
     /// How far it moves in a pass.
@@ -107,13 +107,13 @@ fn surroundings(block: &Block, x: usize, y: usize) -> u128 {
 }
 
 /// Flips the cells of a ship whose anchor is at a place in the block's centre.
-pub fn flip(block: &mut Block, shape: &Shape, anchor: Cell) {
+pub fn flip(block: &mut Block, shape: &ShipPhase, anchor: Cell) {
     for cell in moved(&shape.cells, anchor + Cell::new(MARGIN as i64, MARGIN as i64)) {
         block.rows[cell.y as usize] ^= 1 << cell.x;
     }
 }
 
-impl Shapes {
+impl ShipPhases {
     /// `None` if none of the ships flies under the rule.
     pub fn of(table: Table, contact: i64) -> Option<Self> {
         let stepper = ListStepper::Table(table);
@@ -123,7 +123,7 @@ impl Shapes {
                 let mut cells: Vec<Cell> = picture.iter().map(|cell| orientation.apply(*cell)).collect();
                 cells.sort_unstable();
                 for _ in 0..PERIOD {
-                    let Some(shape) = Shape::of(&cells, &stepper, contact) else { break };
+                    let Some(shape) = ShipPhase::of(&cells, &stepper, contact) else { break };
                     shapes.add(shape);
                     cells = stepper.step(&cells);
                 }
@@ -132,7 +132,7 @@ impl Shapes {
         (!shapes.all.is_empty()).then_some(shapes)
     }
 
-    fn add(&mut self, shape: Shape) {
+    fn add(&mut self, shape: ShipPhase) {
         let mut block = Block::EMPTY;
         flip(&mut block, &shape, Cell::default());
         let number = self.all.len() as u8;
@@ -141,14 +141,14 @@ impl Shapes {
         }
     }
 
-    pub fn get(&self, number: u8) -> &Shape {
+    pub fn get(&self, number: u8) -> &ShipPhase {
         &self.all[usize::from(number)]
     }
 
-    /// In quarters: from the corner of a hull of this heading to the furthest that its opposite corner can be.
-    pub fn hull_size(&self, heading: usize) -> Cell {
+    /// In quarters: from the corner of a box of this heading to the furthest that its opposite corner can be.
+    pub fn box_size(&self, heading: usize) -> Cell {
         let own = self.all.iter().filter(|shape| shape.heading == heading);
-        let sizes: Vec<Cell> = own.map(|shape| shape.hull.last - shape.hull.first).collect();
+        let sizes: Vec<Cell> = own.map(|shape| shape.ship_box.last - shape.ship_box.first).collect();
         Bounds::of(&sizes).last
     }
 
@@ -181,7 +181,7 @@ impl Shapes {
     }
 }
 
-fn is_clear(block: &Block, shape: &Shape, anchor: Cell) -> bool {
+fn is_clear(block: &Block, shape: &ShipPhase, anchor: Cell) -> bool {
     let area = Bounds::of(&shape.cells).moved(anchor).grown(CLEARANCE);
     let columns = ((1 << area.size().x) - 1) << area.first.x;
     let population: u32 = area.rows().map(|y| (block.rows[y as usize] & columns).count_ones()).sum();

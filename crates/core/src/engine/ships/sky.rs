@@ -6,7 +6,7 @@ use ahash::AHashMap;
 
 use super::matter::{Findings, Matter, TILE_BYTES, each_tile_in, flip_in_leaf};
 use super::outcomes::Outcomes;
-use super::shapes::{PASS, Shapes, flip};
+use super::shapes::{PASS, ShipPhases, flip};
 use super::traffic::{Placed, Traffic};
 use crate::control::Control;
 use crate::engine::tile_map::{each_tile_of, plane_of_leaves};
@@ -25,7 +25,7 @@ pub const MOST_GENERATIONS: u64 = 1 << 54;
 const SPARE_TILES: usize = 1 << 15;
 
 pub struct Sky {
-    shapes: Arc<Shapes>,
+    shapes: Arc<ShipPhases>,
     /// The corner of the even grid's tile in column 0 and row 0.
     origin: Point,
     matter: Matter,
@@ -38,7 +38,7 @@ pub struct Sky {
 }
 
 /// Takes the ships that are clear of everything out of some leaves.
-fn take_ships(leaves: &mut [(Cell, Leaf)], shapes: &Shapes, control: &Control) -> Result<Vec<Placed>> {
+fn take_ships(leaves: &mut [(Cell, Leaf)], shapes: &ShipPhases, control: &Control) -> Result<Vec<Placed>> {
     const EMPTY: Leaf = [0; LEAF_SIDE];
     let numbers: AHashMap<Cell, usize> =
         leaves.iter().enumerate().map(|(i, (place, _))| (*place, i)).collect();
@@ -73,7 +73,7 @@ impl Sky {
     /// About the most memory that a leaf of the tree takes in a sky, or while one is made.
     pub const LEAF_BYTES: usize = 640;
 
-    pub fn new(plane: &Plane, shapes: &Arc<Shapes>, control: &Control) -> Result<Self> {
+    pub fn new(plane: &Plane, shapes: &Arc<ShipPhases>, control: &Control) -> Result<Self> {
         let mut leaves = Vec::new();
         plane.read(|arena, root| {
             each_tile_of(arena, &root, LEAF_LEVEL, |place, id, _| leaves.push((place, *arena.leaf(id))));

@@ -12,8 +12,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
 
-use super::forecast::{Forecast, Hull, NEVER};
-use super::shapes::{PERIOD, Shape, Shapes};
+use super::meetings::{Meetings, NEVER, ShipBox};
+use super::shapes::{PERIOD, ShipPhase, ShipPhases};
 use crate::geom::{Bounds, Cell};
 
 /// Alarms that no longer count are dropped once there are so many, and as many again as there are ships.
@@ -49,50 +49,50 @@ enum Watch {
 struct Ship {
     /// Where it would have been at pass 0.
     start: Placed,
-    /// The pass of its first meeting, as last forecast. The other ship may have landed since.
+    /// The pass of its first meeting, as last meetings. The other ship may have landed since.
     meeting: i64,
     watch: Watch,
 }
 
 pub struct Traffic {
-    shapes: Arc<Shapes>,
-    forecast: Forecast,
-    /// By the number that the forecast gave.
+    shapes: Arc<ShipPhases>,
+    meetings: Meetings,
+    /// By the number that the meetings gave.
     ships: Vec<Ship>,
     near: Vec<usize>,
     alarms: BinaryHeap<Reverse<(i64, usize)>>,
     pub population: u64,
 }
 
-fn hull_of(shape: &Shape, anchor: Cell) -> Hull {
-    Hull { heading: shape.heading, corner: anchor * PERIOD + shape.hull.first }
+fn hull_of(shape: &ShipPhase, anchor: Cell) -> ShipBox {
+    ShipBox { heading: shape.heading, corner: anchor * PERIOD + shape.ship_box.first }
 }
 
 impl Placed {
-    fn after(self, passes: i64, shapes: &Shapes) -> Self {
+    fn after(self, passes: i64, shapes: &ShipPhases) -> Self {
         Self { anchor: self.anchor + shapes.get(self.shape).stride() * passes, ..self }
     }
 }
 
 impl Traffic {
     /// The ships are at pass 0.
-    pub fn new(shapes: Arc<Shapes>, first_ships: &[Placed]) -> Self {
-        let mut forecast = Forecast::new(&shapes);
-        forecast.start_with(first_ships.iter().map(|ship| hull_of(shapes.get(ship.shape), ship.anchor)));
+    pub fn new(shapes: Arc<ShipPhases>, first_ships: &[Placed]) -> Self {
+        let mut meetings = Meetings::new(&shapes);
+        meetings.start_with(first_ships.iter().map(|ship| hull_of(shapes.get(ship.shape), ship.anchor)));
         let ship = |(number, &start): (usize, &Placed)| {
-            let (meeting, _) = forecast.next_meeting(number, 0);
+            let (meeting, _) = meetings.next_meeting(number, 0);
             Ship { start, meeting, watch: Watch::Far { alarm: meeting, has_news: false } }
         };
         let ships = first_ships.iter().enumerate().map(ship).collect();
         let population = first_ships.iter().map(|ship| shapes.get(ship.shape).cells.len() as u64).sum();
         let mut traffic =
-            Self { shapes, forecast, ships, near: Vec::new(), alarms: BinaryHeap::new(), population };
+            Self { shapes, meetings, ships, near: Vec::new(), alarms: BinaryHeap::new(), population };
         traffic.set_alarms_anew();
         traffic
     }
 
     pub fn bytes(&self) -> usize {
-        self.forecast.bytes()
+        self.meetings.bytes()
             + self.ships.capacity() * size_of::<Ship>()
             + self.alarms.capacity() * size_of::<Cell>()
     }
@@ -119,12 +119,12 @@ impl Traffic {
     pub fn take_off(&mut self, ship: Placed, now: i64) -> bool {
         let start = ship.after(-now, &self.shapes);
         let shape = self.shapes.get(ship.shape);
-        let hull = hull_of(shape, start.anchor);
-        if self.forecast.is_crowded(hull) {
+        let ship_box = hull_of(shape, start.anchor);
+        if self.meetings.is_crowded(ship_box) {
             return false;
         }
-        let number = self.forecast.add(hull);
-        // Its meetings are forecast when it is first checked, which is in this pass.
+        let number = self.meetings.add(ship_box);
+        // Its meetings are meetings when it is first checked, which is in this pass.
         let ship = Ship { start, meeting: now, watch: Watch::Near { until: now } };
         match self.ships.get_mut(number) {
             Some(free) => *free = ship,
@@ -137,13 +137,13 @@ impl Traffic {
 
     /// Takes note that matter has been in the square in this column and row.
     pub fn claim(&mut self, place: Cell, now: i64) {
-        let Self { forecast, ships, alarms, .. } = self;
-        forecast.claim(place, now, |number, arrival| tell(&mut ships[number], number, arrival, alarms));
+        let Self { meetings, ships, alarms, .. } = self;
+        meetings.claim(place, now, |number, arrival| tell(&mut ships[number], number, arrival, alarms));
     }
 
     /// The matter must then make all its claims again.
     pub fn forget_claims(&mut self) {
-        self.forecast.forget_claims();
+        self.meetings.forget_claims();
     }
 
     fn set_alarms_anew(&mut self) {
@@ -168,8 +168,8 @@ impl Traffic {
         self.ships[number].watch = Watch::Near { until: now };
         self.near.push(number);
         let is_far = |follower: &usize| matches!(self.ships[*follower].watch, Watch::Far { .. });
-        if has_news && let Some(follower) = self.forecast.followers(number).find(is_far) {
-            let arrival = *self.forecast.next_claim(follower, now).start();
+        if has_news && let Some(follower) = self.meetings.followers(number).find(is_far) {
+            let arrival = *self.meetings.next_claim(follower, now).start();
             tell(&mut self.ships[follower], follower, arrival, &mut self.alarms);
         }
     }
@@ -193,7 +193,7 @@ impl Traffic {
                 }
             }
             if ship.meeting <= now {
-                let (meeting, other) = self.forecast.next_meeting(number, now);
+                let (meeting, other) = self.meetings.next_meeting(number, now);
                 ship.meeting = meeting;
                 if meeting <= now {
                     self.make_near(other, now);
@@ -209,7 +209,7 @@ impl Traffic {
     fn remove(&mut self, number: usize, now: i64) -> Placed {
         let ship = &mut self.ships[number];
         ship.watch = Watch::Landed;
-        self.forecast.remove(number);
+        self.meetings.remove(number);
         self.population -= self.shapes.get(ship.start.shape).cells.len() as u64;
         ship.start.after(now, &self.shapes)
     }
@@ -217,13 +217,13 @@ impl Traffic {
     /// Stops watching the ships that will be clear of everything in the pass after this one.
     pub fn end_pass(&mut self, now: i64) {
         let next = now + 1;
-        let Self { forecast, ships, alarms, near, .. } = self;
+        let Self { meetings, ships, alarms, near, .. } = self;
         near.retain(|&number| {
             let ship = &mut ships[number];
             if matches!(ship.watch, Watch::Near { until } if until >= next) {
                 return true;
             }
-            let contact = forecast.next_claim(number, next);
+            let contact = meetings.next_claim(number, next);
             if *contact.start() <= next + 1 {
                 ship.watch = Watch::Near { until: *contact.end() };
                 return true;

@@ -25,14 +25,14 @@ pub struct Pass<'a> {
 }
 
 /// The tiles from number `start` on, and their cells in the buffer that is being written.
-pub struct Part<'a> {
+pub struct TileRange<'a> {
     pub start: usize,
     pub tiles: &'a mut [BitTile],
     pub to: &'a mut [TileCells],
 }
 
 #[derive(Default)]
-pub struct Outcome {
+pub struct PassChanges {
     pub cells_gained: i64,
     /// Tiles whose changes reach tiles that do not exist yet, with the set that they reach.
     pub spreading: Vec<(usize, u16)>,
@@ -40,7 +40,7 @@ pub struct Outcome {
 
 impl Pass<'_> {
     /// Shares the tiles among threads, whose parts meet at `borders`. It must then run on a pool.
-    pub fn share(&self, part: Part, borders: &[usize]) -> Outcome {
+    pub fn share(&self, part: TileRange, borders: &[usize]) -> PassChanges {
         if borders.is_empty() {
             return self.step(part);
         }
@@ -48,16 +48,21 @@ impl Pass<'_> {
         let (first_tiles, tiles) = part.tiles.split_at_mut(borders[middle] - part.start);
         let (first_to, to) = part.to.split_at_mut(borders[middle] - part.start);
         let (mut first, second) = rayon::join(
-            || self.share(Part { start: part.start, tiles: first_tiles, to: first_to }, &borders[..middle]),
-            || self.share(Part { start: borders[middle], tiles, to }, &borders[middle + 1..]),
+            || {
+                self.share(
+                    TileRange { start: part.start, tiles: first_tiles, to: first_to },
+                    &borders[..middle],
+                )
+            },
+            || self.share(TileRange { start: borders[middle], tiles, to }, &borders[middle + 1..]),
         );
         first.cells_gained += second.cells_gained;
         first.spreading.extend(second.spreading);
         first
     }
 
-    fn step(&self, Part { start, tiles, to }: Part) -> Outcome {
-        let mut outcome = Outcome::default();
+    fn step(&self, TileRange { start, tiles, to }: TileRange) -> PassChanges {
+        let mut outcome = PassChanges::default();
         for (first, flags) in (0..).step_by(PICKED).zip(self.awake[start..][..tiles.len()].chunks(PICKED)) {
             // Each is written down, and only one that is awake is counted, since a branch could not be predicted.
             let mut picked = [0u8; PICKED];

@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicBool;
 use ahash::RandomState;
 
 use super::bit_edges::{copies_in_ring, copies_round_torus};
-use super::bit_pass::{Outcome, Part, Pass};
+use super::bit_pass::{Pass, PassChanges, TileRange};
 use super::bit_tile::{BitTile, EdgeTile, ITSELF, TileCells, tiles_within};
 use super::bounds_cache::{BoundsCache, Buffer};
 use crate::engine::threads::Threads;
@@ -210,13 +210,13 @@ impl BitTiles {
     }
 
     /// Steps the tiles that are awake into the other buffer.
-    fn step_awake(&mut self, kernel: &Kernel, odd: bool, threads: &Threads) -> Outcome {
+    fn step_awake(&mut self, kernel: &Kernel, odd: bool, threads: &Threads) -> PassChanges {
         let next = 1 - self.current;
         let [first, second] = &mut self.buffers;
         let (from, to) = if next == 1 { (&*first, second) } else { (&*second, first) };
         let (awake, awake_next) = (&self.awake[self.current], &self.awake[next]);
         let pass = Pass { kernel, generations: self.stride, odd, from, next, awake, awake_next };
-        let whole = Part { start: 0, tiles: &mut self.tiles, to };
+        let whole = TileRange { start: 0, tiles: &mut self.tiles, to };
         if !self.borders.is_empty()
             && let Some(pool) = threads.pool()
         {

@@ -5,7 +5,7 @@ use crate::rule::law::range::Weights;
 const LONGEST_TRIANGULAR_RANGE: i32 = 250;
 const LONGEST_GAUSSIAN_RANGE: i32 = 50;
 
-pub struct Shape {
+pub struct Neighbourhood {
     pub weights: Weights,
     /// Its counts include the centre whatever `M` says.
     pub is_weighted: bool,
@@ -14,7 +14,7 @@ pub struct Shape {
 }
 
 /// Parses what follows the `N`, in lower case.
-pub fn parse(text: &str, r: i32) -> Result<Shape, String> {
+pub fn parse(text: &str, r: i32) -> Result<Neighbourhood, String> {
     let (letter, digits) = text.split_at_checked(1).ok_or("needs a neighbourhood after its N")?;
     let (digits, tiling) = match digits.strip_suffix(['h', 'l']) {
         Some(rest) => (rest, &digits[rest.len()..]),
@@ -27,7 +27,7 @@ pub fn parse(text: &str, r: i32) -> Result<Shape, String> {
         _ => named(letter, r)?,
     };
     let is_hexagonal = matches!(tiling, "h" | "a" | "3");
-    Ok(Shape {
+    Ok(Neighbourhood {
         weights,
         is_weighted: matches!(letter, "w" | "g"),
         is_triangular: tiling == "l",

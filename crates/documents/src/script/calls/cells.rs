@@ -9,7 +9,7 @@ use lightcone_core::render::Camera;
 
 use super::running::with_separator;
 use super::view::GOLLYS_CLOSEST_ZOOM;
-use crate::script::cell_list::CellList;
+use crate::script::golly_list::GollyList;
 use crate::script::session::Session;
 use crate::script::value::{Arguments, Value, invalid, rect_value};
 
@@ -35,7 +35,7 @@ pub fn getcell(session: &mut Session, arguments: &mut Arguments) -> Result<i64> 
 }
 
 pub fn putcells(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
-    let list = CellList::take(arguments)?.transformed(arguments)?;
+    let list = GollyList::take(arguments)?.transformed(arguments)?;
     let mut working = session.working();
     let highest = working.rule().highest_state();
     let control = session.control();
@@ -49,14 +49,14 @@ pub fn putcells(session: &mut Session, arguments: &mut Arguments) -> Result<()> 
     }
 }
 
-fn cells_in(session: &Session, area: Option<&Rect>) -> Result<CellList> {
-    let Some(area) = area else { return Ok(CellList::default()) };
+fn cells_in(session: &Session, area: Option<&Rect>) -> Result<GollyList> {
+    let Some(area) = area else { return Ok(GollyList::default()) };
     let pattern = session.pattern()?;
     let inside = session.build(|builder| pattern.plane.cropped(builder, area))?;
     session.working().list_of(&inside)
 }
 
-pub fn getcells(session: &mut Session, arguments: &mut Arguments) -> Result<CellList> {
+pub fn getcells(session: &mut Session, arguments: &mut Arguments) -> Result<GollyList> {
     cells_in(session, arguments.rect()?.as_ref())
 }
 
@@ -80,24 +80,24 @@ pub fn hash(session: &mut Session, arguments: &mut Arguments) -> Result<i64> {
     Ok((hasher.finish() as i32).into())
 }
 
-pub fn parse(_: &mut Session, arguments: &mut Arguments) -> Result<CellList> {
-    CellList::parse(&arguments.text()?)?.transformed(arguments)
+pub fn parse(_: &mut Session, arguments: &mut Arguments) -> Result<GollyList> {
+    GollyList::parse(&arguments.text()?)?.transformed(arguments)
 }
 
-pub fn transform(_: &mut Session, arguments: &mut Arguments) -> Result<CellList> {
-    CellList::take(arguments)?.transformed(arguments)
+pub fn transform(_: &mut Session, arguments: &mut Arguments) -> Result<GollyList> {
+    GollyList::take(arguments)?.transformed(arguments)
 }
 
-pub fn join(_: &mut Session, arguments: &mut Arguments) -> Result<CellList> {
-    let mut first = CellList::take(arguments)?;
-    let second = CellList::take(arguments)?;
+pub fn join(_: &mut Session, arguments: &mut Arguments) -> Result<GollyList> {
+    let mut first = GollyList::take(arguments)?;
+    let second = GollyList::take(arguments)?;
     first.cells.extend(second.cells);
     first.has_states |= second.has_states;
     Ok(first)
 }
 
-pub fn evolve(session: &mut Session, arguments: &mut Arguments) -> Result<CellList> {
-    let start = session.working().pattern_of(&CellList::take(arguments)?, session.control())?;
+pub fn evolve(session: &mut Session, arguments: &mut Arguments) -> Result<GollyList> {
+    let start = session.working().pattern_of(&GollyList::take(arguments)?, session.control())?;
     let end = session.advanced(&start, &arguments.count()?.into())?;
     session.working().list_of(&end.plane)
 }

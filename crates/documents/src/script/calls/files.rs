@@ -12,7 +12,7 @@ use lightcone_core::rule::{Installation, RuleText};
 use super::running::change_rule;
 use super::view::fit_to;
 use crate::document::{Notice, Source, file_name};
-use crate::script::cell_list::CellList;
+use crate::script::golly_list::GollyList;
 use crate::script::host::{Effect, Query};
 use crate::script::session::Session;
 use crate::script::value::{Arguments, Value, invalid};
@@ -110,14 +110,14 @@ pub fn save(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
 }
 
 /// As in Golly, the cells are counted from the corner of their bounds.
-pub fn load(session: &mut Session, arguments: &mut Arguments) -> Result<CellList> {
+pub fn load(session: &mut Session, arguments: &mut Arguments) -> Result<GollyList> {
     let pattern = session.read(&Source::File(session.path(arguments.text()?)))?.pattern;
-    let Some(bounds) = pattern.plane.bounds() else { return Ok(CellList::default()) };
-    CellList::of(&pattern.plane, &pattern.rule)?.counted_from(&bounds)
+    let Some(bounds) = pattern.plane.bounds() else { return Ok(GollyList::default()) };
+    GollyList::of(&pattern.plane, &pattern.rule)?.counted_from(&bounds)
 }
 
 pub fn store(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
-    let pattern = session.working().pattern_of(&CellList::take(arguments)?, session.control())?;
+    let pattern = session.working().pattern_of(&GollyList::take(arguments)?, session.control())?;
     let path = session.path(arguments.text()?);
     match pattern.plane.bounds().filter(|_| session.options.get("savexrle") == Some(&0)) {
         Some(bounds) => {

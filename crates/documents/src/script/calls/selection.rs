@@ -1,7 +1,7 @@
 //! The calls for the selection and the clipboard's pattern.
 
 use lightcone_core::control::Stage;
-use lightcone_core::editor::edits::{self, Part};
+use lightcone_core::editor::edits::{self, Side};
 use lightcone_core::editor::{Clip, PasteMode, Region, random_states};
 use lightcone_core::error::{Error, Result, quoted};
 use lightcone_core::formats::PatternFile;
@@ -11,7 +11,7 @@ use lightcone_core::tree::{Builder, Plane};
 use num_traits::Signed;
 
 use crate::document::{Notice, Source};
-use crate::script::cell_list::CellList;
+use crate::script::golly_list::GollyList;
 use crate::script::host::{Effect, Query};
 use crate::script::session::Session;
 use crate::script::value::{Arguments, Value, checked_coordinate, invalid, rect_value};
@@ -36,8 +36,8 @@ fn edit(
 }
 
 /// Golly's scripts say 0 for the inside, and 1 for the outside.
-fn take_part(arguments: &mut Arguments) -> Result<Part> {
-    Ok(if arguments.choice()? { Part::Outside } else { Part::Inside })
+fn take_part(arguments: &mut Arguments) -> Result<Side> {
+    Ok(if arguments.choice()? { Side::Outside } else { Side::Inside })
 }
 
 fn selected_cells(session: &Session) -> Result<Clip> {
@@ -76,7 +76,7 @@ pub fn copy(session: &mut Session, _: &mut Arguments) -> Result<()> {
 
 pub fn cut(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
     copy(session, arguments)?;
-    edit(session, |builder, plane, region| edits::cleared(builder, plane, region, Part::Inside))
+    edit(session, |builder, plane, region| edits::cleared(builder, plane, region, Side::Inside))
 }
 
 /// The clipboard's pattern, with its blank margins.
@@ -120,7 +120,7 @@ pub fn paste(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
 
 pub fn getclip(session: &mut Session, _: &mut Arguments) -> Result<[Value; 3]> {
     let Clip { pattern, region: Region { rect, .. } } = clipboard(session)?;
-    let cells = CellList::of(&pattern.plane, &pattern.rule)?.counted_from(&rect)?;
+    let cells = GollyList::of(&pattern.plane, &pattern.rule)?.counted_from(&rect)?;
     Ok([checked_coordinate(&rect.width)?.into(), checked_coordinate(&rect.height)?.into(), cells.into()])
 }
 
@@ -133,7 +133,7 @@ pub fn randfill(session: &mut Session, arguments: &mut Arguments) -> Result<()> 
             return edits::filled(builder, plane, region, density, seed);
         }
         let cells = random_states(builder, &region.rect, density, highest, seed)?;
-        edits::replaced(builder, plane, region, Part::Inside, &cells)
+        edits::replaced(builder, plane, region, Side::Inside, &cells)
     })
 }
 

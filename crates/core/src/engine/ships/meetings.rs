@@ -6,7 +6,7 @@ use ahash::AHashSet;
 use slab::Slab;
 
 use super::lanes::{Approach, Course, Lanes};
-use super::shapes::{HEADINGS, PASS, PERIOD, Shapes};
+use super::shapes::{HEADINGS, PASS, PERIOD, ShipPhases};
 use crate::geom::Cell;
 
 /// The pass of something that will not happen.
@@ -18,20 +18,20 @@ const STILL: usize = HEADINGS.len();
 
 /// A ship, as the box round it.
 #[derive(Clone, Copy)]
-pub struct Hull {
+pub struct ShipBox {
     pub heading: usize,
     /// In quarters, at generation 0.
     pub corner: Cell,
 }
 
-pub struct Forecast {
+pub struct Meetings {
     /// By the heading of a box, and then by that of its targets.
     approaches: [[Approach; STILL + 1]; STILL + 1],
     /// Likewise. They are kept only for boxes of the headings in use.
     lanes: [[Lanes; STILL + 1]; STILL],
     /// Those of all the ships so far, and their opposites.
     headings_in_use: Vec<usize>,
-    hulls: Slab<Hull>,
+    boxes: Slab<ShipBox>,
     /// The corner of each claimed square, in quarters.
     claims: Vec<Cell>,
     claimed: AHashSet<Cell>,
@@ -45,10 +45,10 @@ fn passes(generations: RangeInclusive<i64>) -> RangeInclusive<i64> {
     generations.start().div_euclid(PASS)..=generations.end().div_euclid(PASS)
 }
 
-impl Forecast {
-    pub fn new(shapes: &Shapes) -> Self {
+impl Meetings {
+    pub fn new(shapes: &ShipPhases) -> Self {
         let course = |heading: usize| match HEADINGS.get(heading) {
-            Some(&velocity) => Course { velocity, size: shapes.hull_size(heading) },
+            Some(&velocity) => Course { velocity, size: shapes.box_size(heading) },
             None => Course { velocity: Cell::default(), size: Cell::new(1, 1) * ((CLAIM_SIDE - 1) * PERIOD) },
         };
         let courses: [Course; STILL + 1] = std::array::from_fn(course);
@@ -57,15 +57,15 @@ impl Forecast {
             approaches: courses.map(|own| courses.map(|targets| Approach::new(own, targets, gap))),
             lanes: Default::default(),
             headings_in_use: Vec::new(),
-            hulls: Slab::new(),
+            boxes: Slab::new(),
             claims: Vec::new(),
             claimed: AHashSet::new(),
         }
     }
 
     pub fn bytes(&self) -> usize {
-        let each = self.headings_in_use.len() * Lanes::KEY_BYTES + 2 * size_of::<Hull>();
-        (self.hulls.len() + self.claims.len()) * each
+        let each = self.headings_in_use.len() * Lanes::KEY_BYTES + 2 * size_of::<ShipBox>();
+        (self.boxes.len() + self.claims.len()) * each
     }
 
     /// Starts keeping the lanes that ships of a heading, and of its opposite, need.
@@ -77,8 +77,8 @@ impl Forecast {
             self.headings_in_use.push(heading);
             let approaches = &self.approaches[heading];
             for targets in (0..STILL).filter(|targets| *targets != heading) {
-                let hulls = self.hulls.iter().filter(|(_, hull)| hull.heading == targets);
-                let keys = hulls.map(|(ship, hull)| approaches[targets].key(hull.corner, ship));
+                let boxes = self.boxes.iter().filter(|(_, ship_box)| ship_box.heading == targets);
+                let keys = boxes.map(|(ship, ship_box)| approaches[targets].key(ship_box.corner, ship));
                 self.lanes[heading][targets].0 = keys.collect();
             }
             let keys =
@@ -88,39 +88,39 @@ impl Forecast {
     }
 
     /// Takes in the first ships, which are numbered from 0. This is quicker than adding them one by one.
-    pub fn start_with(&mut self, hulls: impl Iterator<Item = Hull>) {
-        self.hulls = hulls.enumerate().collect();
-        for ship in 0..self.hulls.len() {
-            self.use_heading(self.hulls[ship].heading);
+    pub fn start_with(&mut self, boxes: impl Iterator<Item = ShipBox>) {
+        self.boxes = boxes.enumerate().collect();
+        for ship in 0..self.boxes.len() {
+            self.use_heading(self.boxes[ship].heading);
         }
     }
 
-    pub fn add(&mut self, hull: Hull) -> usize {
-        self.use_heading(hull.heading);
-        let ship = self.hulls.insert(hull);
-        for &other in self.headings_in_use.iter().filter(|other| **other != hull.heading) {
-            let key = self.approaches[other][hull.heading].key(hull.corner, ship);
-            self.lanes[other][hull.heading].0.insert(key);
+    pub fn add(&mut self, ship_box: ShipBox) -> usize {
+        self.use_heading(ship_box.heading);
+        let ship = self.boxes.insert(ship_box);
+        for &other in self.headings_in_use.iter().filter(|other| **other != ship_box.heading) {
+            let key = self.approaches[other][ship_box.heading].key(ship_box.corner, ship);
+            self.lanes[other][ship_box.heading].0.insert(key);
         }
         ship
     }
 
     pub fn remove(&mut self, ship: usize) {
-        let hull = self.hulls.remove(ship);
-        for &other in self.headings_in_use.iter().filter(|other| **other != hull.heading) {
-            let key = self.approaches[other][hull.heading].key(hull.corner, ship);
-            self.lanes[other][hull.heading].0.remove(&key);
+        let ship_box = self.boxes.remove(ship);
+        for &other in self.headings_in_use.iter().filter(|other| **other != ship_box.heading) {
+            let key = self.approaches[other][ship_box.heading].key(ship_box.corner, ship);
+            self.lanes[other][ship_box.heading].0.remove(&key);
         }
     }
 
     /// The first pass, from `now` on, in which a ship is in contact with another, and that other.
     pub fn next_meeting(&self, ship: usize, now: i64) -> (i64, usize) {
-        let Hull { heading, corner } = self.hulls[ship];
+        let ShipBox { heading, corner } = self.boxes[ship];
         let mut first = (NEVER, ship);
         for &targets in self.headings_in_use.iter().filter(|targets| **targets != heading) {
             let approach = &self.approaches[heading][targets];
             self.lanes[heading][targets].visit_ahead(approach, corner, now * PASS, |other| {
-                let contact = passes(approach.generations(corner, self.hulls[other].corner));
+                let contact = passes(approach.generations(corner, self.boxes[other].corner));
                 let is_to_come = *contact.end() >= now;
                 if is_to_come {
                     first = first.min((now.max(*contact.start()), other));
@@ -132,12 +132,12 @@ impl Forecast {
     }
 
     /// Whether a new ship would be in contact with one of its own heading, as it then would be for ever.
-    pub fn is_crowded(&self, Hull { heading, corner }: Hull) -> bool {
+    pub fn is_crowded(&self, ShipBox { heading, corner }: ShipBox) -> bool {
         let approach = &self.approaches[heading][heading];
         let own_key = approach.key(corner, 0);
         let mut is_crowded = false;
         self.lanes[opposite(heading)][heading].visit_ahead(approach, corner, 0, |other| {
-            let other = self.hulls[other].corner;
+            let other = self.boxes[other].corner;
             is_crowded |= approach.touches(corner, other);
             approach.key(other, 0).distance > own_key.distance - approach.contact_distance
         });
@@ -146,7 +146,7 @@ impl Forecast {
 
     /// The first run of passes, from `now` on, in which a ship is in contact with a claimed square.
     pub fn next_claim(&self, ship: usize, now: i64) -> RangeInclusive<i64> {
-        let Hull { heading, corner } = self.hulls[ship];
+        let ShipBox { heading, corner } = self.boxes[ship];
         let approach = &self.approaches[heading][STILL];
         let mut first = NEVER..=NEVER;
         self.lanes[heading][STILL].visit_ahead(approach, corner, now * PASS, |claim| {
@@ -173,7 +173,7 @@ impl Forecast {
             // Something still meets the ships of a lane in the same order as a ship that comes head-on does.
             let approach = &self.approaches[STILL][heading];
             self.lanes[opposite(heading)][heading].visit_ahead(approach, corner, now * PASS, |ship| {
-                let contact = passes(approach.generations(corner, self.hulls[ship].corner));
+                let contact = passes(approach.generations(corner, self.boxes[ship].corner));
                 *contact.end() >= now && is_enough(ship, *contact.start())
             });
         }
@@ -190,7 +190,7 @@ impl Forecast {
 
     /// The ships behind one on its lane, nearest first.
     pub fn followers(&self, ship: usize) -> impl Iterator<Item = usize> {
-        let Hull { heading, corner } = self.hulls[ship];
+        let ShipBox { heading, corner } = self.boxes[ship];
         let key = self.approaches[opposite(heading)][heading].key(corner, ship);
         self.lanes[opposite(heading)][heading].behind(key)
     }

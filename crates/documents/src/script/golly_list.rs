@@ -12,10 +12,10 @@ use num_traits::ToPrimitive;
 
 use super::value::{Arguments, Value, checked_coordinate, invalid};
 
-const MOST_CELLS: usize = 1 << 26;
+const MOST_SCRIPT_CELLS: usize = 1 << 26;
 
 #[derive(Default)]
-pub struct CellList {
+pub struct GollyList {
     /// Each with its state.
     pub cells: Vec<(Cell, u8)>,
     pub has_states: bool,
@@ -29,7 +29,7 @@ fn corner_of(area: &Rect) -> Result<Cell> {
     Ok(Cell::new(checked_coordinate(&area.x)?, checked_coordinate(&area.y)?))
 }
 
-impl CellList {
+impl GollyList {
     pub fn take(arguments: &mut Arguments) -> Result<Self> {
         let numbers: Vec<i64> = arguments.required()?;
         let has_states = numbers.len() % 2 == 1;
@@ -46,7 +46,7 @@ impl CellList {
     /// All of a tree, in reading order.
     pub fn of(plane: &Plane, rule: &Rule) -> Result<Self> {
         let has_states = rule.states() > 2;
-        if plane.population().to_usize().is_none_or(|population| population > MOST_CELLS) {
+        if plane.population().to_usize().is_none_or(|population| population > MOST_SCRIPT_CELLS) {
             return Err(too_many());
         }
         plane.bounds().map_or(Ok(Self::default()), |bounds| Self::within(plane, &bounds, has_states))
@@ -126,7 +126,7 @@ impl CellList {
                 _ => continue,
             };
             if state != 0 {
-                if list.cells.len() + run as usize > MOST_CELLS {
+                if list.cells.len() + run as usize > MOST_SCRIPT_CELLS {
                     return Err(too_many());
                 }
                 list.cells.extend((x..x + run).map(|x| (Cell::new(x, y), state)));
@@ -137,8 +137,8 @@ impl CellList {
     }
 }
 
-impl From<CellList> for Value {
-    fn from(CellList { cells, has_states }: CellList) -> Self {
+impl From<GollyList> for Value {
+    fn from(GollyList { cells, has_states }: GollyList) -> Self {
         let mut numbers = Vec::with_capacity(cells.len() * 3 + 1);
         for (Cell { x, y }, state) in &cells {
             numbers.extend([x, y]);

@@ -1,7 +1,7 @@
-//! The *workplaces* of a pattern: where it has something other than spaceships in free flight.
+//! The *busy places* of a pattern: where it has something other than spaceships in free flight.
 //!
 //! In 16 generations a glider moves clear of where it was. So a leaf in which several cells are alive both before and
-//! after has something that stays, and it is *busy* if it has changed too. Such leaves that lie together are a workplace.
+//! after has something that stays, and it is *busy* if it has changed too. Such leaves that lie together are a busy place.
 
 use ahash::AHashMap;
 
@@ -15,14 +15,14 @@ use crate::tree::{LEAF_LEVEL, LEAF_SIDE, PackedPopulation, Plane, each, populati
 
 /// The cells of a block, which is the smallest thing that stays.
 const FEWEST_STAYING: u32 = 4;
-/// Workplaces are apart by about one part in this many of the whole pattern.
+/// BusyPlaces are apart by about one part in this many of the whole pattern.
 const PARTS: i64 = 32;
 /// One with no busy leaf counts if it has this share of the leaves of the largest.
 const LEAST_IDLE_SHARE: f32 = 0.2;
-/// The most cells that are looked at in a whole pattern, and in each frame round a workplace that is being watched.
-const MOST_CELLS: u32 = 1 << 24;
+/// The most cells that are looked at in a whole pattern, and in each frame round a busy place that is being watched.
+const MOST_SCANNED_CELLS: u32 = 1 << 24;
 const MOST_WATCHED_CELLS: f64 = 400_000.0;
-/// A workplace is looked for this far outside its last bounds, beside their own size.
+/// A busy place is looked for this far outside its last bounds, beside their own size.
 const LEAST_WANDER: u16 = 256;
 /// A square that is this many cells wide can be seen cell by cell in a quarter of the window.
 const CLOSE_UP_SIDE: i64 = 256;
@@ -46,8 +46,8 @@ impl Patch {
     }
 }
 
-/// Looks for workplaces under one rule. It takes no lock, so the window may use it while a step is under way.
-pub struct Scout {
+/// Looks for busy places under one rule. It takes no lock, so the window may use it while a step is under way.
+pub struct BusyPlaceFinder {
     rule: Rule,
     /// `None` for a rule that has no two-state table. All its cells are then taken to stay.
     kernel: Option<Kernel>,
@@ -64,7 +64,7 @@ fn cells_round(plane: &Plane, area: &Rect) -> f64 {
     })
 }
 
-impl Scout {
+impl BusyPlaceFinder {
     pub fn new(rule: &Rule) -> Result<Self> {
         let isa = Isa::choose()?;
         let table = table_of(rule.without_marks().law()).filter(|_| rule.states() == 2 || rule.has_marks());
@@ -101,10 +101,10 @@ impl Scout {
         leaves.iter().filter_map(patch_of).collect()
     }
 
-    /// The bounds of each workplace, busiest first.
-    pub fn workplaces(&self, pattern: &Pattern) -> Result<Vec<Rect>> {
+    /// The bounds of each busy place, busiest first.
+    pub fn busy_places(&self, pattern: &Pattern) -> Result<Vec<Rect>> {
         let Some(area) = pattern.plane.bounds() else { return Ok(Vec::new()) };
-        if pattern.plane.population() > MOST_CELLS.into() || area.longer_side().bits() > WIDEST_LOG2 {
+        if pattern.plane.population() > MOST_SCANNED_CELLS.into() || area.longer_side().bits() > WIDEST_LOG2 {
             return Err(Error::Limit(format!(
                 "it has more than 2^24 cells, or is wider than 2^{WIDEST_LOG2}"
             )));
@@ -134,7 +134,7 @@ impl Scout {
         Ok(places.iter().map(|place| framed(place).rect().moved(&area.first())).collect())
     }
 
-    /// The bounds of what is now at or near a workplace. `None` if that is nothing, or too much to look at.
+    /// The bounds of what is now at or near a busy place. `None` if that is nothing, or too much to look at.
     pub fn look_again(&self, plane: &Plane, last_bounds: &Rect) -> Option<Rect> {
         let area = last_bounds.grown(last_bounds.longer_side() / 2u8 + LEAST_WANDER);
         if area.longer_side().bits() > WIDEST_LOG2 || cells_round(plane, &area) > MOST_WATCHED_CELLS {
