@@ -7,13 +7,13 @@ use lightcone_core::formats::{self, Comment, Format, Saver};
 use lightcone_core::options::Options;
 use lightcone_core::pattern::Pattern;
 
-/// The most text that goes to the system clipboard. X11 silently drops much more than this.
+/// The most bytes of text that go to the system clipboard. X11 silently drops a text that is much longer.
 const LARGEST_COPY: u64 = 12 << 20;
 const STAND_IN: &str = "(cells copied in lightcone, too many for the clipboard)";
 
 pub struct Copied {
     clip: Clip,
-    /// As RLE, if that is small enough.
+    /// The clip as RLE, or `None` if that would be too large for the system clipboard.
     rle: Option<String>,
 }
 
@@ -36,7 +36,7 @@ impl Copied {
     }
 }
 
-/// RLE in code tags. It has the rule's table if a reader might lack that.
+/// Returns the pattern as RLE in a forum's code tags. It includes the rule's table if a reader might lack that.
 pub fn forum_post(
     pattern: &Pattern,
     comments: &[Comment],
@@ -61,10 +61,10 @@ pub fn forum_post(
 pub struct Clipboard(pub Option<Copied>);
 
 impl Clipboard {
-    /// What was copied, unless the system clipboard has since been given other text.
+    /// Returns the clip that was last copied, or `None` if the system clipboard has since been given other text.
     pub fn clip_for(&self, system_text: Option<&str>) -> Option<Clip> {
         let copied = self.0.as_ref()?;
-        // Line by line, since some systems change the line ends.
+        // The texts are compared line by line, since some systems change the line ends.
         let is_own = system_text.is_none_or(|text| text.lines().eq(copied.text().lines()));
         is_own.then(|| copied.clip.clone())
     }

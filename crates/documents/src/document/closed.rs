@@ -7,7 +7,7 @@ use super::request::DocumentId;
 
 const MOST_KEPT: usize = 20;
 
-/// The one that was closed first is first.
+/// The closed documents that can be reopened, in the order in which they were closed.
 #[derive(Default)]
 pub struct ClosedDocuments(Vec<(DocumentId, Document)>);
 
@@ -32,12 +32,13 @@ impl ClosedDocuments {
         self.0.iter_mut().map(|(_, document)| document)
     }
 
-    /// Returns false if there was none.
+    /// Drops the document that was closed first. Returns false if there was none.
     pub fn forget_oldest(&mut self) -> bool {
         self.0.drain(..self.0.len().min(1)).next().is_some()
     }
 
-    /// Keeps those that fit in so much memory, with the latest chosen first. Returns whether any went.
+    /// Keeps only the documents that fit in `bytes` of memory, preferring those that were closed last. Returns whether
+    /// any were dropped.
     pub fn fit_in(&mut self, mut bytes: usize) -> bool {
         let count = self.0.len();
         for index in (0..count).rev() {

@@ -15,14 +15,14 @@ pub struct KeptDrawings {
 }
 
 impl Default for KeptDrawings {
-    /// The pattern that a document was opened with can be opened again.
+    /// Counts only the pattern that the document was opened with as safe, since that can be opened again.
     fn default() -> Self {
         Self { files: [(Revision::default(), None)].into() }
     }
 }
 
 impl KeptDrawings {
-    /// For work that was recovered, of which nothing is known to be in a file.
+    /// Counts no drawing as safe. This is for recovered work, of which nothing is known to be in a file.
     pub fn none() -> Self {
         Self { files: BTreeMap::new() }
     }
@@ -39,7 +39,8 @@ impl KeptDrawings {
         self.files.entry(drawing).or_insert_with(|| Some(path.into()));
     }
 
-    /// The drawing that the file held is at risk again, unless the user has just agreed to lose it.
+    /// Records that the file at `path` has been overwritten. The drawing that it held is at risk again, unless
+    /// `is_agreed` says that the user has just agreed to lose it.
     pub fn note_overwritten(&mut self, path: &Path, is_agreed: bool) {
         self.files.retain(|_, file| is_agreed || file.as_deref() != Some(path));
         for file in self.files.values_mut() {
@@ -48,7 +49,7 @@ impl KeptDrawings {
     }
 }
 
-/// A path beside `file` that nothing has yet. Its name is the file's, then `suffix`, then `ending`.
+/// Returns an unused path beside `file`. Its name is the file's stem, then `suffix`, then `ending`.
 pub fn free_path_beside(file: &Path, suffix: &str, ending: &str) -> PathBuf {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     let name = name.strip_suffix(".gz").unwrap_or(&name);

@@ -23,16 +23,16 @@ pub fn file_name(path: &Path) -> String {
 pub enum Loss {
     /// The file holds this generation, and the pattern is at another.
     Generation(BigUint),
-    /// Another program has written the file, which is now this version.
+    /// Another program has written the file, and left it at this version.
     OutsideChanges(FileVersion),
-    /// Another tab has written the file, or it is not known what has.
+    /// Another tab has written the file, or something unknown may have.
     OtherChanges,
     /// What could not be read from the file, or what its format cannot hold.
     Part(&'static str),
 }
 
 impl Loss {
-    /// Whether someone who has agreed to this need not be asked about a later loss.
+    /// Whether a user who has agreed to this loss need not be asked about `later`.
     fn settles(&self, later: &Self) -> bool {
         match (self, later) {
             (Self::Generation(_), Self::Generation(_)) => true,
@@ -59,11 +59,11 @@ impl fmt::Display for Loss {
 pub enum Question {
     /// The document has no file that it can be saved in.
     Where,
-    /// Saving in the document's own file would lose these.
+    /// Saving in the document's own file would cause these losses.
     Overwrite { path: PathBuf, losses: Vec<Loss> },
-    /// There is another file at the path that this was to be written to.
+    /// A file already exists at the path that this output was to be written to.
     Replace(PathBuf, Output),
-    /// The user's rules have another file at this path, where this text was to go.
+    /// The user's rules folder already has a different file at the path where this rule's text was to go.
     ReplaceRule(PathBuf, RuleText),
 }
 
@@ -78,17 +78,17 @@ pub struct Destination {
 /// What can be written to a file of the user's choice.
 #[derive(Clone)]
 pub enum Output {
-    /// The pattern, whose own file that then is.
+    /// The pattern itself. The file then becomes the document's own.
     Pattern,
     /// The selected cells, under this name, for the library.
     Stamp(String),
     Picture(Box<Export>),
     Populations,
-    /// A search's, as JSON.
+    /// The tally of a soup search, as JSON.
     Tally(Arc<str>),
 }
 
-/// What shows that a file has been written.
+/// A file's modification time and size, which show whether it has been written since it was last seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FileVersion {
     modified: Option<SystemTime>,
@@ -105,11 +105,12 @@ impl FileVersion {
 #[derive(Clone)]
 pub struct OwnFile {
     pub path: PathBuf,
-    /// As it was when it was read or written. `None` if it may have changed since, whatever it looks like.
+    /// The file's version when it was last read or written. It is `None` if the file may have changed since then,
+    /// whatever its time and size say.
     pub version: Option<FileVersion>,
-    /// `None` if it is not known what the file holds.
+    /// What the file holds, or `None` if that is not known.
     pub holdings: Option<Holdings>,
-    /// What the user has agreed that saving in it may lose.
+    /// The losses that the user has already accepted for saves in this file.
     pub agreed: Vec<Loss>,
 }
 
@@ -119,7 +120,8 @@ impl OwnFile {
         Self { path, version: None, holdings: None, agreed: Vec::new() }
     }
 
-    /// What saving a pattern in this file would lose. `None` if the file's name is of no format that is written.
+    /// Returns what saving `pattern` in this file would lose, or `None` if the file's name is not that of a format
+    /// which can be written.
     pub fn losses(&self, pattern: &Pattern, comments: &[Comment]) -> Option<Vec<Loss>> {
         let (format, _) = Format::of_path(&self.path).ok()?;
         let mut losses = Vec::new();

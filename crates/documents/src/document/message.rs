@@ -14,7 +14,8 @@ pub type WorkspaceJob = dyn Fn(&mut Workspace, &Control) -> Result<()> + Send + 
 
 #[derive(Clone)]
 pub enum Message {
-    /// Makes the document. An empty one, or a soup with no rule, takes the rule of the document that it is `like`.
+    /// Creates the document from a source. An empty document, or a soup with no rule, takes the rule of the document
+    /// `like`.
     Open {
         source: Source,
         like: Option<DocumentId>,
@@ -25,7 +26,7 @@ pub enum Message {
     Reopen,
     Request(Request),
     Close(Consent),
-    /// Sets the cap for all documents.
+    /// Sets the memory cap for all documents, in bytes.
     SetMemory(usize),
     /// Says where Golly is, and which folders and zips the library has. Rules are looked for in those.
     SetFolders {
@@ -56,7 +57,7 @@ impl Message {
 }
 
 impl Workspace {
-    /// If a message fails or is cancelled, every pattern is as it was.
+    /// Carries out a message for the document `id`. If it fails or is cancelled, every pattern is left as it was.
     pub fn handle(&mut self, id: DocumentId, message: &Message, control: &Control) -> Result<Outcome> {
         match message {
             Message::Open { source, like } => self.open(id, source, *like, control),

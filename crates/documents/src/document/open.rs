@@ -17,7 +17,7 @@ use super::snapshot::Snapshot;
 use super::source::Source;
 use super::study::description_of;
 
-/// `usual_rule` is for a pattern that is made here, and not read.
+/// Makes a document from a source. `usual_rule` is the rule for an empty pattern, or for a soup that names none.
 pub fn open(
     source: &Source,
     usual_rule: &Rule,
@@ -27,7 +27,7 @@ pub fn open(
     if let Source::Recovery(file) = source {
         return recover(file, resources, control);
     }
-    // Taken first, so that a change made during the reading counts as a change.
+    // The version is taken before reading, so that a change made during the reading is noticed later.
     let version = source.path().and_then(|path| FileVersion::of(path));
     let PatternFile { mut pattern, mut comments, dropped, .. } = resources.read(source, control)?;
     if let Some(rule) = source.rule(usual_rule) {
@@ -61,8 +61,8 @@ fn recover(file: &RecoveryFile, resources: &mut Resources, control: &Control) ->
     Ok(document)
 }
 
-/// The copy has no file, so that saving it cannot replace the original's. Edits that it shares with the
-/// original are unsaved in both.
+/// Copies a document. The copy has no file, so that saving it cannot replace the original's, and edits that it shares
+/// with the original are unsaved in both.
 pub fn duplicate(original: &Document) -> Document {
     let mut copy = original.clone();
     copy.name = format!("Copy of {}", original.name);
@@ -76,7 +76,7 @@ pub fn duplicate(original: &Document) -> Document {
     copy
 }
 
-/// A document that holds only what a snapshot shows, for one whose history can no longer be trusted.
+/// Makes a document that holds only what a snapshot shows, to replace one whose history can no longer be trusted.
 pub fn from_snapshot(snapshot: &Snapshot) -> Document {
     let editor = Editor::new(snapshot.pattern.clone(), snapshot.comments.clone());
     let mut document = Document::new(editor, snapshot.name.clone());

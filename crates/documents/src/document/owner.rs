@@ -20,15 +20,16 @@ use super::recovery::Backup;
 use super::resources::{Notice, Resources};
 use super::snapshot::{Snapshot, Span, Watch};
 
-/// In characters.
+/// A name that the user has given the pattern is cut to this many characters when it serves as the title.
 const LONGEST_TITLE: usize = 60;
 
-/// What is worked out about the present when there is time, and is forgotten when that changes.
+/// Figures about the present pattern. They are worked out when the worker is idle, and forgotten when the pattern
+/// changes.
 #[derive(Clone, Default)]
 struct Measures {
     selected_population: Option<BigUint>,
     tree_size: Option<TreeSize>,
-    /// One has failed, and none is tried again.
+    /// An idle task has failed, so no more are tried until the measures are reset.
     has_failed: bool,
 }
 
@@ -39,10 +40,11 @@ enum IdleTask {
     Sample(BigUint),
 }
 
-/// The name and the file from before a script replaced the pattern, or after undo those from after it.
+/// The name and the file that a document had before a script replaced its pattern. Undo swaps them with the document's
+/// own, so it then holds those from after the script.
 #[derive(Clone)]
 pub(super) struct ReplacedFile {
-    /// The last from before the script.
+    /// The last revision before the script ran.
     pub revision: Revision,
     pub is_undone: bool,
     pub name: String,
@@ -54,12 +56,13 @@ pub struct Document {
     pub(super) editor: Editor,
     pub(super) name: String,
     pub(super) file: Option<OwnFile>,
-    /// The revision that can be had again, from the file or the source. `None` if none can.
+    /// The revision that can be had again from the file or the source, or `None` if no revision can.
     pub(super) saved: Option<Revision>,
     pub(super) kept_drawings: KeptDrawings,
-    /// It came from the clipboard, a recipe or the like, so only a recovery file can bring it back after a crash.
+    /// The document came from the clipboard, a recipe or the like, so only a recovery file can restore it after a
+    /// crash.
     pub(super) is_fleeting: bool,
-    /// It is from a source that people browse through.
+    /// The document came from a source that people browse through, such as the library.
     pub(super) is_browsed: bool,
     /// For a soup, the revision at which nothing but its rule had been changed. Its recipe can make it again.
     pub(super) untouched_soup: Option<Revision>,
@@ -96,12 +99,12 @@ impl Document {
         self.editor.history.now().revision
     }
 
-    /// Whether it has been edited since it was opened or saved.
+    /// Whether the document has been edited since it was opened or saved.
     fn is_changed(&self) -> bool {
         self.saved != Some(self.revision())
     }
 
-    /// The work that closing would lose.
+    /// Returns the present revision if closing the document would lose work, and otherwise `None`.
     pub fn unsaved(&self) -> Option<Revision> {
         (self.is_changed() || !self.unsaved_drawings().is_empty()).then(|| self.revision())
     }
@@ -115,17 +118,17 @@ impl Document {
         self.unsaved().is_none() && !self.editor.history.was_edited()
     }
 
-    /// Whether it has never held anything.
+    /// Whether the document has no edits, and has never held any cells.
     pub(super) fn is_blank(&self) -> bool {
         self.has_no_edits() && self.editor.history.planes().all(Plane::is_empty)
     }
 
-    /// Whether it is just as it was opened.
+    /// Whether the document is just as it was opened.
     pub(super) fn is_untouched(&self) -> bool {
         self.has_no_edits() && !self.editor.history.can_undo() && !self.editor.history.can_redo()
     }
 
-    /// Whether another pattern may take its place without a question.
+    /// Whether another pattern may take this document's place without the user being asked.
     fn is_disposable(&self) -> bool {
         let is_untouched_soup =
             self.untouched_soup == Some(self.revision()) && !self.editor.history.can_redo();
@@ -141,7 +144,8 @@ impl Document {
         Some(Backup::of(&self.editor.history, &self.name, path))
     }
 
-    /// The file's name, or with no file the name that the user has given the pattern.
+    /// Returns the document's title. That is its name, unless it is unsaved work with no file and the user has named
+    /// the pattern.
     fn title(&self) -> String {
         let given = self.editor.comments().iter().find(|comment| comment.topic == Topic::Name);
         let given = given
@@ -213,7 +217,7 @@ impl Document {
         Ok(())
     }
 
-    /// Undo and redo take the name and the file along with the pattern that a script replaced.
+    /// Swaps the name and the file when undo or redo passes the point at which a script replaced the pattern.
     fn follow_undo(&mut self, is_undo_or_redo: bool) {
         let revision = self.editor.history.now().revision;
         let Some(other) = &mut self.replaced_file else { return };
@@ -230,7 +234,8 @@ impl Document {
         }
     }
 
-    /// For when the history has been changed by something other than a command.
+    /// Drops the measures and samples the populations afresh. Call this when something other than a command has changed
+    /// the history.
     pub(super) fn forget_measures(&mut self) {
         self.measures = Measures::default();
         self.plots.populations.forget_from(&BigUint::ZERO);
@@ -269,7 +274,7 @@ impl Document {
 
     pub(super) fn do_idle_task(&mut self, watch: Watch, engine: &mut Engine, control: &Control) {
         let Some(task) = self.next_idle_task(watch) else { return };
-        // Set first, so that not even a task that panics is tried again.
+        // The flag is set first, so that not even a task that panics is tried again.
         self.measures.has_failed = true;
         let outcome = match task {
             IdleTask::CountSelection => self.editor.copy(control).and_then(|selected| {

@@ -21,9 +21,10 @@ use lightcone_core::rule::{Rule, RulePlaces, RuleText};
 use serde::{Deserialize, Serialize};
 
 const VERSION: u32 = 2;
-/// Each is a whole pattern, so only the latest generations that have edits are kept.
+/// A recovery file keeps the edits of only this many of the latest generations, since each is a whole pattern. It keeps
+/// more if the present comes from an earlier edit.
 const MOST_EDITS: usize = 32;
-/// It holds the text of any rule files.
+/// The most bytes that are read as a header. The limit is large because the header holds the text of any rule files.
 const LONGEST_HEADER: u64 = 1 << 30;
 
 const HOLDS_ANY_STATE: &str = "//256";
@@ -39,7 +40,7 @@ struct Header {
     /// The file that the work began from.
     path: Option<PathBuf>,
     parts: Vec<StoredTree>,
-    /// Those that the parts use, since they may not be found again. Version 1 has none.
+    /// The rule files that the parts use, which are stored because they may not be found again. Version 1 has none.
     #[serde(default)]
     rule_files: Vec<RuleText>,
 }
@@ -50,9 +51,10 @@ struct StoredTree {
     /// How far to move the cells, as decimal strings. A tree is written as it is cut up, since centring it
     /// would have to wait for the engine.
     offset: [String; 2],
-    /// The text names another, which needs no file and has no grid, since its cells are not yet in their places.
+    /// The pattern's real rule. The macrocell text names a stand-in that needs no file and has no grid, since its cells
+    /// are not yet in their places.
     rule: String,
-    /// Which of the rule files defines it.
+    /// The index, in the header's `rule_files`, of the file that defines the rule.
     #[serde(default)]
     rule_file: Option<usize>,
 }
@@ -61,7 +63,7 @@ fn damaged(why: impl ToString) -> Error {
     Error::Invalid(format!("the recovery file is damaged ({})", why.to_string()))
 }
 
-/// What is written. Making one is cheap, and writing it needs no lock on the store.
+/// The contents of a recovery file. Making a backup is cheap, and writing it needs no lock on the store.
 pub struct Backup {
     pub revision: Revision,
     name: String,
@@ -105,7 +107,7 @@ impl Backup {
         }
     }
 
-    /// Returns where a reader will put the tree.
+    /// Writes the pattern at `index` as macrocell text. Returns the position at which a reader will put its tree.
     fn write_part(&self, index: usize, out: &mut dyn Write) -> Result<Point> {
         let pattern = &self.patterns[index];
         let comments = if index == 0 { &self.comments[..] } else { &[] };
@@ -191,7 +193,7 @@ impl RecoveryFile {
     }
 
     pub fn delete(&self) {
-        // A file that will not go is offered once more, which does no harm.
+        // A file that cannot be deleted is offered once more, which does no harm.
         let _ = fs::remove_file(&self.path);
         let _ = fs::remove_file(self.path.with_extension(LOCK_EXTENSION));
     }
@@ -204,7 +206,7 @@ impl RecoveryFile {
         }
     }
 
-    /// The header, and the file just after it.
+    /// Reads the header, and returns it with the file positioned just after it.
     fn open(&self) -> Result<(Header, BufReader<File>)> {
         let mut file = BufReader::new(File::open(&self.path)?);
         let mut line = Vec::new();
@@ -216,7 +218,7 @@ impl RecoveryFile {
         Ok((serde_json::from_value(header).map_err(damaged)?, file))
     }
 
-    /// The name of the pattern in it.
+    /// Reads the name of the pattern that the file holds.
     pub fn name(&self) -> Result<String> {
         let (header, _) = self.open().inspect_err(|error| self.set_aside_if_damaged(error))?;
         Ok(plain(&header.name))

@@ -45,12 +45,13 @@ pub struct Resources {
     pub engine: Engine,
     pub options: Options,
     pub clipboard: Clipboard,
-    /// What has come up since the user was last told.
+    /// The notices that have not been passed on to the user yet.
     pub notices: Vec<Notice>,
 }
 
 impl Resources {
-    /// A reader cannot stop halfway for a collection, so a store that is filling up is emptied first.
+    /// Returns a reader for pattern files. A reader cannot stop halfway for a collection, so a store that is more than
+    /// half full is shrunk first.
     pub fn reader<'a>(&'a mut self, control: &'a Control) -> Result<Reader<'a>> {
         self.engine.forget();
         let mut store = self.store.lock(control);

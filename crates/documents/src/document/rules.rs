@@ -1,4 +1,4 @@
-//! Taking up a rule's file, and keeping up with edits to it.
+//! Installing a rule's file, and keeping up with edits to it.
 
 use lightcone_core::control::Control;
 use lightcone_core::editor::{Command, UndoGroup};
@@ -29,7 +29,8 @@ impl Document {
         Ok(Outcome::Done)
     }
 
-    /// Goes over to the rule as its file has it now. A file with a fault leaves the rule as it was.
+    /// Reads the rule's file again, and switches to the new rule if it has changed. A file with a fault leaves the rule
+    /// as it was.
     pub(super) fn reread_rule(
         &mut self,
         group: UndoGroup,

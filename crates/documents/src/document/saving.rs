@@ -1,4 +1,4 @@
-//! Writing a document's files, after whatever question that needs.
+//! Writing a document's files, or returning the question that the user must answer first.
 
 use std::io::Write;
 use std::path::Path;
@@ -64,12 +64,13 @@ impl Document {
         resources.notices.push(Notice::information(format!("Also saved {saved}, beside {}.", self.name)));
         Ok(Outcome::Done)
     }
-    /// What its file holds, if that is known.
+    /// What the document's file holds, if that is known.
     pub fn holdings(&self) -> Option<&Holdings> {
         self.file.as_ref()?.holdings.as_ref()
     }
 
-    /// The user has agreed to the losses that are `accepted`. Those that are `made_good` will be no losses in the end.
+    /// Saves the document in its own file, or returns the question that must be answered first. The user has agreed to
+    /// the losses in `accepted`, and those in `made_good` are drawings that are about to get files of their own.
     pub(super) fn save(
         &mut self,
         accepted: &[Loss],
@@ -119,7 +120,8 @@ impl Document {
         let file = OwnFile::new(path);
         let losses = file.losses(self.pattern(), self.editor.comments()).unwrap_or_default();
         let outcome = self.save_in(file, false, resources, control)?;
-        // Under another rule it is another pattern, and someone who is quitting would never see the warning.
+        // Without its rule the file holds a different pattern, so the document stays unsaved. Someone who is quitting
+        // would never see the warning.
         if losses.contains(&Loss::Part(LOST_RULE)) {
             self.saved = None;
         }

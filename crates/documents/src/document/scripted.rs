@@ -17,11 +17,11 @@ pub struct Rewrite {
     /// The pattern at the start of its timeline.
     pub first: Pattern,
     pub is_first_edited: bool,
-    /// `first` begins a new timeline.
+    /// Whether `first` begins a new timeline.
     pub is_restarted: bool,
-    /// It is another pattern altogether, and not the one in the document's file.
+    /// Whether the script has put in another pattern altogether, which is not the one in the document's file.
     pub is_replaced: bool,
-    /// The latest edit, if that was at a later generation.
+    /// The script's latest edit, if that was at a later generation than `first`.
     pub last_edit: Option<Pattern>,
     pub comments: Arc<[Comment]>,
 }
@@ -66,7 +66,7 @@ impl Rewrite {
 }
 
 impl Document {
-    /// An empty one, for a script to fill.
+    /// Makes an empty document for a script to fill.
     pub fn blank(history: &History, name: &str) -> Self {
         Self::new(Editor::new(history.now().pattern.clone(), Arc::default()), name.into())
     }
@@ -75,7 +75,7 @@ impl Document {
         &self.editor.history
     }
 
-    /// Replaces whatever the same script has done so far.
+    /// Puts a script's work into the history, in place of whatever the same script has put there so far.
     pub fn rewrite(&mut self, rewrite: &Rewrite, now: &Pattern, selection: Option<Region>, group: UndoGroup) {
         let revision = rewrite.base.now().revision;
         if rewrite.is_replaced

@@ -32,22 +32,23 @@ pub struct Span {
     pub is_shortened: bool,
 }
 
-/// It holds roots, so it stays whole whatever happens to the document next.
+/// A read-only copy of a document at one moment. It holds the roots of its trees, so it stays whole whatever happens to
+/// the document next.
 #[derive(Clone)]
 pub struct Snapshot {
     pub name: String,
     pub path: Option<PathBuf>,
-    /// As it was read or last written, if that is known.
+    /// The file's version when it was read or last written, if that is known.
     pub file_version: Option<FileVersion>,
     pub comments: Arc<[Comment]>,
     pub revision: Revision,
-    /// The work that closing would lose.
+    /// The present revision, if closing the document would lose work.
     pub unsaved: Option<Revision>,
-    /// It has been edited since it was opened or saved.
+    /// Whether the document has been edited since it was opened or saved.
     pub is_changed: bool,
     /// The pattern as it was left at each generation that has edits which no file holds.
     pub drawings: Vec<Pattern>,
-    /// Another pattern may take its place without a question.
+    /// Whether another pattern may take this document's place without the user being asked.
     pub is_disposable: bool,
 
     pub pattern: Pattern,
@@ -55,7 +56,7 @@ pub struct Snapshot {
     pub selection: Option<Rect>,
     /// The selected cells, if they are not a whole rectangle.
     pub selected_shape: Option<Plane>,
-    /// Of its live cells. `None` until they have been counted.
+    /// The number of live cells in the selection, or `None` until they have been counted.
     pub selected_population: Option<BigUint>,
     /// The selection and what is under it, if it has just been put down.
     pub loose_selection: Option<Lifted>,
@@ -64,9 +65,11 @@ pub struct Snapshot {
     pub can_undo: bool,
     pub can_redo: bool,
 
-    /// These are empty unless a [`Watch`] asks for them.
+    /// The data for the plots. It is empty unless a [`Watch`] asks for the plots.
     pub plots: Plots,
+    /// The memo's latest entries. The list is empty unless a [`Watch`] asks for the inspector.
     pub recent: Vec<MemoEntry>,
+    /// The size of the pattern's tree. It is measured only when a [`Watch`] asks for the inspector.
     pub tree_size: Option<TreeSize>,
 }
 

@@ -149,7 +149,7 @@ fn what_another_tab_or_program_has_saved_is_always_asked_about() {
     std::fs::write(desk.folder.path().join("a.rle"), "3o!").unwrap();
     let losses = desk.save(second, &[]);
     assert!(matches!(losses[..], [Loss::OutsideChanges(_)]));
-    // Leave to lose one change is no leave to lose the next.
+    // Agreeing to lose one change does not mean agreeing to lose the next.
     std::fs::write(desk.folder.path().join("a.rle"), "10o!").unwrap();
     assert!(matches!(desk.save(second, &losses)[..], [Loss::OutsideChanges(_)]));
 }
@@ -201,7 +201,7 @@ fn only_an_untouched_empty_or_browsed_document_is_disposable() {
     let mut desk = Desk::new(8 << 20);
     let file = desk.open_file("a.rle", GLIDER);
     let pasted = desk.open(Source::Clipboard("o!".into()));
-    // Run until nothing lives, it is still not what was always empty.
+    // A pattern that has been run until nothing lives still does not count as one that was always empty.
     desk.go_to(pasted, 5);
     assert!(!desk.snapshot(file).is_disposable && !desk.snapshot(pasted).is_disposable);
     for source in [

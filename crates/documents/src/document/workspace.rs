@@ -21,11 +21,12 @@ use super::resources::{Notice, Resources};
 use super::snapshot::{Snapshot, Watch};
 use super::source::Source;
 
-/// History is forgotten for room only if it takes more than this share of the cap.
+/// A document's history is forgotten to make room only if it takes more than this share of the memory cap. A smaller
+/// share would give up undo steps for less memory.
 const HISTORY_IN_THE_WAY: f32 = 0.2;
-/// When a document is closed, a store larger than this gives its memory back, at the price of its results.
+/// When a document is closed, a store of more than this many bytes gives its memory back, and so loses its results.
 const KEPT_AFTER_CLOSING: usize = 64 << 20;
-/// Closed documents may take one part in this many of the cap.
+/// Closed documents may take the memory cap divided by this.
 const CLOSED_SHARE: usize = 4;
 
 pub struct Workspace {
@@ -40,7 +41,7 @@ fn closed() -> Error {
 
 impl Workspace {
     pub fn new(options: &Options) -> Result<Self> {
-        // Address space for all of the machine's memory, so that the cap can be raised later.
+        // The store reserves address space for all of the machine's memory, so that the cap can be raised later.
         let store = Store::new(options.memory.max(Options::default().memory.saturating_mul(2)))?;
         store.lock(&Control::new()).set_limit(options.memory)?;
         let resources = Resources {
@@ -69,7 +70,7 @@ impl Workspace {
         &mut self.resources.engine
     }
 
-    /// Makes the document if there is none.
+    /// Returns the document `id`, which `make` creates if there is none.
     pub fn document_or(&mut self, id: DocumentId, make: impl FnOnce() -> Document) -> &mut Document {
         self.documents.entry(id).or_insert_with(make)
     }
@@ -90,12 +91,12 @@ impl Workspace {
         self.resources.reader(control)
     }
 
-    /// Returns the text for the system clipboard.
+    /// Puts a clip on the workspace's clipboard, and returns the text for the system clipboard.
     pub fn copy(&mut self, clip: Clip, control: &Control) -> Result<String> {
         Ok(self.resources.clipboard.0.insert(Copied::new(clip, control)?).text().into())
     }
 
-    /// What was last copied, unless the system clipboard has since been given other text.
+    /// Returns the clip that was last copied, or `None` if the system clipboard has since been given other text.
     pub fn copied(&self, system_text: Option<&str>) -> Option<Clip> {
         self.resources.clipboard.clip_for(system_text)
     }
@@ -166,7 +167,8 @@ impl Workspace {
         }
     }
 
-    /// Tells the other documents with the same file. Its size and time alone could miss a quick second save.
+    /// Tells the other documents with the same file that it has been written. The file's size and time alone could miss
+    /// a quick second save.
     fn note_written(&mut self, path: &Path, writer: DocumentId) {
         let others = self.documents.iter_mut().filter(|(id, _)| **id != writer);
         let others = others.map(|(_, document)| document).chain(self.closed.documents());
@@ -190,7 +192,8 @@ impl Workspace {
         Ok(had_checkpoints)
     }
 
-    /// Returns whether anything was freed. One document's work never costs another open one its undo.
+    /// Frees memory for the document `id`, and returns whether anything was freed. It never drops the undo history of
+    /// another open document.
     fn make_room_for(&mut self, id: DocumentId, control: &Control) -> Result<bool> {
         if self.free_what_costs_only_time(control)? || self.closed.forget_oldest() {
             return Ok(true);

@@ -16,7 +16,7 @@ pub enum Algorithm {
 use Algorithm::*;
 
 impl Algorithm {
-    /// In the order in which Golly tries them.
+    /// Every algorithm, in the order in which Golly tries them.
     pub const ALL: [Self; 7] = [QuickLife, HashLife, Generations, LargerThanLife, Jvn, Super, RuleLoader];
 
     pub fn name(self) -> &'static str {
@@ -37,7 +37,7 @@ impl Algorithm {
         known.or(has_become_rule_loader.then_some(RuleLoader))
     }
 
-    /// The first that runs a rule.
+    /// Returns the first algorithm that can run `rule`.
     pub fn of(rule: &Rule) -> Self {
         let name = rule.unbounded().to_string();
         match rule.law() {
@@ -59,7 +59,7 @@ impl Algorithm {
         }
     }
 
-    /// What the rule becomes when this is chosen under one that it does not run.
+    /// The rule that a pattern is given when this algorithm is chosen and cannot run the present rule.
     pub fn usual_rule(self) -> &'static str {
         match self {
             QuickLife | HashLife | RuleLoader => "B3/S23",

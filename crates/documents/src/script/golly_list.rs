@@ -16,7 +16,7 @@ const MOST_SCRIPT_CELLS: usize = 1 << 26;
 
 #[derive(Default)]
 pub struct GollyList {
-    /// Each with its state.
+    /// The cells, each with its state.
     pub cells: Vec<(Cell, u8)>,
     pub has_states: bool,
 }
@@ -43,7 +43,7 @@ impl GollyList {
         Ok(Self { cells, has_states })
     }
 
-    /// All of a tree, in reading order.
+    /// Lists all the cells of a plane, in reading order.
     pub fn of(plane: &Plane, rule: &Rule) -> Result<Self> {
         let has_states = rule.states() > 2;
         if plane.population().to_usize().is_none_or(|population| population > MOST_SCRIPT_CELLS) {
@@ -52,7 +52,7 @@ impl GollyList {
         plane.bounds().map_or(Ok(Self::default()), |bounds| Self::within(plane, &bounds, has_states))
     }
 
-    /// For an area that is known not to have too many cells.
+    /// Lists the cells in `area`. The caller must know that there are not too many of them.
     pub fn within(plane: &Plane, area: &Rect, has_states: bool) -> Result<Self> {
         let corner = corner_of(area)?;
         checked_coordinate(area.longer_side())?;
@@ -60,7 +60,8 @@ impl GollyList {
         Ok(Self { cells, has_states })
     }
 
-    /// Takes `x0, y0, axx, axy, ayx, ayy`, each of which may be left out.
+    /// Moves and transforms the cells by the next arguments, `x0, y0, axx, axy, ayx, ayy`, each of which may be left
+    /// out.
     pub fn transformed(mut self, arguments: &mut Arguments) -> Result<Self> {
         let mut numbers = [0, 0, 1, 0, 0, 1];
         for number in &mut numbers {
@@ -75,7 +76,7 @@ impl GollyList {
         Ok(self)
     }
 
-    /// Counted from a cell, in place of the origin.
+    /// Makes the coordinates relative to the top-left corner of `area`, in place of the origin.
     pub fn counted_from(mut self, area: &Rect) -> Result<Self> {
         let corner = corner_of(area)?;
         for (cell, _) in &mut self.cells {

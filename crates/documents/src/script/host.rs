@@ -33,7 +33,7 @@ pub struct Setup {
     pub script: Script,
     pub layers: Vec<LayerView>,
     pub current: usize,
-    /// The canvas, in pixels.
+    /// The size of the canvas, in pixels.
     pub viewport: Size,
     pub switches: Vec<(Switch, i64)>,
     /// Golly's name for the tool.
@@ -58,9 +58,9 @@ pub enum Effect {
         current: DocumentId,
     },
     View(DocumentId, Camera),
-    /// With the steps a second, if it has asked for a delay.
+    /// Sets a document's step. The last field is the number of steps a second, if the script has asked for a delay.
     Step(DocumentId, BigUint, Option<u64>),
-    /// For the status line.
+    /// A message for the status line.
     Message {
         text: String,
         is_error: bool,
@@ -86,7 +86,8 @@ pub enum Query {
         prompt: String,
         initial: String,
     },
-    /// The first answer is the default. With only one it is a note, or a warning.
+    /// A question with a button for each answer, of which the first is the default. With only one answer it is a note
+    /// or a warning.
     Choice {
         title: String,
         message: String,
@@ -109,12 +110,13 @@ pub trait Host {
 
     fn tell(&mut self, effect: Effect) -> Result<()>;
 
-    /// `None` if the user takes the way out.
+    /// Asks the user a question, and waits for the answer. Returns `None` if the user cancels.
     fn ask(&mut self, query: Query, control: &Control) -> Result<Option<String>>;
 
-    /// `is_idle` says that no pattern has changed since the script last asked.
+    /// Returns the next key or click, if there is one. `is_idle` says that no pattern has changed since the script last
+    /// asked.
     fn next_event(&mut self, is_idle: bool) -> Result<Option<String>>;
 
-    /// `None` if there is no window, or it has yet to act on what it was told.
+    /// Returns what the user is looking at, or `None` if there is no window or it has yet to act on what it was told.
     fn sight(&self) -> Option<Sight>;
 }

@@ -23,11 +23,12 @@ const INSTRUCTIONS_BETWEEN_CHECKS: u32 = 10_000;
 struct Bridge<'a, 'session> {
     session: &'a RefCell<Session<'session>>,
     dispatch: Dispatch,
-    /// As in Golly, a script that catches its ending gets it again from each call, until it calls `continue`.
+    /// Whether the script has been told to end. As in Golly, a script that catches that error gets it again from each
+    /// call, until it calls `continue`.
     is_ending: Rc<Cell<bool>>,
 }
 
-/// The message, without what `mlua` wraps it in.
+/// Returns an error's message, without what `mlua` wraps it in.
 fn text_of(error: &mlua::Error) -> String {
     match error {
         mlua::Error::CallbackError { cause, .. } => text_of(cause),
@@ -36,7 +37,7 @@ fn text_of(error: &mlua::Error) -> String {
     }
 }
 
-/// With the file and the line of the call.
+/// Turns an error into a Lua error that starts with the file and the line of the script's call.
 fn located(lua: &Lua, error: &Error) -> mlua::Error {
     let place_at = |level| {
         let place = |frame: &mlua::debug::Debug| {
@@ -67,7 +68,8 @@ fn from_lua(value: mlua::Value) -> Result<Value> {
     })
 }
 
-/// The argument of this number, which is almost always an integer already.
+/// Converts an argument to a whole number, which it almost always is already. `number` is the argument's position, for
+/// the error message.
 #[inline]
 fn whole_number(value: mlua::Value, number: usize) -> Result<i64> {
     if let mlua::Value::Integer(integer) = value {
@@ -161,7 +163,7 @@ impl Bridge<'_, '_> {
         Ok(calls)
     }
 
-    /// What the prelude is given.
+    /// Builds the table of functions and data that `prelude.lua` is given.
     fn host<'scope>(&'scope self, lua: &Lua, scope: &'scope Scope<'scope, '_>) -> mlua::Result<Table> {
         let host = lua.create_table()?;
         host.set("calls", self.calls(lua, scope)?)?;
@@ -233,7 +235,7 @@ fn command_to_enter(folder: &Path) -> String {
     }
 }
 
-/// As `debug.getinfo`, for a level of the stack.
+/// Describes one level of the stack, as `debug.getinfo` does.
 fn describe_frame(lua: &Lua, level: usize) -> mlua::Result<Option<Table>> {
     let describe = |frame: &mlua::debug::Debug| {
         let source = frame.source();

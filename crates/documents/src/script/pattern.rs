@@ -1,4 +1,4 @@
-//! A pattern while a script works on it. Its document hears of that only when the script updates or ends.
+//! A pattern while a script works on it. Its document gets the changes only when the script updates or ends.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -30,7 +30,8 @@ impl Speed {
         Self { base: algorithm.usual_base(), exponent: 0 }
     }
 
-    /// A step that is too large for a base, and is no power of two, is rounded down to one.
+    /// Expresses a step as a base and an exponent. A step that is too large to be a base is rounded down to a power of
+    /// two.
     pub fn of(step: &BigUint, rule: &Rule) -> Self {
         match u32::try_from(step) {
             Ok(1) => Self::usual(Algorithm::of(rule)),
@@ -39,7 +40,7 @@ impl Speed {
         }
     }
 
-    /// With no exponent above 0, the base makes no difference.
+    /// Whether two speeds have the same step and delay. The base makes no difference unless the exponent is above 0.
     pub fn is_as_fast_as(self, other: Self) -> bool {
         self.exponent == other.exponent && (self.base == other.base || self.exponent <= 0)
     }
@@ -58,17 +59,17 @@ struct Start {
 }
 
 pub struct ScriptPattern {
-    /// Without what is in the patches.
+    /// The pattern, without the changes that are still waiting in `patches`.
     pattern: Pattern,
     patches: Patches,
     pub selection: Option<Region>,
     pub rewrite: Rewrite,
     pub path: Option<PathBuf>,
     pub speed: Speed,
-    /// It always runs the rule.
+    /// The algorithm that the script sees. It is always one that can run the pattern's rule.
     algorithm: Algorithm,
     start: Option<Start>,
-    /// Goes up with every change to the pattern or the selection.
+    /// A counter that goes up with every change to the pattern or the selection.
     pub version: u64,
 }
 
@@ -99,7 +100,7 @@ impl ScriptPattern {
         Pattern { rule: self.rule().clone(), ..Pattern::empty(self.pattern.plane.store()) }
     }
 
-    /// An empty one under the same rule.
+    /// Returns an empty pattern with the same rule and algorithm.
     pub fn blank(&self) -> Self {
         let blank = Self::new(&History::new(self.empty(), Arc::default()), Speed::usual(self.algorithm));
         Self { algorithm: self.algorithm, ..blank }
@@ -109,7 +110,7 @@ impl ScriptPattern {
         self.algorithm
     }
 
-    /// It must run the rule.
+    /// Changes the algorithm. The new one must be able to run the pattern's rule.
     pub fn set_algorithm(&mut self, algorithm: Algorithm) {
         if std::mem::replace(&mut self.algorithm, algorithm) != algorithm {
             self.speed.base = algorithm.usual_base();
@@ -124,7 +125,8 @@ impl ScriptPattern {
         Start { pattern, selection: self.selection.clone(), speed: self.speed, algorithm: self.algorithm }
     }
 
-    /// Takes the outcome of a run from what [`pattern`](Self::pattern) has just given.
+    /// Replaces the pattern with the result of a run, which must have started from what [`pattern`](Self::pattern) has
+    /// just returned.
     pub fn run_to(&mut self, pattern: Pattern) {
         if self.generation() == self.start_generation() {
             self.start = Some(self.start_at(self.pattern.clone()));
@@ -163,7 +165,7 @@ impl ScriptPattern {
         Ok(())
     }
 
-    /// The whole pattern, up to date.
+    /// Applies any changes that are waiting in the patches, and returns the whole pattern.
     pub fn pattern(&mut self) -> Result<Pattern> {
         if self.patches.has_changes() {
             // This is brief, and must work after Esc too, or cells that were set would be lost.
@@ -188,7 +190,8 @@ impl ScriptPattern {
         self.replace(pattern);
     }
 
-    /// Takes the outcome of an edit to what [`pattern`](Self::pattern) has just given.
+    /// Replaces the pattern with the result of an edit, which must have been made to what [`pattern`](Self::pattern)
+    /// has just returned.
     pub fn edit(&mut self, pattern: Pattern) {
         self.rewrite.edit(&pattern);
         self.replace(pattern);
@@ -246,7 +249,7 @@ impl ScriptPattern {
         Ok(self.patches.get(&self.pattern.plane, x, y))
     }
 
-    /// `change` must give one of the rule's states.
+    /// Replaces a cell's state with what `change` makes of it, which must be one of the rule's states.
     #[inline]
     pub fn change_cell(&mut self, x: i64, y: i64, change: impl FnOnce(u8) -> u8) -> Result<()> {
         self.make_ready(x, y)?;
@@ -273,7 +276,7 @@ impl ScriptPattern {
         Ok(())
     }
 
-    /// A list as a pattern of its own, under this one's rule.
+    /// Makes a separate pattern from a cell list, under this pattern's rule.
     pub fn pattern_of(&self, list: &GollyList, control: &Control) -> Result<Pattern> {
         let mut scratch = self.blank();
         scratch.put(list, control, |new, _| new)?;

@@ -14,7 +14,7 @@ use super::source::{Language, Script};
 use super::value::{Value, invalid};
 use crate::document::{Workspace, file_name};
 
-/// Whatever the script has done stays done, even if it fails or is stopped.
+/// Runs a script to its end. Whatever it has done stays done, even if it fails or is stopped.
 pub fn run(setup: &Setup, workspace: &mut Workspace, host: &mut dyn Host, control: &Control) -> Result<()> {
     let mut session = Session::new(setup, workspace, host, control)?;
     let path = match &setup.script {
@@ -37,7 +37,7 @@ pub fn run(setup: &Setup, workspace: &mut Workspace, host: &mut dyn Host, contro
     }
 }
 
-/// Fails with [`Error::Cancelled`] if the script ends early, by Esc or by its own wish.
+/// Runs a Lua or a Python file. Fails with [`Error::Cancelled`] if the script ends early, by Esc or by its own wish.
 fn run_file(session: &RefCell<Session>, path: &Path) -> Result<()> {
     let Some(language) = Language::of_path(path) else {
         return invalid(format!("{} is no script: its name must end in .lua or .py", file_name(path)));
@@ -54,7 +54,8 @@ fn run_file(session: &RefCell<Session>, path: &Path) -> Result<()> {
     outcome
 }
 
-/// Opening a script runs it. The session is not held meanwhile, since that script makes calls too.
+/// Carries out a call. An `open` of another script runs that script, with the session not borrowed, since that script
+/// makes calls too.
 fn call(session: &RefCell<Session>, call: &Call, arguments: Vec<Value>) -> Result<Value> {
     match arguments.first() {
         Some(Value::Text(name)) if call.name == "open" && Language::of_path(Path::new(name)).is_some() => {

@@ -21,7 +21,7 @@ use super::stop::Stopper;
 use super::value::invalid;
 use crate::document::{Consent, Document, DocumentId, Notice, Workspace};
 
-/// Under a step exponent of -1. Each lower one halves it.
+/// The steps in a second when the step's exponent is -1. Each lower exponent halves the rate.
 const DELAYED_STEPS_A_SECOND: u64 = 4;
 
 /// A layer as its document and the host last had it.
@@ -33,14 +33,14 @@ struct Shown {
 
 pub struct Layer {
     document: DocumentId,
-    /// Clones share one.
+    /// The layer's pattern, which its clones share.
     pub working: Rc<RefCell<ScriptPattern>>,
     pub name: String,
     camera: Camera,
     is_camera_moved: bool,
-    /// `None` until it has a document.
+    /// What the layer's document and the host last had of it, or `None` until the layer has a document.
     shown: Option<Shown>,
-    /// The user had edits in it that are saved nowhere.
+    /// Whether the layer had unsaved edits of the user's when the script started.
     has_users_work: bool,
 }
 
@@ -63,9 +63,9 @@ pub struct Session<'a> {
 
     pub layers: Vec<Layer>,
     pub current: usize,
-    /// Deleted since the last update.
+    /// The layers that have been deleted since the last update.
     pub deleted: Vec<Layer>,
-    /// The order and the current one, as the host last had them.
+    /// The order of the layers and the index of the current one, as the host last had them.
     shown_layers: (Vec<DocumentId>, usize),
 
     /// The folders of the scripts that are running, the innermost last.
@@ -81,7 +81,7 @@ pub struct Session<'a> {
     pub colours: BTreeMap<String, [i64; 3]>,
     pub updates_itself: bool,
     pub is_listening: bool,
-    /// The sum of the patterns' versions when it last asked for an event.
+    /// The sum of the patterns' versions when the script last asked for an event.
     pub version_at_last_event: u64,
     /// An error that the script caught, and has asked to be shown at its end.
     pub caught_error: Option<String>,
@@ -157,7 +157,8 @@ impl<'a> Session<'a> {
         self.workspace.engine().advance(pattern, count, Stage::silent(self.stopper.control()))
     }
 
-    /// With the script's own folder among those that have rules.
+    /// Returns the options for reading files. They also look for rules in the running scripts' folders, and in any
+    /// rules folder that the script has chosen.
     pub fn reading_options(&self) -> Options {
         let mut options = self.workspace.options().clone();
         options
@@ -166,7 +167,7 @@ impl<'a> Session<'a> {
         options
     }
 
-    /// A path that is not absolute starts at the script's folder.
+    /// Resolves a path that the script has given. A relative path starts at the script's folder.
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.script_folders.last().map_or(name.as_ref().into(), |folder| folder.join(&name))
     }
@@ -185,12 +186,12 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// A folder within an installed Golly's.
+    /// Returns the path of `part` within Golly's folder, or `None` if Golly is not installed.
     pub fn golly_folder(&self, part: &str) -> Option<PathBuf> {
         Some(self.workspace.options().golly.as_ref()?.join(part))
     }
 
-    /// It goes when the script ends.
+    /// Returns the script's temporary folder, which is made on first use and deleted when the script ends.
     pub fn temporary_folder(&mut self) -> Result<PathBuf> {
         let folder = match self.temporary.take() {
             Some(folder) => folder,
@@ -209,7 +210,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// The current layer's, up to date.
+    /// Returns the current layer's camera, after catching up with any move that the user has made.
     pub fn camera(&mut self) -> &Camera {
         self.follow_window();
         &self.layers[self.current].camera
@@ -221,7 +222,7 @@ impl<'a> Session<'a> {
         layer.is_camera_moved = true;
     }
 
-    /// The user should see what a question is about.
+    /// Asks the user a question. The window is brought up to date first, so that the user sees what it is about.
     pub fn ask(&mut self, query: Query) -> Result<Option<String>> {
         self.update()?;
         self.host.ask(query, self.stopper.control())

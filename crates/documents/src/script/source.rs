@@ -24,12 +24,13 @@ impl Language {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Script {
     File(PathBuf),
-    /// With a file name, whose ending gives the language.
+    /// A file name, whose ending gives the language, and the script's text.
     Text(String, Arc<str>),
 }
 
 impl Script {
-    /// A Python script must import something to be of any use, and no line of Lua starts that way.
+    /// Makes a script of pasted text, and guesses its language. A Python script must import something to be of any use,
+    /// and no line of Lua starts that way.
     pub fn pasted(text: &str) -> Self {
         let imports = |line: &str| ["import ", "from "].iter().any(|word| line.starts_with(word));
         let is_python = text.lines().any(imports) && !text.contains("golly()");

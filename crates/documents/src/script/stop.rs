@@ -12,7 +12,7 @@ use lightcone_core::error::{Error, Result};
 pub const GRACE: Duration = Duration::from_millis(50);
 
 pub struct Stopper {
-    /// What Esc cancels.
+    /// The control that Esc cancels.
     pub escape: Control,
     grace: OnceCell<Control>,
 }
@@ -22,7 +22,8 @@ impl Stopper {
         Self { escape, grace: OnceCell::new() }
     }
 
-    /// For the work that a call does.
+    /// Returns the control for the work that a call does. That is `escape` until Esc has been noticed, and then one
+    /// that is cancelled when the grace ends.
     pub fn control(&self) -> &Control {
         self.grace.get().unwrap_or(&self.escape)
     }

@@ -16,7 +16,7 @@ pub enum Value {
     Text(String),
     Integers(Vec<i64>),
     Texts(Vec<String>),
-    /// Only between the two halves of the bridge to Python.
+    /// Raw bytes, which pass only between `golly.py` and its Rust half.
     Bytes(Vec<u8>),
     /// Several results in Lua, and a tuple in Python.
     Several(Vec<Value>),
@@ -61,7 +61,7 @@ pub fn checked_coordinate(coordinate: impl TryInto<i64>) -> Result<i64> {
     coordinate.try_into().ok().filter(|at: &i64| at.unsigned_abs() >> REACH_LOG2 == 0).ok_or_else(too_far)
 }
 
-/// As `{x, y, width, height}`, or as an empty list.
+/// Returns a rectangle as the list `{x, y, width, height}`, or an empty list if there is none.
 pub fn rect_value(rect: Option<&Rect>) -> Result<Value> {
     let Some(Rect { x, y, width, height, .. }) = rect else { return Ok(Vec::new().into()) };
     Ok(vec![
@@ -177,17 +177,17 @@ impl Arguments {
         }
     }
 
-    /// 0 or 1, as false or true.
+    /// Takes an argument that must be 0 or 1, and returns it as false or true.
     pub fn choice(&mut self) -> Result<bool> {
         Ok(self.integer_in(0..=1)? == 1)
     }
 
-    /// A number of generations.
+    /// Takes an argument that is a number of generations, and so must not be negative.
     pub fn count(&mut self) -> Result<u64> {
         Ok(self.integer_in(0..=i64::MAX)?.unsigned_abs())
     }
 
-    /// `None` for an empty list.
+    /// Takes an argument that is a rectangle. Returns `None` for an empty list.
     pub fn rect(&mut self) -> Result<Option<Rect>> {
         match self.required::<Vec<i64>>()?[..] {
             [] => Ok(None),

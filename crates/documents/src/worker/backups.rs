@@ -15,13 +15,13 @@ use crate::document::{Backup, DocumentId, Notice, RecoveryFile};
 
 /// How long after an edit its backup is written.
 const AFTER_EDIT: Duration = Duration::from_secs(2);
-/// The same for a move in time, which loses no work.
+/// How long after a move in time its backup is written. This can be long, since such a move risks no work.
 const AFTER_TRAVEL: Duration = Duration::from_secs(30);
 
 /// A change that a document's recovery file is waiting for.
 struct Update {
     due: Instant,
-    /// `None` means that the file is to be deleted.
+    /// The backup to write, or `None` if the file is to be deleted.
     backup: Option<Backup>,
 }
 
@@ -42,13 +42,14 @@ struct Files {
 }
 
 pub struct Backups {
-    /// With no folder, nothing is written.
+    /// The folder for the recovery files. If there is none, nothing is written.
     folder: Option<PathBuf>,
     shared: Arc<Shared>,
-    /// Held only briefly, so that offering a backup never waits for a disk.
+    /// The updates that are waiting. This lock is held only briefly, so that offering a backup never waits for a disk.
     schedule: Mutex<Schedule>,
     changed: Condvar,
-    /// Held for as long as files are being written. It is taken before the schedule.
+    /// The recovery files. This lock is held for as long as files are being written, and is taken before the
+    /// schedule's.
     files: Mutex<Files>,
 }
 
@@ -71,7 +72,7 @@ impl Backups {
         Ok(backups)
     }
 
-    /// A document's unsaved work, or `None` if it has none.
+    /// Schedules the writing of a document's unsaved work. `None` says that it has none, and deletes its recovery file.
     pub fn offer(&self, document: DocumentId, backup: Option<Backup>) {
         let mut schedule = self.schedule.lock();
         if schedule.is_stopped {
@@ -98,7 +99,7 @@ impl Backups {
         self.schedule.lock().adopted.push((document, file));
     }
 
-    /// Returns false once there will be nothing more to write.
+    /// Waits until an update is due. Returns false once there will be nothing more to write.
     fn wait_until_due(&self) -> bool {
         let mut schedule = self.schedule.lock();
         while !schedule.is_stopped {

@@ -17,7 +17,7 @@ use super::simulation::Simulation;
 use crate::document::{CancelPolicy, DocumentId, Message, Request, Watch, Workspace};
 use crate::script::{self, Effect, Setup, Sight};
 
-/// Stop leaves younger work to finish, so that it never eats the end of a stroke.
+/// Stop does not cancel an edit or a save that has run for less than this, so that it never loses the end of a stroke.
 const QUICK_WORK: Duration = Duration::from_millis(50);
 
 pub struct Worker {
@@ -26,8 +26,8 @@ pub struct Worker {
 }
 
 impl Worker {
-    /// The simulation does nothing until it is given a thread, or driven by hand. Unsaved work is backed up
-    /// in `recovery_folder`.
+    /// Makes a worker and its simulation, which does nothing until it is given a thread or driven by hand. Unsaved work
+    /// is backed up in `recovery_folder`.
     pub fn new(
         options: &Options,
         recovery_folder: Option<PathBuf>,
@@ -39,12 +39,13 @@ impl Worker {
         Ok((Self { shared, backups }, simulation))
     }
 
-    /// A name for a document that is yet to be opened.
+    /// Returns a handle with a new id, for a document that is yet to be opened.
     pub fn new_document(&self) -> DocumentHandle {
         self.handle_of(DocumentId::unique())
     }
 
-    /// Says which document is on show, and which panels are. Any other pauses.
+    /// Tells the worker which document is on show, and which panels are open. The document that was on show before is
+    /// paused.
     pub fn show(&self, document: DocumentId, watch: Watch) {
         let front = Front { document, watch };
         if self.shared.mailbox.lock().front == Some(front) {
@@ -61,7 +62,7 @@ impl Worker {
         });
     }
 
-    /// Its reply comes for `document`.
+    /// Starts a script. The reply that says how it ended is addressed to `document`.
     pub fn run_script(&self, document: &DocumentHandle, setup: Setup) {
         let (shared, backups) = (Arc::clone(&self.shared), Arc::clone(&self.backups));
         self.shared.mailbox.lock().for_script = ForScript::default();
@@ -71,7 +72,7 @@ impl Worker {
         })));
     }
 
-    /// `None` is the way out of the script's question.
+    /// Answers the script's question. `None` means that the user cancelled it.
     pub fn answer_script(&self, answer: Option<String>) {
         self.shared.change(|mailbox| mailbox.for_script.answer = Some(answer));
     }
@@ -80,7 +81,8 @@ impl Worker {
         self.shared.change(|mailbox| mailbox.for_script.events.push_back(event));
     }
 
-    /// It is out of date already if the script has moved the view again.
+    /// Tells the script what the user is looking at. The sight is dropped as out of date if the script has moved the
+    /// view again.
     pub fn show_script(&self, sight: Sight) {
         let mut mailbox = self.shared.mailbox.lock();
         if !mailbox.news.effects.iter().any(|effect| matches!(effect, Effect::View(..))) {
@@ -88,7 +90,7 @@ impl Worker {
         }
     }
 
-    /// The way to a document that a script has made.
+    /// Returns a handle for the document with this id, such as one that a script has made.
     pub fn handle_of(&self, id: DocumentId) -> DocumentHandle {
         DocumentHandle { id, shared: Arc::clone(&self.shared) }
     }
@@ -136,13 +138,13 @@ impl Worker {
         was_busy
     }
 
-    /// A function that writes every backup that is waiting, for a program that is about to be ended.
+    /// Returns a function that writes every backup that is waiting, for a program that is about to be ended.
     pub fn backup_flusher(&self) -> impl Fn() + Send + 'static + use<> {
         let backups = Arc::clone(&self.backups);
         move || backups.flush()
     }
 
-    /// Ends in good order, which deletes the recovery files. Merely closing the worker keeps them.
+    /// Deletes the recovery files, for a program that is ending in good order. Merely closing the worker keeps them.
     pub fn finish(&self) {
         self.backups.delete_all();
     }
@@ -165,7 +167,7 @@ impl Drop for Worker {
     }
 }
 
-/// The way to one document. Nothing sent through it can reach another.
+/// The window's handle on one document. Nothing sent through it can reach another.
 pub struct DocumentHandle {
     id: DocumentId,
     shared: Arc<Shared>,

@@ -36,7 +36,7 @@ impl Letter {
 
 pub struct Reply {
     pub document: DocumentId,
-    /// What it answers.
+    /// The message that this reply answers.
     pub message: Message,
     pub outcome: Result<Outcome>,
 }
@@ -60,7 +60,7 @@ pub struct News {
 /// What the window has left for a script.
 #[derive(Default)]
 pub struct ForScript {
-    /// To its query. The inner `None` is the way out.
+    /// The answer to the script's query, once there is one. The inner `None` means that the user cancelled.
     pub answer: Option<Option<String>>,
     pub events: VecDeque<String>,
     pub sight: Option<Sight>,

@@ -8,33 +8,34 @@ use lightcone_core::geom::{LIMIT_LOG2, log2, pow2};
 use num_bigint::BigUint;
 use num_traits::One;
 
-/// Steps a second, from full speed down to slow motion.
+/// The rates that Faster and Slower go through, in steps a second, from full speed down to slow motion.
 const RATES: [u32; 7] = [60, 30, 15, 8, 4, 2, 1];
 const NORMAL_RATE: u32 = 30;
-/// The notch of one generation a second.
+/// The slowest notch of the speed, which is one generation a second.
 pub const SLOWEST_NOTCH: i32 = -5;
 
 #[derive(Clone, Debug)]
 struct Hyperspeed {
     pace: Pace,
-    /// A generation at which it stops by itself.
+    /// The generation at which Hyperspeed stops by itself, if there is one.
     goal: Option<BigUint>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Playback {
-    /// While it plays, the group that makes all the steps of this run one step for undo.
+    /// The undo group that makes all the steps of this run one step for undo. It is `None` while the pattern is paused.
     run: Option<UndoGroup>,
     step: BigUint,
     /// The most steps in a second.
     rate: u32,
-    /// The generations at which playing pauses, and at which it starts again. Hyperspeed passes both.
+    /// The generation at which playing pauses. Hyperspeed ignores it.
     pub stop_at: Option<BigUint>,
+    /// The generation at which playing goes back to the start. Hyperspeed ignores it.
     pub restart_at: Option<BigUint>,
     hyperspeed: Option<Hyperspeed>,
     /// The step from before Hyperspeed. It is remembered while Hyperspeed runs, and while the step that it reached is held.
     earlier_step: Option<BigUint>,
-    /// The run waits, as during a stroke.
+    /// Whether the run is waiting, as it does during a stroke.
     pub is_held: bool,
     /// The base-2 logarithm of the generations a second that this run has reached.
     pub speed_log2: Option<f64>,
@@ -78,7 +79,7 @@ impl Playback {
         self.rate = steps_a_second.clamp(1, RATES[0].into()) as u32;
     }
 
-    /// The run that steps should be taken for now.
+    /// Returns the run's undo group if steps should be taken now, or `None` if the run is paused or held.
     pub fn active_run(&self) -> Option<UndoGroup> {
         if self.is_held { None } else { self.run }
     }
@@ -95,7 +96,7 @@ impl Playback {
         self.run.get_or_insert_with(UndoGroup::unique);
     }
 
-    /// Pausing Hyperspeed brings back the step from before it.
+    /// Pauses the run. If that is at Hyperspeed, the step from before Hyperspeed comes back.
     pub fn pause(&mut self) {
         if self.is_hyperspeed() {
             self.leave_hyperspeed();
@@ -119,7 +120,7 @@ impl Playback {
         self.play();
     }
 
-    /// For another pattern, which is to run as this one does. Hyperspeed starts its doubling again.
+    /// Returns a playback for another pattern, which is to run as this one does. Hyperspeed starts its doubling again.
     pub fn afresh(&self) -> Self {
         let step = self.earlier_step.as_ref().filter(|_| self.is_hyperspeed()).unwrap_or(&self.step);
         let mut playback = Self { step: step.clone(), rate: self.rate, ..Self::default() };
@@ -151,7 +152,8 @@ impl Playback {
         self.step.is_one() && self.rate == NORMAL_RATE && !self.is_hyperspeed()
     }
 
-    /// How many times [`faster`](Self::faster) takes the normal speed to about this one. It is negative for a slower speed.
+    /// Returns about how many calls of [`faster`](Self::faster) lead from the normal speed to this one. The number is
+    /// negative for a slower speed.
     pub fn notch(&self) -> i32 {
         (log2(&self.wanted_speed()) - f64::from(NORMAL_RATE).log2()).round() as i32
     }
@@ -187,7 +189,8 @@ impl Playback {
         }
     }
 
-    /// The next move from `generation`. `None`, and a stop, if the goal has been reached.
+    /// Returns the next move from `generation`. If Hyperspeed has reached its goal, it pauses the run and returns
+    /// `None`.
     pub(super) fn next_move(&mut self, generation: &BigUint) -> Option<Command> {
         let limits = match &self.hyperspeed {
             Some(Hyperspeed { goal: Some(goal), .. }) if goal <= generation => {
@@ -203,7 +206,7 @@ impl Playback {
         Some(Command::Advance(to_limits.fold(self.step.clone(), Ord::min)))
     }
 
-    /// A step has ended at this generation.
+    /// Takes note that a step has ended at `generation`, and pauses if the run is to stop there.
     pub(super) fn arrive(&mut self, generation: &BigUint) {
         if !self.is_hyperspeed() && self.stop_at.as_ref() == Some(generation) {
             self.pause();

@@ -1,4 +1,4 @@
-//! A script's way to the window, from the worker's thread.
+//! The host through which a script on the worker's thread talks to the window.
 
 use std::mem::discriminant;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ const PATIENCE: Duration = Duration::from_millis(5);
 /// With more effects than this waiting for the window, further notices and events are dropped.
 const MOST_WAITING: usize = 64;
 
-/// Of what a script prints between two frames, at least this much of the end reaches the window.
+/// At least this many of the last bytes that a script prints between two frames reach the window.
 const PRINTED_BYTES_KEPT: usize = 64 << 10;
 
 pub struct WindowHost {
@@ -36,7 +36,8 @@ fn is_overruled(earlier: &Effect, later: &Effect) -> bool {
 }
 
 impl WindowHost {
-    /// A script can have news far more often than the window draws, and one waking is enough.
+    /// Adds news to the mailbox, and wakes the window unless earlier news has. A script can have news far more often
+    /// than the window draws.
     fn add_news(&self, add: impl FnOnce(&mut Mailbox)) {
         let mut mailbox = self.shared.mailbox.lock();
         let is_first = mailbox.news.snapshots.is_empty() && mailbox.news.effects.is_empty();

@@ -34,7 +34,7 @@ enum Job {
 
 enum Next {
     Job(Job),
-    /// Until the mailbox changes, or at most until this time.
+    /// There is nothing to do until the mailbox changes, or until this time if one is given.
     Wait(Option<Instant>),
 }
 
@@ -51,12 +51,12 @@ pub struct Simulation {
     workspace: Workspace,
     shared: Arc<Shared>,
     backups: Arc<Backups>,
-    /// What the last job saw on show.
+    /// The document and the panels that were on show when the worker last looked.
     front: Option<Front>,
     running: Option<Running>,
     /// Each document as it was last published, to fall back on after a panic.
     last_snapshots: BTreeMap<DocumentId, Snapshot>,
-    /// Runs within each job, for a test to make it fail.
+    /// A hook that runs within each job, so that a test can make the job fail.
     pub fault: Option<fn()>,
 }
 
@@ -144,7 +144,7 @@ impl Simulation {
         None
     }
 
-    /// With no time `now`, every step counts as due.
+    /// Chooses the next job, or how long to wait for one. If `now` is `None`, every step counts as due.
     fn next(&mut self, mailbox: &mut Mailbox, now: Option<Instant>) -> Next {
         if let Some(letter) = mailbox.letters.pop_front() {
             return Next::Job(Job::Letter(letter));
@@ -272,7 +272,7 @@ impl Simulation {
         mailbox.news.notices.push(notice);
     }
 
-    /// A document's snapshot, after its backup has been offered. `None` if it is closed.
+    /// Offers a document's backup, and returns its snapshot. Returns `None` if the document is closed.
     fn look_at(&mut self, id: DocumentId) -> Option<Snapshot> {
         let watch = self.watch_of(id);
         let backups = Arc::clone(&self.backups);

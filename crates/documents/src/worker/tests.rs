@@ -12,9 +12,9 @@ use lightcone_core::options::Options;
 use super::*;
 use crate::document::{Message, Notice, Snapshot, Source, Watch};
 
-/// This only turns a hang into a failure.
+/// How long a test waits for the worker. The limit only turns a hang into a failure.
 const PATIENCE: Duration = Duration::from_secs(120);
-/// It explodes, so a long step of it never ends.
+/// A pattern that explodes, so that a long step of it never ends.
 const ENDLESS: &str =
     "x = 0, y = 0, rule = B34/S34\n2o2b2ob3o$b4obob2o$2ob2ob4o$o2b4obo$b2ob2o2b2o$3ob5o$2ob3ob3o$ob2o2b3o!";
 

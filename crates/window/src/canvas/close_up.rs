@@ -15,10 +15,12 @@ use crate::model::look;
 use crate::model::scene::Scene;
 use crate::model::view::View;
 
-/// The picture shows this many cells each way, and each is this many points wide.
+/// The width and the height of the picture, in cells.
 const CELLS: [u16; 2] = [64, 44];
+/// The width of a cell in the picture, in points.
 const CELL_WIDTH: f32 = 3.0;
-/// A run cannot be seen if even light would cross less than 2 to this power pixels in a second.
+/// A run is too slow to see if even a signal at one cell a generation would cross less than 2 to this power pixels in a
+/// second.
 const SLOWEST_SEEN_LOG2: f64 = 2.0;
 /// A view must be this many pictures wide and high to have room for one.
 const LEAST_ROOM: f32 = 2.2;
@@ -60,7 +62,8 @@ impl CloseUp {
         self.shown = Some((place, look::texture(context, &image)));
     }
 
-    /// It goes in the view's top-right corner, or beside the minimap if that is there.
+    /// Shows the close-up, if one is needed, in the view's top-right corner or beside the minimap if that is there. A
+    /// click on it flies to its cells.
     pub fn show(
         &mut self,
         context: &Context,

@@ -45,7 +45,7 @@ pub fn show_zoom_buttons(context: &Context, scene: &Scene, view: &View) -> Vec<I
     if scene.is_available(T::FollowBody.into()) {
         let corner = egui::pos2(corner.x, top - look::INSET);
         let area = Area::new(Id::new("follow button")).pivot(Align2::RIGHT_BOTTOM).fixed_pos(corner);
-        // While nothing moves, few people want it, and it makes do with its icon.
+        // Few people want this button while nothing moves, so it then shows only its icon.
         let label = scene.playback.is_playing().then_some("Follow the pattern");
         intents.extend(floating_bar(context, area, |ui| {
             scene.flat_button(ui, T::FollowBody, icon::CROSSHAIR, label)

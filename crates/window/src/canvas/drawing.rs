@@ -13,14 +13,16 @@ use crate::model::annotations::Annotations;
 use crate::model::look::{self, icon};
 use crate::model::view::View;
 
-/// How strongly the inside of an outline is tinted.
+/// How strongly the inside of the selection's outline is tinted.
 const SELECTION_TINT: f32 = 0.14;
+/// How strongly the inside of the ghost's outline is tinted.
 const GHOST_TINT: f32 = 0.05;
+/// How strongly the cell under the pencil is tinted.
 const PENCIL_TINT: f32 = 0.3;
 const HANDLE_SIDE: f32 = 7.0;
 const VIEW_NUMBER_SIDE: f32 = 18.0;
 const ARROWHEAD_LENGTH: f32 = 10.0;
-/// From the edge to the arrowhead that points to something which has escaped.
+/// The distance in points from the view's edge to an arrowhead that points to something which has escaped.
 const MARK_INSET: f32 = 5.0;
 
 pub fn outline(painter: &Painter, corners: Vec<Pos2>, colour: Color32, tint: f32) {
@@ -33,7 +35,7 @@ pub fn draw_ghost_outline(painter: &Painter, cells: &Rect, view: &View) {
 
 pub fn draw_selection(painter: &Painter, snapshot: &Snapshot, view: &View) {
     let Some(selection) = &snapshot.selection else { return };
-    // A shape is tinted with the cells.
+    // A selected shape gets its tint when the cells are painted, so its outline needs none.
     let tint = if snapshot.selected_shape.is_some() { 0.0 } else { SELECTION_TINT };
     outline(painter, view.outline(selection), look::GREEN, tint);
 }
@@ -73,11 +75,11 @@ pub fn draw_view_number(painter: &Painter, number: usize, corner: Align2, point:
     painter.text(place.center(), Align2::CENTER_CENTER, number + 1, look::bold(look::COMPACT), colour);
 }
 
-/// Frames the part of a view that another shows closer up, with the number of that other.
+/// Draws a frame round the part of `view` that the view `closer` shows, and marks it with that view's number.
 pub fn draw_place_of(painter: &Painter, number: usize, closer: &View, view: &View) {
-    /// In points.
+    /// The frame is at least this many points wide and high.
     const SMALLEST_FRAME: f32 = 14.0;
-    /// The other view counts as closer up from this many doublings.
+    /// The other view gets a frame only if it is zoomed in further by at least this many doublings.
     const LEAST_ZOOM_IN: f64 = 1.5;
     if closer.camera.zoom() >= view.camera.zoom() + LEAST_ZOOM_IN {
         let place = view.screen_rect(&closer.camera.view(closer.size()));
@@ -123,12 +125,12 @@ pub fn label_at(point: Pos2, labels: &[Label], view: &View) -> Option<usize> {
     })
 }
 
-/// On the screen, from the middle of the view to a cell that may be any distance away.
+/// Returns the direction on the screen from the middle of the view to a cell, which may be any distance away.
 pub fn direction_to(place: &Point, view: &View) -> Vec2 {
     direction_of(&(place - &view.cell(view.rect.center())), view)
 }
 
-/// On the screen, of a move of any length.
+/// Returns the direction on the screen of a move of any length, as a unit vector.
 pub fn direction_of(Point { x, y }: &Point, view: &View) -> Vec2 {
     /// A direction needs no more binary digits than these.
     const DIGITS: u64 = 24;

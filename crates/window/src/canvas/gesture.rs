@@ -16,7 +16,7 @@ use crate::model::intent::Intent;
 use crate::model::scene::Scene;
 use crate::model::view::View;
 
-/// A press that strays no further than this many points is still a click, where a click selects.
+/// A press that strays no further than this many points is still a click. This does not apply to strokes.
 const CLICK_REACH: f32 = 3.0;
 
 /// The pointer's surroundings during one frame.
@@ -36,18 +36,18 @@ pub struct Canvas<'a> {
 enum Grip<'a> {
     Handle(Handle, &'a Rect),
     Selection,
-    /// The one of this number.
+    /// The label with this number.
     Label(usize),
     Tool(Tool),
 }
 
 impl<'a> Canvas<'a> {
-    /// The tool that the left button is just now.
+    /// Returns the tool that the left button acts as just now, given the modifier keys and the zoom.
     pub fn tool(&self, modifiers: Modifiers) -> Tool {
         match self.scene.choices.tool {
             _ if modifiers.shift => Tool::Select,
             Tool::Draw if modifiers.alt && self.scene.snapshot.pattern.rule.states() > 2 => Tool::Eyedropper,
-            // The scene's own answer is from before this frame's zooming.
+            // `Scene::tool` is not used here, because it dates from before this frame's zooming.
             Tool::Draw | Tool::Erase if !self.view.shows_single_cells() => Tool::Pan,
             tool => tool,
         }
@@ -106,7 +106,7 @@ impl<'a> Canvas<'a> {
     }
 
     fn begin_stroke(&mut self, cell: &Point, state: u8, group: UndoGroup) -> Motion {
-        // A run waits for the stroke, which so belongs to one generation.
+        // A run waits for the stroke, so that the whole stroke belongs to one generation.
         self.intents.push(Intent::Hold(true));
         let dot = Command::Draw { from: cell.clone(), to: cell.clone(), state, pen: Pen::Add };
         self.intents.push(Intent::Do(dot, group));
@@ -119,7 +119,7 @@ enum Motion {
     Stroke {
         state: u8,
     },
-    /// A click would extend this selection.
+    /// Dragging out a selection. If the gesture turns out to be a click, it extends the selection in `extends`.
     Select {
         extends: Option<Rect>,
     },
@@ -133,10 +133,10 @@ enum Motion {
     Move,
     Measure,
     NewLabel,
-    /// A click would edit it.
+    /// Dragging a label. If the gesture turns out to be a click, it edits the label.
     MoveLabel {
         number: usize,
-        /// As they were at the press.
+        /// The pattern's comments as they were when the button was pressed.
         comments: Arc<[Comment]>,
     },
 }
@@ -151,16 +151,16 @@ struct Spot {
 pub struct Gesture {
     pub button: PointerButton,
     motion: Motion,
-    /// All of its commands are one step for undo.
+    /// The undo group that makes all of the gesture's commands one step for undo.
     group: UndoGroup,
     first: Spot,
     last: Spot,
-    /// It is no longer a click.
+    /// Whether the pointer has moved far enough that the gesture is no longer a click.
     has_moved: bool,
 }
 
 impl Gesture {
-    /// `None` if the press does all that there is to do.
+    /// Begins a gesture for a press at `point`. Returns `None` if the press itself does all that there is to do.
     pub fn begin(
         point: Pos2,
         button: PointerButton,
@@ -214,7 +214,7 @@ impl Gesture {
         }
     }
 
-    /// Where it is, if it has so far been a click that would only move the view.
+    /// Returns the point of the press, if the gesture would only pan the view and has not moved yet.
     pub fn idle_click(&self) -> Option<Pos2> {
         (matches!(self.motion, Motion::Pan) && !self.has_moved).then_some(self.first.point)
     }
@@ -223,7 +223,7 @@ impl Gesture {
         matches!(self.motion, Motion::Move)
     }
 
-    /// Where the pointer is, if the view is to scroll when that is past its edge.
+    /// Returns the pointer's position, if this gesture scrolls the view when the pointer passes its edge.
     pub fn scrolling_point(&self) -> Option<Pos2> {
         (self.has_moved && !matches!(self.motion, Motion::Pan)).then_some(self.last.point)
     }

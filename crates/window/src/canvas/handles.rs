@@ -10,12 +10,12 @@ const REACH: f32 = 6.0;
 /// On a selection with a side shorter than this many points, the handles would hide it and leave nothing to drag.
 const SHORTEST_SIDE: f32 = 3.0 * REACH;
 
-/// On each axis it moves the first edge (-1), the last (1) or neither.
+/// A handle on a selection. For each axis it holds the edge that it moves: the first (-1), the last (1) or neither (0).
 #[derive(Clone, Copy, PartialEq)]
 pub struct Handle([i8; 2]);
 
 impl Handle {
-    /// Clockwise from the top left, corners and edges in turn.
+    /// Every handle, clockwise from the top left, with corners and edges in turn.
     const ALL: [[i8; 2]; 8] = [[-1, -1], [0, -1], [1, -1], [1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0]];
 
     /// Each handle of a selection, and where it is on the screen.

@@ -10,18 +10,18 @@ use crate::model::look;
 use crate::model::scene::Scene;
 use crate::model::view::View;
 
-/// In points. The bar is the longest round number of cells that fits.
+/// The scale bar shows the largest round number of cells that fits in this many points.
 const LONGEST_BAR: f64 = 90.0;
 const KEY_WIDTH: f32 = 112.0;
 const KEY_STOPS: u8 = 8;
 const SWATCH: f32 = 9.0;
 /// The densities that the key names, in percent.
 const KEY_PERCENTS: [f64; 3] = [0.01, 3.0, 50.0];
-/// In a smaller view the key would hide too much.
+/// The smallest view, in points, that shows a key. In a smaller one the key would hide too much.
 const ROOM_FOR_KEY: egui::Vec2 = vec2(340.0, 360.0);
 pub const HEIGHT: f32 = 30.0;
 
-/// A round number of cells, and its length in points.
+/// Returns the round number of cells that the scale bar shows, and the bar's length in points.
 fn bar_of(view: &View) -> (BigUint, f32) {
     let cells_log10 = (LONGEST_BAR * f64::from(view.scale)).log10() - view.camera.zoom() * 2f64.log10();
     let mantissa = 10f64.powf(cells_log10.fract());
@@ -29,7 +29,7 @@ fn bar_of(view: &View) -> (BigUint, f32) {
     (BigUint::from(10u8).pow(cells_log10 as u32) * digit, (LONGEST_BAR * f64::from(digit) / mantissa) as f32)
 }
 
-/// Says what the colours of ages and trails mean, from right to left.
+/// Draws the key to the colours of ages and trails, from right to left.
 fn draw_ages(painter: &Painter, palette: &Palette, newborn: Colour, view: &View) {
     let colour = painter.ctx().style().visuals.weak_text_color();
     let ground = painter.add(Shape::Noop);

@@ -31,7 +31,7 @@ pub struct Lookahead {
 }
 
 impl Lookahead {
-    /// Returns whether there is any news.
+    /// Collects the results of the background jobs, and returns whether any has ended.
     pub fn take_outcomes(&mut self) -> bool {
         [self.part.take_outcome(), self.lanes.take_outcome(), self.preview.take_outcome()].contains(&true)
     }
@@ -40,7 +40,8 @@ impl Lookahead {
         self.part.is_waiting() || self.lanes.is_waiting() || self.preview.is_waiting()
     }
 
-    /// `hanging` is where the ghost is, if that is to snap.
+    /// Asks for the ghost to be worked out as a part, and for the lanes near it. `hanging` is where the ghost is, or
+    /// `None` if it is not to snap.
     pub fn ask_for_lanes(&mut self, snapshot: &Snapshot, hanging: Option<&Rect>, wake: &Waker) {
         let pattern = &snapshot.pattern;
         let ghost = hanging.and(snapshot.ghost.clone()).map(|ghost| (ghost, pattern.rule.clone()));
@@ -66,7 +67,8 @@ impl Lookahead {
         (is_same_part && snapshot.pattern.is_same(pattern)).then_some((part, lanes))
     }
 
-    /// It may be a moment behind the pointer, which is calmer than flickering.
+    /// Returns the latest preview, unless it is overdue. It may be a moment behind the pointer, which is calmer than
+    /// flickering.
     pub fn preview(&self) -> Option<&Result<Preview>> {
         self.preview.answer().filter(|_| !self.preview.is_overdue()).map(|(_, preview)| preview)
     }

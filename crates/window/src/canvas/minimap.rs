@@ -13,14 +13,14 @@ use crate::model::look::{self, icon};
 use crate::model::scene::Scene;
 use crate::model::view::{Tracking, View};
 
-/// In points.
+/// The size of the minimap, in points.
 pub const MAP_SIZE: Vec2 = vec2(132.0, 100.0);
 const SMALLEST_FRAME: f32 = 7.0;
 /// The map shows once the pattern is 2 to this power times as large as the view.
 const LEAST_ZOOM_IN: f64 = 2.0;
 /// A view that is smaller than this many maps each way has no room for one.
 const LEAST_ROOM: f32 = 2.8;
-/// Clockwise from the east.
+/// The icons of the eight arrows, clockwise from the east.
 const ARROWS: [&str; 8] = [
     icon::ARROW_RIGHT,
     icon::ARROW_DOWN_RIGHT,
@@ -47,7 +47,8 @@ pub struct Minimaps {
 }
 
 impl Minimaps {
-    /// Returns whether a map is on show.
+    /// Shows the minimap and the button that points to the nearest cells, where they are needed. Returns whether the
+    /// map is on show.
     pub fn show(&mut self, context: &Context, scene: &Scene, view: &mut View) -> bool {
         let plane = &scene.snapshot.pattern.plane;
         // Cells that are running may be gone by the time that the view gets there, and the Follow button serves for those.
@@ -63,7 +64,7 @@ impl Minimaps {
         };
         match (has_room && may_be_lost).then(|| plane.bounds()).flatten().filter(is_small_part) {
             Some(whole) => self.map_of(context, scene, &whole, view).show(context, view),
-            // It would keep the tree from the collector.
+            // An old map would keep its tree from being collected.
             None => self.last = None,
         }
         self.last.is_some()
@@ -84,7 +85,7 @@ impl Minimaps {
 }
 
 impl Map {
-    /// A click or a drag on it moves the view.
+    /// Shows the map, with a frame round the part that is in view. A click or a drag on it moves the view.
     fn show(&self, context: &Context, view: &mut View) {
         let corner = view.rect.right_top() + vec2(-look::INSET, look::INSET);
         let area = Area::new(Id::new("minimap")).pivot(Align2::RIGHT_TOP).fixed_pos(corner).fade_in(false);

@@ -13,8 +13,9 @@ use crate::model::view::View;
 pub const NARROWEST_CELL: f32 = 12.0;
 /// A digit is this share of a cell's width in size.
 const DIGIT_SHARE: f32 = 0.6;
-/// A cell that is about to be born is only tinted, since it is still dead. One that is about to die is filled.
+/// How strongly a cell that is about to be born is tinted. The tint is faint, since the cell is still dead.
 const BIRTH_TINT: f32 = 0.22;
+/// How strongly a cell that is about to die is tinted. It is filled completely.
 const DEATH_TINT: f32 = 1.0;
 
 pub fn draw(painter: &Painter, pattern: &Pattern, view: &View) {

@@ -39,7 +39,7 @@ pub fn track(context: &Context, view: &mut View, snapshot: &Snapshot, scene: &Sc
     }
 }
 
-/// What every view has, whichever tab it is of.
+/// Draws what every view has over its cells, whichever tab it belongs to.
 pub fn show_any(ui: &Ui, scene: &Scene, snapshot: &Snapshot, view: &View, annotations: &Annotations) {
     let painter = &ui.painter_at(view.rect);
     if scene.choices.shows_neighbour_counts {
@@ -52,7 +52,7 @@ pub fn show_any(ui: &Ui, scene: &Scene, snapshot: &Snapshot, view: &View, annota
     legend::draw(painter, scene, snapshot, view);
 }
 
-/// What the front tab's active view has besides.
+/// Follows the pointer over the front tab's active view, and shows the overlays and controls that only that view has.
 pub fn show_active(
     ui: &Ui,
     scene: &Scene,

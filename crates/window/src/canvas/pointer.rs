@@ -14,32 +14,36 @@ use crate::model::intent::Intent;
 use crate::model::view::View;
 use crate::scripts::events;
 
-/// Doublings of the zoom for one line of a wheel, and for one point of a trackpad's scrolling.
+/// One line of a wheel's scrolling zooms by this many doublings.
 const ZOOM_PER_LINE: f64 = 0.25;
+/// One point of a trackpad's scrolling zooms by this many doublings.
 const ZOOM_PER_POINT: f64 = 0.01;
 const POINTS_PER_LINE: f32 = 40.0;
 /// A drag scrolls the view from this many points inside its edge, since the screen may end there too.
 const SCROLL_MARGIN: f32 = 6.0;
-/// Points a second, for each point that the drag is past that.
+/// A drag scrolls the view by this many points a second, for each point that it is past `SCROLL_MARGIN`.
 const SCROLL_RATE: f32 = 20.0;
-/// In seconds. A frame that comes later scrolls no further.
+/// Scrolling at the edge counts no frame as longer than this many seconds, so that a slow frame makes no jump.
 const LONGEST_FRAME: f32 = 0.05;
-/// A part snaps to a lane that is this many points away, but within these numbers of cells.
+/// A part snaps to a lane that is within this many points.
 const SNAP_REACH: f32 = 28.0;
+/// The reach of snapping is at least this many cells, however far the view is zoomed in.
 const LEAST_SNAP_CELLS: i64 = 3;
+/// The reach of snapping is at most this many cells, however far the view is zoomed out.
 const MOST_SNAP_CELLS: i64 = 32;
-/// The clicks of a double click are at most this many seconds and this many points apart.
+/// The clicks of a double click are at most this many seconds apart.
 const DOUBLE_CLICK_SECONDS: f64 = 0.5;
+/// The clicks of a double click are at most this many points apart.
 const DOUBLE_CLICK_REACH: f32 = 8.0;
 
 #[derive(Default)]
 pub struct Pointer {
     gesture: Option<Gesture>,
-    /// Where it is, while that is on the canvas.
+    /// Where the pointer is, or `None` if it is not on the canvas.
     pub position: Option<Pos2>,
-    /// Where it last was on the canvas. The ghost hangs there.
+    /// Where the pointer last was on the canvas. The ghost hangs there.
     last_position: Option<Pos2>,
-    /// How far keys have moved the ghost from there.
+    /// How many cells the keys have moved the ghost from its place under the pointer.
     pub nudge: Point,
     pub lookahead: Lookahead,
     /// Where and when the last click was that changed nothing, in case it is the first half of a double click.
@@ -48,7 +52,8 @@ pub struct Pointer {
     pub wants_menu: bool,
 }
 
-/// A trackpad's points pan, and a wheel's lines do as the settings say. With Ctrl, both zoom.
+/// Pans or zooms the view for a scroll event. A trackpad pans, a wheel does as the settings say, and with Ctrl both
+/// zoom.
 fn scroll(canvas: &mut Canvas, at: Pos2, unit: MouseWheelUnit, delta: Vec2, modifiers: Modifiers) {
     let is_trackpad = unit == MouseWheelUnit::Point;
     let (points_per_unit, zoom_per_unit) =
@@ -119,8 +124,8 @@ impl Pointer {
         })
     }
 
-    /// Takes the events themselves, and not egui's summary of them, so that no part of a quick stroke is
-    /// lost. `is_exposed` says whether a point is on the canvas with nothing over it.
+    /// Acts on this frame's pointer events. It reads the events themselves, and not egui's summary of them, so that no
+    /// part of a quick stroke is lost. `is_exposed` says whether a point is on the canvas with nothing over it.
     pub fn follow(&mut self, context: &Context, is_exposed: impl Fn(Pos2) -> bool, canvas: &mut Canvas) {
         self.position = context.pointer_latest_pos().filter(|point| is_exposed(*point));
         self.last_position = self.position.or(self.last_position);
@@ -211,7 +216,8 @@ impl Pointer {
         let mode = canvas.scene.choices.paste_mode;
         let command = match self.snap(snapshot, canvas.view) {
             Some(snap) => {
-                // Its phase is right only for the generation on show, which may be behind a step that was just asked for.
+                // The snapped part's phase is right only for the generation on show, which may be behind a step that
+                // was just asked for.
                 canvas.intents.push(Command::GoTo(snapshot.pattern.generation.clone()).into());
                 Command::PlaceSnapped { clip: Box::new(snap.clip), mode }
             }
@@ -220,7 +226,7 @@ impl Pointer {
         canvas.intents.push(command.into());
     }
 
-    /// Ends the gesture of one button, or of any.
+    /// Ends the gesture if `button` began it. With no button, it ends any gesture.
     fn release(&mut self, button: Option<PointerButton>, canvas: &mut Canvas) {
         let is_its_button = |gesture: &mut Gesture| button.is_none_or(|button| button == gesture.button);
         if let Some(gesture) = self.gesture.take_if(is_its_button) {

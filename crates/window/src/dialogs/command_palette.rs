@@ -23,7 +23,7 @@ const MOST_ROWS: usize = 10;
 enum Choice {
     Action(Action),
     Pattern(Source),
-    /// Its notation.
+    /// A rule, given by its notation.
     Rule(String),
     Script(Script),
     Bookmark(Bookmark),
@@ -31,7 +31,7 @@ enum Choice {
 
 struct Entry {
     title: String,
-    /// More words that it can be found by.
+    /// The words besides its title that the entry can be found by.
     keywords: String,
     choice: Choice,
 }
@@ -41,7 +41,8 @@ impl Entry {
         Self { title: title.into(), keywords: keywords.to_lowercase(), choice }
     }
 
-    /// Lower is better. `None` unless it has every word of the search, which is in lower case.
+    /// Ranks the entry for a search, which must be in lower case. A lower rank is better, and `None` means that the
+    /// entry lacks one of the words.
     fn rank(&self, search: &str) -> Option<u8> {
         let title = self.title.to_lowercase();
         let has_all = |has: &dyn Fn(&str) -> bool| search.split_whitespace().all(has);
@@ -57,7 +58,7 @@ impl Entry {
         (0..).zip(tests).find_map(|(rank, holds)| holds.then_some(rank))
     }
 
-    /// Its icon, and what shows at the end of its row.
+    /// Returns the entry's icon, and the text at the end of its row.
     fn marks(&self, scene: &Scene) -> (&'static str, String) {
         match &self.choice {
             Choice::Action(action) => {

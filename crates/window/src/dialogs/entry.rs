@@ -110,7 +110,7 @@ pub struct NameStamp(String);
 
 impl Dialog for NameStamp {
     fn show(&mut self, form: &mut Form, _: &Scene) {
-        /// In bytes. Most systems allow a file's name 255.
+        /// The longest name of a stamp, in bytes. Most systems allow 255 in a file's name.
         const LONGEST_NAME: usize = 200;
         form.title("Keep as a stamp", WIDTH);
         let name = form.field(&mut self.0, |text| {

@@ -25,7 +25,7 @@ const USUAL_FRAMES: usize = 30;
 const USUAL_FRAMES_A_SECOND: u32 = 20;
 /// A picture of the selection is first given cells at most 2 to this power pixels wide.
 const SELECTION_ZOOM: f64 = 4.0;
-/// In points.
+/// The largest size of the preview, in points.
 const PREVIEW_SIZE: Vec2 = vec2(420.0, 170.0);
 /// The height of the rows under the preview.
 const ROWS_HEIGHT: f32 = 200.0;
@@ -54,10 +54,13 @@ enum Area {
 }
 
 pub struct ExportPicture {
-    /// These four are as they were when the box opened.
+    /// The pattern's labels when the box opened.
     labels: Vec<Label>,
+    /// The view when the box opened.
     view: View,
+    /// The selection when the box opened.
     selection: Option<Rect>,
+    /// The earlier frames that trails are drawn from, as they were when the box opened.
     earlier: Vec<Plane>,
     kind: Kind,
     area: Area,
@@ -122,7 +125,7 @@ impl ExportPicture {
         if self.has_labels { &self.labels } else { &[] }
     }
 
-    /// The canvas's size, or one that has the selection's shape.
+    /// Returns the size that the picture starts with: the canvas's, or one that has the selection's shape.
     fn usual_size(&self) -> Size {
         let canvas = self.view.size().map(|side| side.min(LARGEST_PICTURE));
         let (Some(selection), false) = (self.chosen_selection(), self.view.camera.is_slanted) else {
@@ -176,7 +179,7 @@ impl ExportPicture {
         });
     }
 
-    /// Shows the same cells as the canvas does, at the picture's size.
+    /// Returns a camera that shows the same cells as the canvas does, at the picture's size.
     fn scaled_camera(&self) -> Camera {
         let canvas = self.view.size();
         let [across, down] = [0, 1].map(|axis| self.size[axis] as f64 / canvas[axis] as f64);
@@ -221,7 +224,8 @@ impl ExportPicture {
         form.ui.add_space(look::GAP);
     }
 
-    /// The camera, and the cells that are drawn.
+    /// Returns the export's camera, or `None` to fit the whole pattern, and the area that the export is limited to, if
+    /// any.
     fn framing(&self) -> (Option<Camera>, Option<Rect>) {
         if let Some(selection) = self.chosen_selection() {
             return (Some(self.view.fitting_in(selection, self.size, CLOSEST_ZOOM)), Some(selection.clone()));

@@ -19,7 +19,7 @@ const PASSES_TO_OPEN: u32 = 3;
 pub struct FileBrowser {
     dialog: Box<FileDialog>,
     passes: u32,
-    /// It has a field for the name of a new file.
+    /// Whether the browser has a field for the name of a new file.
     pub has_name_field: bool,
 }
 
@@ -70,12 +70,13 @@ impl FileBrowser {
         }
     }
 
-    /// It cannot take typing yet.
+    /// Whether the browser has only just appeared, and cannot take typing yet.
     pub fn is_opening(&self) -> bool {
         self.passes <= PASSES_TO_OPEN
     }
 
-    /// `None` until the browser has closed. Then it is the path that was chosen, if one was.
+    /// Returns `None` while the browser is open. Once it has closed, the inner value is the path that was chosen, if
+    /// one was.
     pub fn choice(&self) -> Option<Option<PathBuf>> {
         match self.dialog.state() {
             DialogState::Open => None,

@@ -9,7 +9,7 @@ use lightcone_documents::document::Snapshot;
 use crate::model::purpose::Purpose;
 use crate::model::settings::Settings;
 
-/// A path as people type or paste one: perhaps in quotes, or starting with `~` or `file://`.
+/// Reads a path as people type or paste one: perhaps in quotes, or starting with `~` or `file://`.
 pub fn typed_path(text: &str) -> PathBuf {
     let text = text.trim().trim_matches(['"', '\'']);
     let text = text.strip_prefix("file://").unwrap_or(text);
@@ -17,7 +17,7 @@ pub fn typed_path(text: &str) -> PathBuf {
     in_home.unwrap_or_else(|| text.into())
 }
 
-/// A name with only what every system allows in a file's name.
+/// Turns a name into a file's stem, with only the characters that every system allows there.
 pub fn file_stem(name: &str) -> String {
     let is_allowed = |character: char| character.is_alphanumeric() || "_+()'".contains(character);
     let words = name.split(|character| !is_allowed(character)).filter(|word| !word.is_empty());
@@ -25,7 +25,7 @@ pub fn file_stem(name: &str) -> String {
     if stem.is_empty() { "pattern".into() } else { stem }
 }
 
-/// Whether the library can list what is in it.
+/// Whether the path is a folder or a zip, whose contents the library can list.
 pub fn can_be_listed(path: &Path) -> bool {
     path.is_dir() || (path.is_file() && formats::is_named_as_zip(path))
 }
@@ -62,7 +62,7 @@ impl Suggestion {
 pub enum Kind {
     Folder,
     NewFile,
-    /// A file that exists, perhaps with the title and the extensions of those that are listed at first.
+    /// A file that exists. The value is the title and the extensions of the filter that the dialog starts with, if any.
     File(Option<(&'static str, Vec<&'static str>)>),
 }
 

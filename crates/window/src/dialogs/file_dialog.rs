@@ -12,7 +12,8 @@ use super::file_chooser::{Kind, Suggestion};
 use crate::model::background::Job;
 use crate::model::purpose::Purpose;
 
-/// A desktop with no file dialog looks like one where the user cancelled, only quicker than anyone could.
+/// A dialog that is cancelled sooner than this is taken never to have appeared. A desktop with no file dialog reports a
+/// cancel, but quicker than any user could.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
 pub enum Choice {
@@ -22,7 +23,7 @@ pub enum Choice {
 }
 
 pub enum Chooser {
-    /// It is waited for on another thread, so that drawing goes on.
+    /// The desktop's own dialog. It is waited for on another thread, so that drawing goes on.
     Desktop(Job<Choice>),
     Browser(FileBrowser),
 }
@@ -67,7 +68,7 @@ impl Chooser {
 }
 
 impl FileDialog {
-    /// `None` until the dialog has ended.
+    /// Returns what the user chose, or `None` until the dialog has ended.
     pub fn choice(&self) -> Option<Choice> {
         Some(match &self.chooser {
             Chooser::Desktop(job) => job.take_outcome()?.unwrap_or(Choice::NoDialog),

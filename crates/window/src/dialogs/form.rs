@@ -8,12 +8,13 @@ use crate::model::scene::Scene;
 use crate::model::{keys, look};
 
 const BUTTON_SIZE: Vec2 = vec2(76.0, 26.0);
-/// What a box leaves of the window beside it, and what its title, its buttons and that margin take in height.
+/// A box leaves at least this many points of the window's width free.
 const SPARE_WIDTH: f32 = 70.0;
+/// The height in points that a box's title, buttons and margin take from the window.
 const SPARE_HEIGHT: f32 = 160.0;
 
 pub trait Dialog {
-    /// `scene` is of the tab that the box is about.
+    /// Shows the box for one pass. `scene` is that of the tab which the box is about.
     fn show(&mut self, form: &mut Form, scene: &Scene);
 
     /// Takes a key, named as in the table of menus, if the box is waiting for one.
@@ -105,7 +106,8 @@ impl Form<'_> {
         self.buttons_or(chosen, answers, way_out)
     }
 
-    /// `chosen` is the number of the answer that a key has chosen.
+    /// Shows the row of buttons, and returns the answer chosen. `chosen` is the index of an answer that a key has
+    /// already chosen.
     fn buttons_or<T>(
         &mut self,
         mut chosen: Option<usize>,
@@ -151,7 +153,8 @@ impl Form<'_> {
         self.buttons(answers.into_iter().map(|(label, answer)| (label, Some(answer))).collect(), None)
     }
 
-    /// As [`choose_before_loss`](Self::choose_before_loss), where each answer is something to be done.
+    /// Ends a question about a loss as [`choose_before_loss`](Self::choose_before_loss) does, and passes on the intent
+    /// that is chosen.
     pub fn ask_before_loss(&mut self, answers: Vec<(&str, Intent)>) {
         let intent = self.choose_before_loss(answers, "Cancel");
         self.intents.extend(intent);

@@ -19,7 +19,7 @@ pub struct KeyEditor {
     search: String,
     /// The item that the next key is for.
     listening: Option<&'static Item>,
-    /// The key that came for it.
+    /// The key that has been pressed for the item in `listening`, and is not bound yet.
     heard: Option<String>,
 }
 

@@ -10,7 +10,7 @@ use crate::model::scene::Scene;
 const WIDTH: f32 = 420.0;
 
 pub struct WriteLabel {
-    /// Among the pattern's labels, unless it is new.
+    /// The label's index among the pattern's labels, or `None` for a new label.
     number: Option<usize>,
     label: Label,
     typed: String,

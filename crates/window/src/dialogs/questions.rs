@@ -23,7 +23,7 @@ use crate::model::scene::Scene;
 
 const WIDTH: f32 = 470.0;
 
-/// In points, of each picture in the question about drawings.
+/// The size in points of each picture in the question about drawings.
 const PICTURE_SIZE: Vec2 = vec2(132.0, 96.0);
 const MOST_PICTURED: usize = 3;
 /// A cell in such a picture is at most 2 to this power pixels wide.
@@ -33,7 +33,7 @@ pub struct SaveChanges {
     /// The consent for each tab that is still to be asked about, with the one on show first. There are none if the
     /// tab is only being saved, and not closed.
     consents: Vec<(DocumentId, Consent)>,
-    /// Each generation that is at stake, with its caption. They are made when the box first shows.
+    /// A caption and a picture for each generation that is at stake. They are made when the box first shows.
     pictures: Vec<(String, TextureHandle)>,
     /// The cells that were in view.
     in_view: Rect,
@@ -208,10 +208,11 @@ impl Dialog for ReplaceRule {
     }
 }
 
-/// Holds the files, so that a second copy of the program does not offer them too.
+/// The box that offers to recover unsaved work. It holds the files, so that a second copy of the program does not offer
+/// them too.
 #[derive(Default)]
 pub struct Recover {
-    /// Each with its pattern's name.
+    /// The recovery files, each with the name of its pattern.
     pub files: Vec<(String, Arc<RecoveryFile>)>,
 }
 

@@ -9,14 +9,14 @@ use super::form::{Dialog, Ending, Form};
 use crate::model::intent::Intent;
 use crate::model::scene::Scene;
 
-/// egui only measures a box on its first pass, and its field has the focus from this one.
+/// A box's field has the focus only after this many passes, since egui merely measures a box on its first.
 const PASSES_TO_OPEN: u32 = 3;
 
 struct Waiting {
-    /// The document that it is about, whose tab is in front while it shows.
+    /// The document that the box is about. Its tab is in front while the box shows.
     document: Option<DocumentId>,
     dialog: Box<dyn Dialog>,
-    /// egui remembers a box's size by this.
+    /// The id by which egui remembers the box's size.
     id: Id,
     passes: u32,
 }
@@ -42,12 +42,12 @@ impl Dialogs {
         !self.queue.is_empty()
     }
 
-    /// A box has been drawn. Until then, a click is still meant for what is under it.
+    /// Whether the first box has been drawn. Until then, a click is still meant for what is under it.
     pub fn has_been_seen(&self) -> bool {
         self.queue.front().is_some_and(|waiting| waiting.passes > 0)
     }
 
-    /// The box on show cannot take typing yet.
+    /// Whether the box on show has only just appeared, and cannot take typing yet.
     pub fn is_opening(&self) -> bool {
         self.queue.front().is_some_and(|waiting| waiting.passes < PASSES_TO_OPEN)
     }

@@ -21,7 +21,7 @@ impl Dialog for SettingsBox {
                         for item in group.items {
                             let Some(intent) = scene.button(ui, item.action, item.label) else { continue };
                             form.intents.push(intent);
-                            // What is not a switch opens a box of its own, which must not wait behind this one.
+                            // An item that is not a switch opens a box of its own, which must not wait behind this one.
                             if item.tick.is_none() {
                                 form.ending = Some(Ending::Answered);
                             }

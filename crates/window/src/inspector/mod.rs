@@ -22,7 +22,8 @@ use super::model::view::View;
 use crate::model::action::{Tool, WindowAction};
 use crate::model::look::icon;
 
-/// The overlay's lowest level may be this far from the one that suits the zoom. Below that its lines would hide the cells.
+/// The lowest value of `coarser`, which counts levels from the one that suits the zoom. Any lower, and the overlay's
+/// lines would hide the cells.
 const FINEST: i32 = -2;
 const GALLERY_SIDE: f32 = 76.0;
 
@@ -47,7 +48,7 @@ struct Subject {
 
 #[derive(Default)]
 pub struct Inspector {
-    /// Levels above the natural one at which the overlay stops.
+    /// The overlay stops this many levels above the one that suits the zoom.
     coarser: i32,
     recursion: Recursion,
     subject: Subject,
@@ -75,7 +76,7 @@ fn step_heading(ui: &mut Ui, title: &str, text: &str) {
 }
 
 impl Hovered {
-    /// `opened` is the level of the node that a click opens.
+    /// Returns two lines of text about the node. `opened` is the level of the node that a click opens.
     fn facts(&self, opened: Level) -> [String; 2] {
         let level = self.node.level();
         let copies = match self.copies_in_view {
@@ -94,7 +95,7 @@ impl Hovered {
 }
 
 impl Inspector {
-    /// A walk that comes after its tab has been left is dropped.
+    /// Starts playing a walk. One that comes after its tab has been left is dropped.
     pub fn show_walk(&mut self, document: DocumentId, walk: Walk) {
         if self.subject.document == Some(document) {
             self.recursion = walk.recursion;
@@ -221,7 +222,7 @@ if std::mem::take(&mut self.subject.has_new_walk) {
         }
     }
 
-    /// Returns the node to walk through next, if the user has chosen one.
+    /// Shows the walk with its controls. Returns the node to walk through next, if the user has chosen one.
     fn walk_through(&mut self, ui: &mut Ui, scene: &Scene) -> Option<Plane> {
         let Subject { player: Some(player), path, .. } = &mut self.subject else {
             if scene.choices.tool == Tool::Inspect {
@@ -259,7 +260,7 @@ if std::mem::take(&mut self.subject.has_new_walk) {
         next
     }
 
-    /// Returns the node that was clicked.
+    /// Shows the memo's latest entries. Returns the node that was clicked, if one was.
     fn gallery(&mut self, ui: &mut Ui, scene: &Scene) -> Option<Plane> {
         let entries = &scene.snapshot.recent;
         if entries.is_empty() {

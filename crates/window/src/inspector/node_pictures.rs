@@ -12,7 +12,7 @@ use crate::model::look;
 const PIXELS: usize = 256;
 
 struct Picture {
-    /// Pinned, so that its key cannot come to mean another node.
+    /// The node is held here, so that its key cannot come to mean another node.
     _node: Plane,
     texture: TextureHandle,
     was_shown: bool,

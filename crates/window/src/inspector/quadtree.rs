@@ -27,7 +27,7 @@ pub fn lowest_level(plane: &Plane, view: &View, coarser: i32) -> Level {
     ((natural_level(view) + coarser).max(0) as Level).clamp(plane.layout().leaf_level(), plane.level())
 }
 
-/// From the squares that cover the view down to those of the lowest level.
+/// Lists the squares in view that are not empty, from those that cover the view down to the level `lowest`.
 fn outlines(plane: &Plane, view: &View, lowest: Level) -> Vec<Outline> {
     let in_view = view.camera.view(view.size());
     let highest = (in_view.longer_side().bits() as Level).max(lowest);

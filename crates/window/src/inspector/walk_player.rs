@@ -27,7 +27,7 @@ pub struct WalkPlayer {
     pub walk: Walk,
     /// Which of the walk's stages is on show.
     position: usize,
-    /// While it plays, when that stage began.
+    /// When the stage on show began, or `None` if the walk is paused.
     playing_since: Option<Instant>,
 }
 

@@ -24,30 +24,33 @@ use crate::model::background::Job;
 use crate::model::environment::Environment;
 use crate::model::look;
 
-/// The most files listed from one folder, and the most entries looked at for them.
+/// The most files that are listed from one folder.
 pub const MOST_FILES: usize = 10_000;
+/// The most entries that are looked at in one folder, in the search for pattern files.
 const MOST_ENTRIES: usize = 200_000;
 
 const THUMBNAIL_SIZE: Size = [88, 88];
 const THUMBNAIL_ZOOM: f64 = 3.6;
-/// A larger file gets no thumbnail, and nor does a pattern that needs more memory.
+/// A file of more than this many bytes gets no thumbnail.
 const LARGEST_PREVIEWED: u64 = 16 << 20;
+/// A pattern that needs more than this many bytes of memory gets no thumbnail.
 const THUMBNAIL_MEMORY: usize = 64 << 20;
 /// Past this many thumbnails, all are dropped and those in view are made again.
 const MOST_THUMBNAILS: usize = 600;
 
 /// One pattern in the library.
 pub struct Listing {
-    /// Tells it from every other, and from an earlier version of itself.
+    /// A key that tells this listing from every other, and from an earlier version of itself.
     pub key: String,
     pub name: String,
-    /// Its discoverer, its title or its folder.
+    /// The line under the name: the pattern's discoverer, its title or its folder.
     pub detail: String,
-    /// The folders that it lies in, from its section's down.
+    /// The folders that the pattern lies in below its section's own, outermost first.
     pub folders: Vec<String>,
     pub comments: String,
-    /// Its name and its title, and then all that is known of it, in lower case.
+    /// The pattern's name and title in lower case, for ranking the answers to a search.
     names: String,
+    /// All the text that is known about the pattern, in lower case, for searching.
     words: String,
     pub source: Source,
 }
@@ -101,7 +104,7 @@ impl Listing {
         &GROUPS
     }
 
-    /// How well it answers a search, which is in lower case. `None` unless it has every word.
+    /// Ranks the listing for a search, which must be in lower case. Returns `None` if it lacks one of the words.
     pub fn rank(&self, search: &str) -> Option<Rank> {
         let has_all = |has: &dyn Fn(&str) -> bool| search.split_whitespace().all(has);
         let is_word_of_name =
@@ -221,7 +224,7 @@ impl Background {
 
 #[derive(Default)]
 struct Section {
-    /// What was asked for.
+    /// The paths that were last asked to be listed.
     roots: Vec<PathBuf>,
     listings: Arc<[Listing]>,
 }
@@ -229,10 +232,10 @@ struct Section {
 pub struct Catalogue {
     wake: Waker,
     options: Options,
-    /// Started when it is first needed.
+    /// The background thread, which is started when it is first needed.
     background: Option<Background>,
     sections: HashMap<String, Section>,
-    /// By key. `None` while one is being made, or if it cannot be.
+    /// The thumbnails, by their listings' keys. An entry is `None` while it is being made, or if it cannot be made.
     thumbnails: HashMap<String, Option<TextureHandle>>,
     style: Style,
 }
@@ -275,7 +278,7 @@ impl Catalogue {
         self.style = style;
     }
 
-    /// Folders are read afresh the next time that they are asked for.
+    /// Forgets the listings, so that folders are read afresh the next time that they are asked for.
     pub fn forget_folders(&mut self) {
         self.sections.clear();
     }
@@ -291,7 +294,7 @@ impl Catalogue {
         listings
     }
 
-    /// `None` until it has been made.
+    /// Returns a listing's thumbnail, or `None` until it has been made. The first call asks for it.
     pub fn thumbnail(&mut self, listing: &Listing) -> Option<&TextureHandle> {
         if !self.thumbnails.contains_key(&listing.key) {
             self.thumbnails.insert(listing.key.clone(), None);

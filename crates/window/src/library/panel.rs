@@ -43,7 +43,7 @@ pub struct Library {
     is_browsing: bool,
     /// The panel has just been opened, so what is typed next is a search.
     wants_focus: bool,
-    /// Those that have been pressed since the last frame.
+    /// The arrow keys that have been pressed since the last frame.
     arrows: Vec<Arrow>,
 }
 
@@ -66,7 +66,7 @@ impl Library {
         }
     }
 
-    /// Folders are read afresh the next time that they show.
+    /// Makes the library read its folders afresh the next time that they show.
     pub fn read_again(&mut self) {
         self.catalogue.forget_folders();
     }
@@ -177,7 +177,7 @@ impl Library {
         self.sections.rows().iter().position(|row| self.sections.key_of(row) == (section, key))
     }
 
-    /// Puts the cursor on a row. Returns the opening of its pattern, if it has one.
+    /// Puts the cursor on a row. If the row is a pattern, it returns the intent that opens it.
     fn move_cursor(&mut self, position: usize) -> Option<Intent> {
         let row = self.sections.rows().get(position)?;
         let (section, key) = self.sections.key_of(row);
@@ -209,7 +209,7 @@ impl Library {
         }
     }
 
-    /// Only the rows in view are laid out.
+    /// Shows the rows, and lays out only those that are in view. `shows_cursor` scrolls to the cursor's row.
     fn show_rows(&mut self, ui: &mut Ui, shows_cursor: bool) -> Vec<Intent> {
         let rows = self.sections.rows();
         let (_, whole) = ui.allocate_space(vec2(ui.available_width(), rows.iter().map(height).sum()));
@@ -261,7 +261,7 @@ impl Library {
     }
 }
 
-/// `added` is the path by which it can be taken out of the library.
+/// Shows a folder's row. If the user added the folder, `added` is the path by which it can be taken out of the library.
 fn show_folder(ui: &Ui, response: Response, folder: &Folder, added: Option<&PathBuf>) -> Option<Intent> {
     let cut_off = if folder.count == MOST_FILES { "first " } else { "" };
     let text = format!(

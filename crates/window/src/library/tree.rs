@@ -12,7 +12,7 @@ pub struct Section {
     pub title: String,
     pub listings: Arc<[Listing]>,
     pub is_bundled: bool,
-    /// The folder or zip that the user added, if that is what it is.
+    /// The path of the folder or zip, if this section is one that the user added.
     pub added: Option<PathBuf>,
 }
 
@@ -24,7 +24,7 @@ impl PartialEq for Section {
 
 /// A section, or a folder in one.
 pub struct Folder {
-    /// Tells it from every other.
+    /// A key that tells this folder from every other.
     pub key: String,
     pub name: String,
     pub count: usize,
@@ -33,7 +33,7 @@ pub struct Folder {
 
 pub enum Content {
     Folder(Folder),
-    /// Its place in the section.
+    /// A pattern, given by its index in the section's listings.
     PatternFile(usize),
 }
 
@@ -43,12 +43,13 @@ pub struct Row {
     pub content: Content,
 }
 
-/// Working the rows out takes too long for every frame, so that is done only when something has changed.
+/// The library's sections and their rows. Working the rows out takes too long for every frame, so that is done only
+/// when something has changed.
 #[derive(Default)]
 pub struct LibraryTree {
     sections: Vec<Section>,
     search: String,
-    /// By key, whether each folder that the user has opened or closed is open.
+    /// Whether each folder that the user has opened or closed is open, by the folder's key.
     chosen: BTreeMap<String, bool>,
     rows: Vec<Row>,
 }
@@ -62,7 +63,7 @@ impl LibraryTree {
         &self.sections[row.section]
     }
 
-    /// Tells a row from the others, even after they have been worked out again.
+    /// Returns a key that tells a row from the others, even after the rows have been worked out again.
     pub fn key_of<'a>(&'a self, row: &'a Row) -> (&'a str, &'a str) {
         let section = self.section(row);
         match &row.content {

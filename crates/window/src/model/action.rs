@@ -29,7 +29,7 @@ pub enum Direction {
     Forward,
 }
 
-/// What a tab does by itself, in `Tab::perform`.
+/// An action that a tab carries out by itself, in `Tab::perform`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TabAction {
     Save,
@@ -72,10 +72,10 @@ pub enum TabAction {
     Origin,
     ZoomIn,
     ZoomOut,
-    /// A cell is 2 to this power pixels wide.
+    /// Zooms so that a cell is 2 to this power pixels wide.
     CellSize(u8),
     Pan(i8, i8),
-    /// To the place before, or to the one after.
+    /// Moves the view back to the place before, or forward to the one after.
     Revisit(Direction),
     SplitView,
     CloseView,
@@ -84,7 +84,7 @@ pub enum TabAction {
     Identify,
 }
 
-/// What needs a box, a setting, the clipboard or another tab, in `App::perform`.
+/// An action that needs a box, a setting, the clipboard or another tab. `App::perform` carries it out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WindowAction {
     New,
@@ -115,7 +115,7 @@ pub enum WindowAction {
     Find,
     KeepStamp,
     Use(Tool),
-    /// Draws in the state this many places on.
+    /// Changes the drawing state to the one this many places on.
     NextPen(i8),
     Rule,
     Fill,
@@ -138,7 +138,7 @@ pub enum WindowAction {
     NewTab,
     DuplicateTab,
     CloseTab,
-    /// To the tab this many places on.
+    /// Switches to the tab this many places to the right.
     SwitchTab(i8),
     MoveTab(i8),
     ReopenClosedTab,

@@ -14,7 +14,7 @@ pub struct Job<T> {
 }
 
 impl<T: Send + 'static> Job<T> {
-    /// The window is woken when the work ends.
+    /// Starts `work` on a new thread. The window is woken when the work ends.
     pub fn start(name: &str, wake: Waker, work: impl FnOnce(&Control) -> Result<T> + Send + 'static) -> Self {
         let control = Control::new();
         let (sender, outcome) = mpsc::channel();
@@ -33,7 +33,7 @@ impl<T: Send + 'static> Job<T> {
         Self { control, outcome }
     }
 
-    /// `None` until the work has ended.
+    /// Takes the work's result. Returns `None` until the work has ended.
     pub fn take_outcome(&self) -> Option<Result<T>> {
         self.outcome.try_recv().ok()
     }

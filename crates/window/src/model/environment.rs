@@ -17,9 +17,9 @@ pub struct Environment {
     pub tallies_folder: Option<PathBuf>,
     /// Where the user's scripts are, unless the settings have another.
     pub scripts_folder: Option<PathBuf>,
-    /// The memory cap here is the one used unless the settings have another.
+    /// The options for the engine and for files. Their memory cap applies unless the settings have another.
     pub options: Options,
-    /// Without the desktop's file dialog, the window shows a browser of its own.
+    /// Whether to use the desktop's file dialog. Without it, the window shows a browser of its own.
     pub has_file_dialog: bool,
     /// The file name and the text of each script that comes with the program.
     pub example_scripts: ExampleScripts,

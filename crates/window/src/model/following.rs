@@ -17,9 +17,11 @@ use super::visits::Visits;
 const SLACK_ZOOM: f64 = 2.0;
 /// A view of a pattern's body or of a busy place zooms in sooner, since those are to fill more of it.
 const BODY_SLACK_ZOOM: f64 = 0.9;
-/// A view leaves room for what it follows to grow by one part in this many, so that it need not move again at once.
+/// A view leaves a margin round what it follows, so that it need not move again at once. The margin is the longer side
+/// divided by this.
 const GROWTH_PARTS: u8 = 16;
-/// A view glides after cells that are outside it by less than one part in this many of its size. After others it jumps.
+/// A view glides after cells that are outside it by less than its longer side divided by this. It jumps to cells that
+/// are further out.
 const GLIDING_PARTS: u8 = 8;
 
 impl View {
@@ -81,7 +83,7 @@ impl View {
         }
     }
 
-    /// The cells have been edited, so the body may be somewhere else now.
+    /// Takes note that the cells have been edited, so the body may be somewhere else now.
     pub fn note_edit(&mut self) {
         self.home = None;
         if let Tracking::Landed { has_drawn } = &mut self.tracking {
@@ -146,7 +148,8 @@ impl View {
         self.fitting_in(&cells.grown(cells.longer_side() / GROWTH_PARTS), self.size(), closest)
     }
 
-    /// The view is left alone for as long as it serves, which is calmer than fitting every frame.
+    /// Moves the view if `cells` have left it, or could be shown more than `slack` doublings larger. Otherwise the view
+    /// is left alone, which is calmer than fitting every frame.
     fn keep_in_sight(&mut self, cells: Option<Rect>, closest: f64, slack: f64) {
         let Some(cells) = cells else { return };
         let fit = self.roomy_fit(&cells, closest);

@@ -2,16 +2,18 @@
 
 use lightcone_core::render::Camera;
 
-/// A glide takes this many seconds, and a little longer for each doubling of the zoom, up to the longest.
+/// A glide that does not change the zoom takes this many seconds.
 const SHORTEST: f32 = 0.35;
+/// A glide takes this many seconds longer for each doubling of the zoom.
 const PER_DOUBLING: f32 = 0.04;
+/// No glide takes more than this many seconds.
 const LONGEST: f32 = 1.1;
 
 #[derive(Clone)]
 pub struct Glide {
     from: Camera,
     pub to: Camera,
-    /// How much of its time has passed, from 0 to 1.
+    /// How much of the glide's time has passed, from 0 to 1.
     progress: f32,
 }
 

@@ -42,7 +42,7 @@ pub enum Intent {
     },
     /// Moves the view at this velocity from where it is.
     Follow(Velocity),
-    /// The same, where the view is right for this generation, and plays.
+    /// Moves the view at this velocity, taking its present place to be right for this generation, and starts playing.
     FollowFrom(Velocity, BigUint),
     CentreOn(Point),
     FitTo(Rect),
@@ -84,7 +84,7 @@ pub enum Intent {
     },
     DuplicateTab(DocumentId),
     CloseTab(DocumentId),
-    /// Saves what is on the screen, if that needs it, and then sees to the drawings at other generations.
+    /// Saves what is on the screen, if it needs saving, and then saves or discards the drawings at other generations.
     SaveWith(OtherDrawings),
     /// Goes to the generation of a drawing, and saves that.
     SaveAt(BigUint),
@@ -95,17 +95,17 @@ pub enum Intent {
     Cancel,
 
     RunScript(Script),
-    /// To a script's question. `None` is its way out.
+    /// Answers a script's question. `None` means that the user cancelled it.
     Answer(Option<String>),
     /// A key or a click, for the script that is listening.
     ScriptEvent(String),
-    /// Makes a key run a script, or no longer do so.
+    /// Binds a key to a script. With no path, it unbinds the key.
     BindScript(String, Option<PathBuf>),
 
     /// Takes up the draw tool, with this state.
     SetPen(u8),
     SetPasteMode(PasteMode),
-    /// `None` is the default.
+    /// Sets the memory cap, in bytes. `None` restores the default.
     SetMemory(Option<usize>),
     SetKeymap(Keymap),
 }

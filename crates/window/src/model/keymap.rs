@@ -15,7 +15,7 @@ use super::menus::{self, Item};
 pub struct Keymap(BTreeMap<String, Vec<String>>);
 
 impl Keymap {
-    /// The first is the one that menus show.
+    /// Returns the keys that are bound to an item. The first is the one that menus show.
     pub fn keys(&self, item: &Item) -> Vec<&str> {
         match self.0.get(item.name) {
             Some(keys) => keys.iter().map(String::as_str).collect(),
@@ -39,8 +39,8 @@ impl Keymap {
         self.0.remove(item.name);
     }
 
-    /// The items that have a key. If it has several, that is a clash, and the first one wins: what the user
-    /// has bound comes before a default.
+    /// Returns the items that `key` is bound to. If there are several, that is a clash and the first one wins: what the
+    /// user has bound comes before a default.
     pub fn items_with(&self, key: &str) -> Vec<&'static Item> {
         let mut items: Vec<_> = menus::items().filter(|item| self.keys(item).contains(&key)).collect();
         items.sort_by_key(|item| item.default_keys.contains(&key));

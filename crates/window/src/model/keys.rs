@@ -5,7 +5,7 @@ use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
 
 const IS_MAC: bool = cfg!(target_os = "macos");
 
-/// The key without its modifiers. `None` for a modifier itself.
+/// Returns the name of a key without its modifiers, or `None` if the key is itself a modifier.
 fn bare_name(logical: &Key, physical: PhysicalKey) -> Option<String> {
     use NamedKey::{Alt, AltGraph, CapsLock, Control, Delete, Escape, Meta, Shift, Super};
     Some(match (logical, physical) {
@@ -22,7 +22,7 @@ fn bare_name(logical: &Key, physical: PhysicalKey) -> Option<String> {
     })
 }
 
-/// Such as `Ctrl+Shift+Z`, `Space` or `]`.
+/// Returns the name of a key press, such as `Ctrl+Shift+Z`, `Space` or `]`.
 pub fn name(event: &KeyEvent, modifiers: ModifiersState) -> Option<String> {
     name_on(IS_MAC, &event.logical_key, event.physical_key, modifiers)
 }

@@ -18,11 +18,11 @@ struct Asked<Q, A> {
     job: Job<A>,
 }
 
-/// The latest answer. One job at a time works on the next.
+/// The latest answer to a question that keeps changing. One job at a time works on the next answer.
 pub struct Latest<Q, A> {
     asked: Option<Asked<Q, A>>,
     answered: Option<(Q, Result<A>)>,
-    /// Since when it has been waiting for another.
+    /// When the wait for a newer answer began, or `None` if none is awaited.
     waiting_since: Option<Instant>,
 }
 
@@ -33,7 +33,8 @@ impl<Q, A> Default for Latest<Q, A> {
 }
 
 impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Latest<Q, A> {
-    /// Call it in every frame. With no question, it forgets the answer.
+    /// Sets the question, and starts `work` on it if that is needed. Call this in every frame. With no question, it
+    /// forgets the answer.
     pub fn ask(&mut self, question: Option<Q>, wake: &Waker, work: fn(&Q, &Control) -> Result<A>) {
         let Some(question) = question else { return *self = Self::default() };
         if self.answered.as_ref().is_some_and(|(answered, _)| *answered == question) {
@@ -56,7 +57,7 @@ impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Latest<Q, A> {
         }
     }
 
-    /// Returns whether a job has ended.
+    /// Takes in the job's answer if the job has ended, and returns whether it has.
     pub fn take_outcome(&mut self) -> bool {
         let Some(outcome) = self.asked.as_ref().and_then(|asked| asked.job.take_outcome()) else {
             return false;
@@ -70,7 +71,7 @@ impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Latest<Q, A> {
         true
     }
 
-    /// With its question, which may be an old one.
+    /// Returns the latest answer with its question, which may be an old one.
     pub fn answer(&self) -> Option<&(Q, Result<A>)> {
         self.answered.as_ref()
     }

@@ -13,16 +13,22 @@ use lightcone_core::count::{brief, grouped};
 use lightcone_core::render::Colour;
 use num_bigint::BigUint;
 
-/// Type sizes, in points.
+/// The type size of small print, in points.
 pub const SMALL: f32 = 11.5;
+/// The type size where room is short, as in the status line and the tabs, in points.
 pub const COMPACT: f32 = 12.5;
+/// The type size of ordinary text and of buttons, in points.
 pub const BODY: f32 = 13.5;
+/// The type size of titles, in points.
 pub const TITLE: f32 = 17.0;
+/// The type size of icons, in points.
 pub const ICON: f32 = 17.0;
 
-/// Spacing, in points: between neighbours, between groups, and from the canvas's edge to what floats on it.
+/// The space between neighbouring widgets, in points.
 pub const GAP: f32 = 6.0;
+/// The space between groups of widgets, in points.
 pub const WIDE_GAP: f32 = 14.0;
+/// The space from the canvas's edge to what floats on it, in points.
 pub const INSET: f32 = 10.0;
 /// The height of a button.
 pub const CONTROL: f32 = 24.0;
@@ -40,7 +46,8 @@ pub const TEXT_ON_AMBER: Color32 = Color32::from_rgb(36, 24, 0);
 
 const BOLD: &str = "bold";
 
-/// Once, before the first frame. The icons are letters of a font of their own.
+/// Installs the fonts for the text and for the icons, which are letters of a font of their own. Call this once, before
+/// the first frame.
 pub fn install_fonts(context: &Context) {
     let mut fonts = FontDefinitions::default();
     let icons = egui_phosphor::Variant::Regular.font_data();
@@ -78,7 +85,7 @@ pub fn apply(context: &Context, light: bool) {
     visuals.selection.bg_fill = pick([34, 66, 112], [208, 226, 250]);
     visuals.selection.stroke.color = pick([236, 244, 255], [10, 44, 100]);
     visuals.weak_text_color = Some(pick([170, 180, 198], [76, 84, 100]));
-    // What cannot be used must still be read.
+    // A disabled widget must still be readable.
     visuals.disabled_alpha = 0.68;
     visuals.text_edit_bg_color = Some(pick([13, 16, 23], [232, 235, 241]));
     let widgets = &mut visuals.widgets;
@@ -105,7 +112,7 @@ pub fn apply(context: &Context, light: bool) {
     context.style_mut(|style| {
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.item_spacing = vec2(GAP, 5.0);
-        // As tall as a button, so that a label beside one lines up with it.
+        // A row is as tall as a button, so that a label beside one lines up with it.
         style.spacing.interact_size.y = CONTROL;
         style.interaction.selectable_labels = false;
         // Panels appear at once, so the canvas is not drawn again for every frame of a slide.
@@ -128,12 +135,12 @@ pub fn backdrop(context: &Context) -> Color32 {
     context.style().visuals.widgets.noninteractive.bg_fill
 }
 
-/// One of the colours above, dark enough to be read as text on the light theme.
+/// Returns a colour to use for text. On the light theme it is darkened, so that it can be read.
 pub fn ink(context: &Context, colour: Color32) -> Color32 {
     if context.style().visuals.dark_mode { colour } else { colour.lerp_to_gamma(Color32::BLACK, 0.46) }
 }
 
-/// From 0 to 1, as the web's guidelines on contrast define it.
+/// Returns a colour's luminance from 0 to 1, as the web's guidelines on contrast define it.
 pub fn luminance(colour: Color32) -> f32 {
     let linear = egui::Rgba::from(colour);
     0.2126 * linear.r() + 0.7152 * linear.g() + 0.0722 * linear.b()
@@ -143,7 +150,7 @@ pub fn colour32([red, green, blue, _]: Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-/// Round something that floats on the canvas.
+/// Returns the frame that goes round something which floats on the canvas.
 pub fn floating(context: &Context) -> Frame {
     Frame::popup(&context.style()).corner_radius(CORNER + 3).inner_margin(Margin::symmetric(10, 5))
 }

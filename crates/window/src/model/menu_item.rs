@@ -18,37 +18,39 @@ pub struct Group {
 /// Where the items of a group are offered. All of them can also be given keys, and be found by name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
-    /// In the menu itself, between separators.
+    /// The items are in the menu itself, between separators.
     Menu,
-    /// In a submenu with this title.
+    /// The items are in a submenu with this title.
     Submenu(&'static str),
-    /// In a submenu of items that differ in one word, and that need its title to make sense.
+    /// The items are in a submenu with this title. They differ in one word, and need the title to make sense.
     Family(&'static str),
-    /// In the row of the Settings box that has this title.
+    /// The items are in the row of the Settings box that has this title.
     Settings(&'static str),
-    /// In the panel that they belong to.
+    /// The items are in no menu, but in the panel that they belong to.
     Elsewhere,
 }
 
 pub struct Item {
-    /// What the settings call it. It never changes once it has been released.
+    /// The action's name in the settings file. It never changes once it has been released.
     pub name: &'static str,
     pub action: Action,
     pub label: &'static str,
-    /// Spelled as `keys::name` spells them. Ask the `Keymap` for those that are really bound.
+    /// The default keys, spelt as `keys::name` spells them. Ask the `Keymap` for those that are really bound.
     pub default_keys: Keys,
     pub tip: &'static str,
-    /// Without this, its menu item and its button are greyed out.
+    /// What the action needs. While that is missing, its menu item and its button are greyed out.
     pub need: Option<Need>,
-    /// Without what it needs, it is left out of its menu and not merely greyed out.
+    /// Whether the item is left out of its menu, and not merely greyed out, while what it needs is missing.
     pub hides: bool,
-    /// While this holds, they show as switched on.
+    /// The condition under which the menu item and the button show as switched on.
     pub tick: Option<Tick>,
-    /// Holding its key down does it again and again.
+    /// Whether holding the key down repeats the action.
     pub repeats: bool,
-    /// While a script runs, the patterns and the tabs are its own, and the user can only look.
+    /// Whether the action works while a script runs. The patterns and the tabs are then the script's, and the user can
+    /// only look.
     pub works_during_a_script: bool,
-    /// Its Ctrl key is taken from a panel's text field, which has no use for it.
+    /// Whether the action's Ctrl shortcut works while a panel's text field has the focus. The field must have no use
+    /// for that key.
     pub works_while_typing: bool,
 }
 

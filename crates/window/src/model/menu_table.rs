@@ -1,6 +1,7 @@
 //! The one table from which the menus, the keys, the tooltips and the help sheet all come.
 //!
-//! A row is the whole description of an action. An action that has none is never constructed, which is a warning.
+//! A row is the whole description of an action. An action with no row is never constructed, so the compiler warns of
+//! it.
 
 use lightcone_core::geom::Orientation;
 use lightcone_core::render::{Colours, Shading};

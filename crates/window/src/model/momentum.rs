@@ -2,7 +2,7 @@
 
 /// A longer pause than this many seconds ends a run of zooms. It leaves time to put the finger back on the wheel.
 const PAUSE: f64 = 0.7;
-/// The first few doublings of a run are not sped up, so that fine control is kept.
+/// A run of zooms is not sped up until it has covered this many doublings, so that fine control is kept.
 const UNHURRIED_DOUBLINGS: f64 = 1.0;
 /// No notch covers more than this share of the way that is left, so a run slows down as it arrives.
 const LARGEST_SHARE: f64 = 0.3;

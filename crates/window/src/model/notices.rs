@@ -8,7 +8,7 @@ use lightcone_documents::document::{Notice, Severity};
 use super::look::sentence;
 
 const MOST_SHOWN: usize = 3;
-/// Slow enough for a notice to be read twice.
+/// The reading speed that decides how long a notice stays. It is slow enough for the notice to be read twice.
 const CHARACTERS_A_SECOND: u64 = 10;
 
 pub struct ShownNotice {
@@ -51,17 +51,18 @@ impl Notices {
         self.shown.clear();
     }
 
-    /// The user has gone on to another pattern, or another rule.
+    /// Drops the notices that have been on show. Call this when the user goes on to another pattern or another rule.
     pub fn drop_seen(&mut self) {
         self.shown.retain(|notice| !notice.has_been_seen);
     }
 
-    /// The pattern has been edited, so news such as "Saved" no longer holds.
+    /// Drops the information that has been on show, and keeps warnings and errors. Call this after an edit, when news
+    /// such as "Saved" no longer holds.
     pub fn drop_seen_information(&mut self) {
         self.shown.retain(|notice| !notice.has_been_seen || notice.severity != Severity::Information);
     }
 
-    /// Those whose time is not up, oldest first.
+    /// Returns the notices whose time is not up, oldest first, and marks them as seen.
     pub fn current(&mut self) -> &[ShownNotice] {
         self.shown.retain(|notice| notice.until > Instant::now());
         for notice in &mut self.shown {

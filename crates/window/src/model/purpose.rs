@@ -16,7 +16,7 @@ pub enum Purpose {
     Script,
     ScriptsFolder,
     GollyFolder,
-    /// A script has asked for it.
+    /// A script has asked for the path.
     ForScript {
         title: String,
         folder: PathBuf,

@@ -51,7 +51,7 @@ impl Choices {
 pub enum Pairing {
     Alone,
     SideBySide,
-    /// It also has the front tab's view, and runs with it.
+    /// The other tab shows beside the front one, has the same view, and runs with it.
     Locked,
 }
 
@@ -61,7 +61,7 @@ pub struct ScriptRun {
     pub message: String,
     pub is_error: bool,
     pub title: Option<String>,
-    /// Keys and clicks go to it.
+    /// Whether keys and clicks go to the script.
     pub is_listening: bool,
 }
 
@@ -74,7 +74,7 @@ pub struct Scene<'a> {
     pub choices: Choices,
     pub usage: Usage,
     pub tab_count: usize,
-    /// Of the front tab.
+    /// How many views the front tab has.
     pub view_count: usize,
     /// Whether there is a place to go back to, and one to go forward to.
     pub has_visits: [bool; 2],
@@ -111,7 +111,8 @@ impl Scene<'_> {
         !self.is_covered && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
     }
 
-    /// For greying out. A key is not held to this, since the snapshot may lag behind the last key.
+    /// Whether an action can be used now, or should be greyed out. Keys skip this check, since the snapshot may lag
+    /// behind the last key.
     pub fn is_available(&self, action: Action) -> bool {
         let item = Item::of(action);
         (self.script.is_none() || item.works_during_a_script) && item.need.is_none_or(|need| self.has(need))
@@ -153,7 +154,7 @@ impl Scene<'_> {
         }
     }
 
-    /// What a drag does. Nothing is drawn where single cells cannot be seen.
+    /// Returns the tool that a drag uses. Draw and Erase give way to Pan where single cells cannot be seen.
     pub fn tool(&self) -> Tool {
         if matches!(self.choices.tool, Tool::Draw | Tool::Erase) && !self.shows_single_cells {
             Tool::Pan
@@ -206,7 +207,7 @@ impl Scene<'_> {
         self.flat_button(ui, action, icon, None)
     }
 
-    /// The same, with a label beside the icon if there is one.
+    /// A flat button that has an icon, and a label beside it if one is given.
     pub fn flat_button(
         &self,
         ui: &mut Ui,
@@ -228,7 +229,8 @@ impl Scene<'_> {
         self.intent_of(response, action)
     }
 
-    /// A button whose text has an icon in it, which a screen reader is spared by giving it a `name`.
+    /// A button that screen readers call `name`. Use it when the button's text has an icon in it, which they should not
+    /// read out.
     pub fn named_button(
         &self,
         ui: &mut Ui,

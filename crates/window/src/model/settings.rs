@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::keymap::Keymap;
 
-/// Each version has added keys, which take their defaults in a file from an earlier one.
+/// The version of the settings file. Each version has added keys, which take their defaults in a file from an earlier
+/// one.
 pub const VERSION: u64 = 4;
 pub const MOST_RECENT: usize = 12;
 const MOST_COARSENESS: u32 = 3;
@@ -25,7 +26,7 @@ pub enum RememberedTab {
 }
 
 impl RememberedTab {
-    /// `None` if the pattern is no longer there.
+    /// Returns the source to open the tab from, or `None` if the pattern is no longer there.
     pub fn source(&self) -> Option<Source> {
         match self {
             Self::File(path) => path.is_file().then(|| Source::File(path.clone())),
@@ -45,23 +46,23 @@ pub struct Settings {
     pub grid_lines: bool,
     pub icons: bool,
     pub hexagons: bool,
-    /// Otherwise it zooms.
+    /// Whether the mouse wheel pans the view. Otherwise it zooms.
     pub wheel_pans: bool,
     /// Whether to show what would come of a paste or a move.
     pub previews: bool,
     /// Whether a part that is being pasted goes to a lane nearby.
     pub snaps: bool,
-    /// In points.
+    /// The width and the height of the window, in points.
     pub window: [u32; 2],
     pub folders: Vec<PathBuf>,
     pub recent: Vec<PathBuf>,
-    /// In bytes. `None` is half of the machine's memory.
+    /// The memory cap in bytes. `None` means half of the machine's memory.
     pub memory: Option<usize>,
     pub keys: Keymap,
     pub tabs: Vec<RememberedTab>,
-    /// `None` is the usual one.
+    /// The folder of the user's scripts. `None` means the usual folder.
     pub scripts_folder: Option<PathBuf>,
-    /// `None` is wherever Golly's installers put it.
+    /// The folder that Golly is installed in. `None` means wherever Golly's installers put it.
     pub golly_folder: Option<PathBuf>,
     pub recent_scripts: Vec<PathBuf>,
     pub script_keys: BTreeMap<String, PathBuf>,
@@ -139,7 +140,7 @@ impl Settings {
         put_first(&mut self.recent_scripts, path);
     }
 
-    /// JSON cannot hold a path that is not Unicode.
+    /// Returns the settings without any path that is not Unicode, since JSON cannot hold one.
     pub fn with_only_unicode_paths(mut self) -> Self {
         self.folders.retain(|path| path.to_str().is_some());
         self.recent.retain(|path| path.to_str().is_some());

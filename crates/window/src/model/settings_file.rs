@@ -68,7 +68,7 @@ fn merge(file: &mut Map<String, Value>, before: &Map<String, Value>, after: &Map
             (Some(Value::Array(theirs)), Some(Value::Array(old)), Value::Array(new))
                 if RECENT_LISTS.contains(&key.as_str()) =>
             {
-                // What has not been used since is still in its old order, at the end.
+                // The paths that have not been used since the last save are still in their old order, at the end.
                 let is_unused_from = |start: &usize| {
                     let mut old = old.iter();
                     new[*start..].iter().all(|path| old.any(|known| known == path))
@@ -107,14 +107,14 @@ fn write_changes(path: &Path, before: &Settings, after: &Settings) -> Result<()>
 }
 
 pub struct SettingsFile {
-    /// `None` if there is nowhere that may be written.
+    /// The file's path, or `None` if there is nowhere that may be written.
     path: Option<PathBuf>,
     /// This copy's settings, as they were last read or saved.
     contents: Settings,
 }
 
 impl SettingsFile {
-    /// Never fails: if the file cannot be used, the defaults come with a notice.
+    /// Reads the settings. This never fails: if the file cannot be used, it returns the defaults and a notice.
     pub fn open(path: Option<PathBuf>) -> (Self, Option<Notice>) {
         match path.as_deref().map_or(Ok(Settings::default()), read) {
             Ok(contents) => (Self { path, contents }, None),
@@ -135,7 +135,7 @@ impl SettingsFile {
         if but_for_size == self.contents { None } else { self.save(settings) }
     }
 
-    /// Returns a notice if that failed.
+    /// Saves the settings if they have changed. Returns a notice if the saving failed.
     pub fn save(&mut self, settings: &Settings) -> Option<Notice> {
         let path = self.path.as_ref()?;
         if *settings == self.contents {

@@ -35,7 +35,7 @@ pub struct Column {
 
 #[derive(Clone, Copy, Default)]
 pub struct Sides {
-    /// For each open panel, when it was last asked for.
+    /// For each open panel, a number that is higher the more recently it was asked for. A closed panel has `None`.
     turns: [Option<u64>; Side::ALL.len()],
 }
 

@@ -13,15 +13,15 @@ use egui::{Rect, Vec2};
 use super::view::View;
 
 pub const MOST_VIEWS: usize = 4;
-/// Between two views, in points.
+/// The width of the gap between two views, in points.
 pub const SEAM: f32 = 4.0;
 
 /// A tab's views other than its *active* one, which is the one that the pointer was last over. Keys go to that.
 #[derive(Clone)]
 pub struct Split {
-    /// In order.
+    /// The views other than the active one, in order.
     others: Vec<View>,
-    /// The active view's place in that order.
+    /// The active view's index among all of the tab's views.
     pub active: usize,
     /// Where the seams are, as fractions of the canvas.
     pub seams: Vec2,
@@ -33,7 +33,7 @@ impl Default for Split {
     }
 }
 
-/// The parts to the left and right of a seam.
+/// Splits an area into the parts to the left and the right of a seam, which is given as a fraction of its width.
 pub fn side_by_side(area: Rect, seam: f32) -> [Rect; 2] {
     let x = (area.left() + area.width() * seam).round();
     [area.with_max_x(x - SEAM / 2.0), area.with_min_x(x + SEAM / 2.0)]
@@ -45,12 +45,12 @@ fn stacked(area: Rect, seam: f32) -> [Rect; 2] {
 }
 
 impl Split {
-    /// With the active one.
+    /// Returns the number of views, including the active one.
     pub fn count(&self) -> usize {
         self.others.len() + 1
     }
 
-    /// All of them, in order.
+    /// Returns all the views in order, with `active` in its place among them.
     pub fn with<'a>(&'a self, active: &'a View) -> impl Iterator<Item = &'a View> {
         let (before, after) = self.others.split_at(self.active);
         before.iter().chain([active]).chain(after)
@@ -68,7 +68,7 @@ impl Split {
         }
     }
 
-    /// Puts the view of this number in the place of the active one.
+    /// Makes the view with this number the active one, by moving it into `active`.
     pub fn activate(&mut self, number: usize, active: &mut View) {
         if number != self.active && number < self.count() {
             let new = self.others.remove(if number < self.active { number } else { number - 1 });

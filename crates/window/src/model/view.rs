@@ -26,7 +26,8 @@ const FIT_ZOOM: f64 = 4.0;
 const NARROWEST_AIMED_AT: f32 = 4.0;
 /// Zooms closer together than this differ only by rounding.
 pub const ZOOM_ROUNDING: f64 = 1e-6;
-/// Keeps a whole pixel whole after its trip through an `f32` in points.
+/// This much of a pixel is added to a position, so that a whole pixel does not round down after its trip through an
+/// `f32` in points.
 const PIXEL_ROUNDING: f64 = 0.01;
 /// Shapes are cut off this many points outside the canvas, where their edges do not show.
 const OVERHANG: f32 = 20.0;
@@ -38,18 +39,18 @@ const HOLDING_REACH: f32 = 60.0;
 pub enum Tracking {
     /// The user has moved the view, and it stays there.
     Off,
-    /// It keeps the whole pattern in sight.
+    /// The view keeps the whole pattern in sight.
     Fit,
-    /// It keeps all in sight but what has escaped, and never zooms in past this zoom.
+    /// The view keeps the body in sight, which is everything but what has escaped. It never zooms in past `closest`.
     Body {
         closest: f64,
     },
-    /// It was following the body, and has come down to the cells so that the user can draw.
+    /// The view was following the body, and has come down to the cells so that the user can draw.
     Landed {
         has_drawn: bool,
     },
     Follow(Velocity),
-    /// It fits the busy place that last had these bounds.
+    /// The view fits the busy place that last had these bounds.
     BusyPlace(Rect),
 }
 
@@ -80,18 +81,18 @@ pub struct View {
     pub tracking: Tracking,
     /// The canvas, in points.
     pub rect: egui::Rect,
-    /// Pixels to a point.
+    /// The number of the buffer's pixels to a point.
     pub scale: f32,
     /// The pattern is to be fitted once the canvas has a size.
     pub wants_fit: bool,
-    /// What the file asks for in place of that first fit.
+    /// The framing that the pattern's file asks for, in place of the first fit.
     pub wanted_framing: Option<ViewerScript>,
-    /// While the body is tracked, about where each thing is that has left it.
+    /// Roughly where each thing is that has escaped from the body. The list is empty unless the body is tracked.
     pub escaped: Vec<Point>,
     pub visits: Visits,
     /// What finds the busy place again, if one is tracked.
     pub(super) finder: Option<Arc<BusyPlaceFinder>>,
-    /// Until the user moves the view.
+    /// What the view was last fitted to. It is forgotten when the user moves the view.
     pub(super) fitted: Option<Fitted>,
     pub(super) tracked_generation: BigUint,
     pub(super) anchor: Option<Anchor>,
@@ -163,12 +164,12 @@ impl View {
         pos2(x as f32 + left as f32, y as f32 + top as f32) / self.scale
     }
 
-    /// The same for its middle.
+    /// Where a cell's middle is on the screen, or somewhere far off it.
     pub fn middle_of(&self, cell: &Point) -> Pos2 {
         self.point_of(cell).lerp(self.point_of(&(cell + &Point::new(1, 1))), 0.5)
     }
 
-    /// In points.
+    /// The width of a cell on the screen, in points.
     pub fn cell_width(&self) -> f32 {
         self.camera.zoom().exp2() as f32 / self.scale
     }
@@ -202,7 +203,8 @@ impl View {
         self.glide.is_some()
     }
 
-    /// The view is about to be pointed at, and must keep still. A flight down to the cells arrives at once.
+    /// Ends any glide, because the view is about to be pointed at and must keep still. A flight down to the cells
+    /// arrives at once.
     pub fn stop_gliding(&mut self) {
         if let Some(glide) = self.glide.take()
             && glide.to.zoom() > self.camera.zoom()
@@ -221,7 +223,7 @@ impl View {
         (FIT_ZOOM + f64::from(self.scale).log2()).min(CLOSEST_ZOOM)
     }
 
-    /// The user glides down to a cell.
+    /// Starts a glide down to a cell.
     pub fn fly_to(&mut self, cell: Point) {
         let mut goal = self.camera.clone();
         goal.zoom_about(self.comfortable_zoom(), [0.0; 2], [0; 2]);
@@ -246,13 +248,13 @@ impl View {
         self.momentum.boost(doublings, time, way_left)
     }
 
-    /// The user pans or zooms.
+    /// Pans or zooms the view for the user. Moves in quick succession count as one for Back and Forward.
     pub fn steer(&mut self, change: impl FnOnce(&mut Camera, Size)) {
         self.visits.nudge(&self.camera);
         self.move_camera(change);
     }
 
-    /// The user goes to another place at once.
+    /// Moves the view to another place at once, and remembers the old place for Back.
     pub fn jump(&mut self, change: impl FnOnce(&mut Camera, Size)) {
         self.visits.leave(&self.camera);
         self.move_camera(change);
@@ -280,7 +282,7 @@ impl View {
         });
     }
 
-    /// This ends fitting. Following goes on from the new place.
+    /// Changes the camera, which ends any fitting or glide. Following at a velocity goes on from the new place.
     fn move_camera(&mut self, change: impl FnOnce(&mut Camera, Size)) {
         let size = self.size();
         change(&mut self.camera, size);
@@ -292,7 +294,7 @@ impl View {
         }
     }
 
-    /// For a script, which has its own idea of the view.
+    /// Sets the camera outright, as a script does, and cancels any first fit that is still to come.
     pub fn set_camera(&mut self, camera: Camera) {
         self.wants_fit = false;
         self.wanted_framing = None;
@@ -317,7 +319,7 @@ impl View {
         self.anchor = None;
     }
 
-    /// The same cells have been given another generation, which is no move in time.
+    /// Takes note that the same cells have been given another generation, which is not a move in time.
     pub fn renumber(&mut self, generation: &BigUint) {
         self.tracked_generation.clone_from(generation);
         self.anchor = None;
@@ -351,8 +353,8 @@ impl View {
         self.steer(|camera, size| camera.zoom_about(camera.zoom() + doublings, pixel, size));
     }
 
-    /// As [`Self::zoom_at`]. But from far out, where nobody can aim at a cell, zooming in draws the nearest one toward the
-    /// point if it is close, or if the view would otherwise lose it.
+    /// Zooms as [`Self::zoom_at`] does. From far out, where nobody can aim at a cell, zooming in also draws the nearest
+    /// cell toward the point, if it is close or the view would otherwise lose it.
     pub fn zoom_holding_on(&mut self, point: Pos2, doublings: f64, plane: &Plane) {
         let may_hold = doublings > 0.0 && !self.shows_single_cells();
         let nearest = may_hold.then(|| plane.cell_near(&self.cell(point))).flatten();
@@ -366,7 +368,7 @@ impl View {
         }
     }
 
-    /// It may also say so of cells that are just outside.
+    /// Whether any of the plane's cells are in view. It may also return true for cells that are just outside.
     pub fn shows_any_of(&self, plane: &Plane) -> bool {
         plane.touches(&self.camera.view(self.size()), (-self.camera.zoom()).max(0.0) as u32)
     }
@@ -377,7 +379,7 @@ impl View {
         self.steer(|camera, _| camera.pan(pixels));
     }
 
-    /// With nothing to fit, it shows the origin.
+    /// Fits the view to `cells` at once. With nothing to fit, it shows the origin.
     pub fn fit(&mut self, cells: Option<Rect>) {
         let cells = cells.unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
         self.camera = self.fitting(&cells);
@@ -390,7 +392,7 @@ impl View {
         self.fitting_in(cells, self.size(), self.comfortable_zoom())
     }
 
-    /// As [`Camera::fitting`], and slanted if the view is.
+    /// Returns a camera that fits `cells` as [`Camera::fitting`] does, and that is slanted if the view is.
     pub fn fitting_in(&self, cells: &Rect, size: Size, closest: f64) -> Camera {
         // Slanted rows stick out to both sides.
         let overhang = if self.camera.is_slanted { &cells.height / 4u8 } else { BigUint::ZERO };

@@ -12,13 +12,13 @@ const PAUSE: Duration = Duration::from_millis(800);
 
 #[derive(Clone, Default)]
 pub struct Visits {
-    /// By direction. The nearest is the last.
+    /// The cameras to go back to, and those to go forward to. The nearest is the last in each list.
     cameras: [Vec<Camera>; 2],
     last_nudge: Option<Instant>,
 }
 
 impl Visits {
-    /// The view is about to jump away from a place.
+    /// Records the place that the view is about to jump away from.
     pub fn leave(&mut self, camera: &Camera) {
         let [earlier, later] = &mut self.cameras;
         if earlier.last() != Some(camera) {
@@ -29,7 +29,7 @@ impl Visits {
         self.last_nudge = None;
     }
 
-    /// The view is about to be panned or zoomed a little.
+    /// Records the place that the view is about to be panned or zoomed from, unless this move continues the last one.
     pub fn nudge(&mut self, camera: &Camera) {
         if self.last_nudge.is_none_or(|time| time.elapsed() > PAUSE) {
             self.leave(camera);
@@ -37,7 +37,7 @@ impl Visits {
         self.last_nudge = Some(Instant::now());
     }
 
-    /// By direction.
+    /// Whether there is a place to go back to, and whether there is one to go forward to.
     pub fn has_any(&self) -> [bool; 2] {
         self.cameras.each_ref().map(|cameras| !cameras.is_empty())
     }

@@ -17,7 +17,7 @@ use crate::model::scene::Scene;
 use crate::scripts::menu;
 
 const HEIGHT: f32 = look::CONTROL + toolbar::HEIGHT + 12.0;
-/// A narrower window has no room for the button beside the menus.
+/// A window narrower than this many points has no room for the tour's button beside the menus.
 const WIDTH_FOR_TOUR: f32 = 520.0;
 /// A menu leaves this much of the window's height to the bar above it and to its own frame.
 const SPARE_HEIGHT: f32 = 50.0;
@@ -123,7 +123,7 @@ fn shield(context: &Context, top: f32) {
         .show(context, |ui| ui.allocate_exact_size(covered.size(), Sense::CLICK | Sense::DRAG));
 }
 
-/// The lists that follow some items, and that the table cannot know.
+/// Shows the list that follows an item in its menu, such as the recent files, which the table of menus cannot know.
 fn list_after(ui: &mut Ui, action: Action, scene: &Scene) -> Option<Intent> {
     match action {
         Action::Window(W::Open) => recent_files(ui, scene),

@@ -15,9 +15,9 @@ use crate::model::scene::Scene;
 
 const FIELDS: [(Topic, &str); 3] =
     [(Topic::Name, "Name"), (Topic::Author, "Author"), (Topic::Remark, "Comments")];
-/// In bytes. Laying out more for editing would take a noticeable time at each key.
+/// A field of more than this many bytes cannot be edited, since laying it out would take a noticeable time at each key.
 const LONGEST_EDITED: usize = 100_000;
-/// In characters, for a comment that is only shown.
+/// A comment that is only shown, and cannot be edited, is cut to this many characters.
 const LONGEST_LINE_SHOWN: usize = 2000;
 
 #[derive(Default)]

@@ -31,7 +31,7 @@ const LABEL_ROOM: f64 = 0.03;
 const MOST_MARKS: u8 = 12;
 /// A run of more generations than this is probably from Hyperspeed, and its plot starts out with logarithmic axes.
 const LONGEST_LINEAR_RUN: u32 = 100_000;
-/// In a narrower panel the engine's four plots stand in two rows.
+/// In a panel narrower than this many points, the engine's four plots stand in two rows.
 const WIDTH_FOR_ONE_ROW: f32 = 440.0;
 
 /// A plot that always shows all of its data.
@@ -51,8 +51,8 @@ fn fixed_plot(id: &str) -> Plot<'_> {
         .y_axis_min_width(40.0)
 }
 
-/// At most `count` or so marks, at multiples of 1, 2 or 5 times a power of ten. None is below zero, and each has
-/// a label of its own.
+/// Returns a function that puts up to about `count` marks on an axis, at multiples of 1, 2 or 5 times a power of ten.
+/// No mark is below zero, and each has a label of its own.
 fn marks(count: f64, label: impl Fn(f64) -> String) -> impl Fn(GridInput) -> Vec<GridMark> {
     move |GridInput { bounds: (low, high), .. }| {
         let least_step = (high - low) / (count + 1.0);
@@ -70,7 +70,7 @@ fn marks(count: f64, label: impl Fn(f64) -> String) -> impl Fn(GridInput) -> Vec
     }
 }
 
-/// `value` × 10^`power`, briefly.
+/// Writes `value` × 10^`power` briefly, as the label of a tick.
 fn tick(value: f64, power: f64) -> String {
     let rounded = |value: f64, places: i32| (value * 10f64.powi(places)).round() / 10f64.powi(places);
     if value == 0.0 {
@@ -85,13 +85,13 @@ fn tick(value: f64, power: f64) -> String {
 
 #[derive(Clone, Copy)]
 enum Axis {
-    /// Counts in units of 10 to this power.
+    /// A linear axis, which counts in units of 10 to this power.
     Linear(f64),
     Logarithmic,
 }
 
 impl Axis {
-    /// For values with these base-2 logarithms.
+    /// Returns a linear axis that suits the values with these base-2 logarithms.
     fn linear(logs: impl Iterator<Item = f64>) -> Self {
         let power = (logs.fold(0.0, f64::max) * LOG10_2).floor();
         Self::Linear(if power > LARGEST_PLAIN_AXIS { power } else { 0.0 })
@@ -142,7 +142,7 @@ impl Axis {
 
 #[derive(Default)]
 pub struct Plots {
-    /// `None` until the user chooses, and then the length of the run decides.
+    /// Whether the user has chosen linear axes. Until the user chooses it is `None`, and the length of the run decides.
     is_linear: Option<bool>,
     shows_engine: bool,
 }
@@ -241,7 +241,8 @@ fn exponent_text(exponent: f64) -> String {
     format!("Exponent {rounded:.2}")
 }
 
-/// Returns the sample nearest to the pointer, if that is over the plot.
+/// Draws the curve of the population, and a line at the present. Returns the sample nearest to the pointer, if that is
+/// over the plot.
 fn draw_populations<'a>(
     plot: &mut PlotUi,
     placed: &[([f64; 2], &'a Sample)],

@@ -87,7 +87,8 @@ impl RulePanel {
         intents
     }
 
-    /// Enter sets the rule and closes the panel, and Esc only closes it, as they would a box.
+    /// Shows the field in which a rule is typed. As in a box, Enter sets the rule and closes the panel, and Esc only
+    /// closes it.
     fn show_field(&mut self, ui: &mut Ui, scene: &Scene) -> Vec<Intent> {
         let line =
             TextEdit::singleline(&mut self.text).id(Id::new("rule")).desired_width(f32::INFINITY).margin(6);

@@ -9,13 +9,15 @@ use crate::model::intent::Intent;
 use crate::model::look;
 
 const MOST_RECENT: usize = 6;
-/// In points: one cell of a picture, and the margin round the nine.
+/// The width of one cell in a case's picture, in points.
 const CELL: f32 = 6.0;
+/// The margin round the nine cells of a case's picture, in points.
 const PADDING: f32 = 3.0;
 /// A random rule has no birth with fewer neighbours than this, since such rules explode.
 const FEWEST_FOR_BIRTH: usize = 3;
-/// The chance that a random rule has a birth with just that many, and that it has any other transition.
+/// The chance that a random rule has any given birth with exactly `FEWEST_FOR_BIRTH` neighbours.
 const FIRST_BIRTH_CHANCE: f32 = 0.85;
+/// The chance that a random rule has any given survival, or birth with more than `FEWEST_FOR_BIRTH` neighbours.
 const OTHER_CHANCE: f32 = 0.3;
 
 /// A transition, as the rule and the identified pattern have it.
@@ -23,7 +25,7 @@ const OTHER_CHANCE: f32 = 0.3;
 struct Case {
     transition: Transition,
     is_on: bool,
-    /// Turning it would change what was identified.
+    /// Whether switching this transition would change the pattern that was identified.
     is_needed: bool,
 }
 
@@ -44,7 +46,7 @@ impl Case {
 
 #[derive(Default)]
 pub struct Explorer {
-    /// The latest first.
+    /// The rules that the explorer has changed from, with the latest first.
     recent: Vec<Rule>,
 }
 
@@ -135,7 +137,7 @@ impl Explorer {
     }
 }
 
-/// The cases with one count of neighbours, after a button that turns them all.
+/// Shows the cases with one count of neighbours, after a button that switches them all.
 fn show_row(ui: &mut Ui, row: &mut [Case]) {
     ui.horizontal_top(|ui| {
         let are_all_on = row.iter().all(|case| case.is_on);
@@ -152,7 +154,7 @@ fn show_row(ui: &mut Ui, row: &mut [Case]) {
     });
 }
 
-/// Returns whether it has been clicked.
+/// Shows the picture of one case, and returns whether it has been clicked.
 fn show_picture(ui: &mut Ui, case: &Case) -> bool {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(3.0 * CELL + 2.0 * PADDING), Sense::CLICK);
     let label = format!("Case {}", case.name());

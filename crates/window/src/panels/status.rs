@@ -14,14 +14,14 @@ use crate::model::view::View;
 
 /// Beyond 2 to this power, a zoom is shown as a power.
 const LARGEST_PLAIN_ZOOM: f64 = 13.0;
-/// A field's width is a multiple of this, so that its neighbours keep still as its digits change.
+/// A field's width is a multiple of this many points, so that its neighbours keep still as its digits change.
 const WIDTH_STEP: f32 = 14.0;
 const LEAST_GAP: f32 = 10.0;
 const LONGEST_RULE_SHOWN: usize = 26;
 const WIDTH_FOR_ALL: f32 = 1000.0;
 const MEMORY_WIDTH: f32 = 110.0;
 
-/// As cells to pixels: `1:16` close up, and about `2⁴⁰:1` from far out.
+/// Writes a zoom as a ratio of cells to pixels, such as `1:16` close up and `2⁴⁰:1` from far out.
 fn scale(zoom: f64) -> String {
     let log2 = zoom.abs();
     let ratio = match log2.exp2() {

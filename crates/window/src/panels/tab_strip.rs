@@ -14,7 +14,7 @@ use crate::model::look::{self, icon};
 use crate::model::scene::Scene;
 
 const HEIGHT: f32 = 26.0;
-/// Tabs share the strip's width within these bounds, and past the least of them it scrolls.
+/// The least and the greatest width of a tab, in points. The strip scrolls if the tabs do not fit at the least.
 const WIDTHS: std::ops::RangeInclusive<f32> = 96.0..=210.0;
 const GAP: f32 = 2.0;
 const NEW_TAB_WIDTH: f32 = 30.0;

@@ -13,9 +13,10 @@ use crate::model::intent::Intent;
 use crate::model::look;
 use crate::model::scene::Scene;
 
-/// A longer span than 2 to this power is drawn on a logarithmic scale.
+/// A span of more than 2 to this power generations is drawn on a logarithmic scale.
 const LINEAR_LOG2: f64 = 13.0;
-/// No pointer is finer than this many binary digits, and fewer digits are fewer jumps.
+/// A generation picked with the pointer keeps only this many leading binary digits. No pointer is finer, and a rounder
+/// number takes fewer jumps to reach.
 const POINTER_DIGITS: u64 = 13;
 /// A pointer within this many points of the mark of an edit means that generation.
 const MARK_REACH: f32 = 3.0;
@@ -26,7 +27,7 @@ const GRAB_MARGIN: f32 = 8.0;
 
 /// A drag along the timeline.
 pub struct Scrubbing {
-    /// As it was when the drag began.
+    /// The timeline's scale when the drag began.
     scale: Scale,
     /// The generation last asked for.
     generation: Option<BigUint>,
@@ -138,7 +139,7 @@ pub fn show(context: &Context, scene: &Scene, scrubbing: &mut Option<Scrubbing>)
         };
         let generation_at = |point| edit_near(point).unwrap_or_else(|| track.generation_at(point));
 
-        // Not egui's own drag, which misses one that begins and ends within a frame.
+        // egui's own drag is not used, because it misses one that begins and ends within a frame.
         let is_grab = |event: &Event| match *event {
             Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
                 grip.contains(pos) && scene.is_exposed(ui, pos)

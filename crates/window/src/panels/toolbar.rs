@@ -11,8 +11,9 @@ use crate::model::scene::Scene;
 pub const HEIGHT: f32 = 30.0;
 /// In a window that is narrower than this, only the buttons that a newcomer needs first keep their labels.
 const WIDTH_FOR_ALL_LABELS: f32 = 1190.0;
-/// In one that is narrower still, those that are least needed are left out.
+/// In a window that is narrower than this, the labels of Library, Reset and Erase are left out too.
 const WIDTH_FOR_ALL_BUTTONS: f32 = 970.0;
+/// In a window that is narrower than this, Draw loses its label, and the Save and Undo buttons are left out.
 const WIDTH_FOR_ANY_LABELS: f32 = 760.0;
 const PALE_AMBER: Color32 = Color32::from_rgb(255, 226, 130);
 
@@ -42,7 +43,7 @@ impl Toolbar<'_> {
         ui.add(egui::Separator::default().spacing(look::GAP).shrink(6.0));
     }
 
-    /// Adds a button, with its label if the window is at least so wide.
+    /// Adds a button, with its label if the window is at least `least_width` wide.
     fn add(&mut self, ui: &mut Ui, action: impl Into<Action>, icon: &str, label: &str, least_width: f32) {
         let label = (self.width >= least_width).then_some(label);
         self.intents.extend(self.scene.flat_button(ui, action, icon, label));
@@ -60,7 +61,7 @@ impl Toolbar<'_> {
         self.add(ui, T::Reset, icon::SKIP_BACK, "Reset", WIDTH_FOR_ALL_BUTTONS);
         let (icon, label) =
             if self.scene.playback.is_playing() { (icon::PAUSE, "Pause") } else { (icon::PLAY, "Play") };
-        // Wide enough for each of its texts, so that the buttons after it keep still.
+        // The button is wide enough for each of its texts, so that the buttons after it keep still.
         let play = Button::new((RichText::new(icon).size(look::ICON), label)).min_size(vec2(76.0, 0.0));
         self.intents.extend(self.scene.named_button(ui, T::Play, play, label));
         self.add(ui, T::Generation, icon::CARET_LINE_RIGHT, "Step", WIDTH_FOR_ALL_LABELS);
@@ -84,7 +85,7 @@ impl Toolbar<'_> {
         ));
     }
 
-    /// They are added from right to left.
+    /// Adds the buttons for the tools, Undo and Clear, from right to left.
     fn tools(&mut self, ui: &mut Ui) {
         self.add(ui, T::Clear, icon::BROOM, "Clear", WIDTH_FOR_ALL_LABELS);
         if self.width >= WIDTH_FOR_ANY_LABELS {

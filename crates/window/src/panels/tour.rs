@@ -10,7 +10,7 @@ use crate::model::scene::Scene;
 pub struct Stop {
     title: &'static str,
     text: &'static str,
-    /// The bundled pattern that it opens. With none, it opens an empty grid.
+    /// The stem of the bundled pattern that the stop opens. With none, it opens an empty grid.
     pub stem: Option<&'static str>,
     /// LifeViewer commands for the view and the speed. The view is set low, so that the card covers no cells.
     pub commands: &'static str,

@@ -4,7 +4,7 @@ use lightcone_core::count::brief;
 use lightcone_core::geom::log2;
 use num_bigint::BigUint;
 
-/// The names of a thousand to the powers from 2 on.
+/// The names of the powers of a thousand, from a million up.
 const LARGE_NUMBERS: [&str; 5] = ["million", "billion", "trillion", "quadrillion", "quintillion"];
 /// Lengths that people know, in millimetres, from the shortest up.
 const LENGTHS: [(f64, &str); 9] = [
@@ -19,7 +19,7 @@ const LENGTHS: [(f64, &str); 9] = [
     (8.9e29, "the observable universe"),
 ];
 
-/// Such as `36 quadrillion`, rounded down.
+/// Writes a count in words, rounded down, such as `36 quadrillion`.
 fn in_words(count: &BigUint) -> String {
     let digits = count.to_string();
     let groups = (digits.len() - 1) / 3;
@@ -29,7 +29,8 @@ fn in_words(count: &BigUint) -> String {
     }
 }
 
-/// `width` is that of the view, in cells.
+/// Returns the card's text, which names the generation and compares the view with a well-known length. `width` is the
+/// view's width in cells.
 pub fn summary(generation: &BigUint, width: &BigUint) -> String {
     let passed = LENGTHS.iter().rfind(|(millimetres, _)| log2(width) > millimetres.log2());
     let scale =

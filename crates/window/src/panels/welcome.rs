@@ -21,7 +21,7 @@ use crate::model::intent::Intent;
 use crate::model::look;
 use crate::model::scene::{Pairing, Scene};
 
-/// In points. The pictures have two pixels to each.
+/// The size of a showpiece's picture, in points. It is drawn with two pixels to a point.
 const PICTURE_SIZE: Vec2 = vec2(116.0, 56.0);
 const PICTURE_MEMORY: usize = 32 << 20;
 /// A canvas with less room than this shows no pictures.
@@ -31,11 +31,12 @@ struct Showpiece {
     title: &'static str,
     /// The bundled pattern that a click opens.
     stem: &'static str,
-    /// At which it is pictured.
+    /// The generation at which the pattern is pictured.
     generation: u32,
 }
 
-/// The first is grown at a click. Its picture is of a shorter row, which looks the same and takes no time.
+/// The showpieces on the welcome card. A click on the first grows it to a billion cells, so its picture is of a shorter
+/// row, which looks the same and takes no time.
 const SHOWPIECES: [Showpiece; 4] = [
     Showpiece { title: "A billion cells", stem: "row-of-2-20", generation: 256 },
     Showpiece { title: "A puffer train", stem: "puffer-train", generation: 240 },
@@ -118,7 +119,7 @@ impl Welcome {
     }
 }
 
-/// Returns whether it has been clicked.
+/// Shows a showpiece's picture and title, and returns whether it has been clicked.
 fn show_piece(ui: &mut Ui, showpiece: &Showpiece, texture: Option<&TextureHandle>) -> bool {
     let (rect, response) = ui.allocate_exact_size(PICTURE_SIZE + vec2(0.0, look::CONTROL), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, showpiece.title));
@@ -140,7 +141,7 @@ fn show_piece(ui: &mut Ui, showpiece: &Showpiece, texture: Option<&TextureHandle
     response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
 }
 
-/// It is only painted, so that a drag over it draws.
+/// Shows a hint on how to begin, if the grid is empty. The hint is only painted, so that a drag over it still draws.
 pub fn hint_at_empty_grid(context: &Context, scene: &Scene, canvas: Rect) {
     let snapshot = scene.snapshot;
     let is_blank =

@@ -13,7 +13,7 @@ use crate::model::look::icon;
 use crate::model::scene::Scene;
 
 const WIDTH: f32 = 480.0;
-/// What is said beyond this is left out.
+/// A box shows only this many lines of a script's message.
 const MOST_LINES: usize = 500;
 
 fn show_text(form: &mut Form, text: &str) {

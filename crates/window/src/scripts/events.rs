@@ -3,9 +3,9 @@
 use egui::{Key, Modifiers, PointerButton};
 use lightcone_core::geom::Point;
 
-/// Ours, and then Golly's, where they differ by more than case.
+/// Our name and then Golly's for each key whose names differ by more than case.
 const KEY_NAMES: [(&str, &str); 3] = [("Enter", "return"), ("Del", "delete"), ("Backspace", "delete")];
-/// In Golly's order.
+/// Our prefix and Golly's name for each modifier, in the order in which Golly writes them.
 const MODIFIERS: [(&str, &str); 3] =
     [("Alt+", "alt"), ("Ctrl+", if cfg!(target_os = "macos") { "cmd" } else { "ctrl" }), ("Shift+", "shift")];
 
@@ -19,7 +19,7 @@ fn gollys_modifiers(held: [bool; 3]) -> String {
     if names.is_empty() { "none".into() } else { names }
 }
 
-/// From a key's name, as in the table of menus.
+/// Returns Golly's event for a key press, given the key's name as in the table of menus.
 pub fn key_pressed(name: &str) -> String {
     let bare = MODIFIERS.iter().fold(name.to_owned(), |name, (prefix, _)| name.replace(prefix, ""));
     format!(
@@ -35,7 +35,7 @@ pub fn key_released(key: Key) -> String {
     format!("kup {}", gollys_key(name))
 }
 
-/// The reverse of [`key_pressed`].
+/// Returns our name for the key in one of Golly's key events. This is the reverse of [`key_pressed`].
 pub fn key_name(event: &str) -> Option<String> {
     let ["key", key, held] = event.split(' ').collect::<Vec<_>>()[..] else { return None };
     let bare = match key {

@@ -15,7 +15,7 @@ use crate::model::settings::Settings;
 const DEPTH: usize = 3;
 const MOST_LISTED: usize = 500;
 
-/// Packages such as `gplus` are left out.
+/// Lists the scripts in a folder and the folders within it. Packages such as `gplus` are left out.
 pub fn scripts_in(folder: &Path) -> Vec<PathBuf> {
     let is_package = |path: &Path| ["init.lua", "__init__.py"].iter().any(|name| path.join(name).exists());
     let walk =
@@ -51,7 +51,8 @@ struct Listing {
     pass: u64,
 }
 
-/// The folder is read when its menu opens, and not in every frame while that stays open.
+/// Shows a folder's scripts in a menu. The folder is read when the menu opens, and not in every frame while it stays
+/// open.
 fn list_folder(ui: &mut Ui, scene: &Scene, folder: &Path) -> Option<Intent> {
     let id = Id::new(("scripts", folder));
     let pass = ui.ctx().cumulative_pass_nr();

@@ -7,17 +7,20 @@ use lightcone_core::error::plain;
 
 use crate::model::look::{self, icon};
 
-/// Earlier lines and later characters are dropped.
+/// The printout keeps only this many of the latest lines.
 const MOST_LINES: usize = 500;
+/// A line of the printout is cut to this many characters.
 const LONGEST_LINE: usize = 400;
-/// In points, and as shares of the canvas.
+/// The printout is at most this many points wide.
 const WIDEST: f32 = 520.0;
+/// The printout takes at most this share of the canvas's width.
 const WIDTH_SHARE: f32 = 0.6;
+/// The printout's text takes at most this share of the canvas's height.
 const HEIGHT_SHARE: f32 = 0.4;
 
 #[derive(Default)]
 pub struct Printout {
-    /// The last is still being printed.
+    /// The lines that have been printed. The last one is still unfinished.
     lines: VecDeque<String>,
 }
 

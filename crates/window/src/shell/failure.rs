@@ -35,7 +35,8 @@ pub fn of_panic(payload: &(dyn Any + Send), recovery_folder: Option<&Path>) -> E
     Error::Invalid(text)
 }
 
-/// Linux has no message box that is always there, and its desktops keep what a program prints.
+/// Shows an error in a message box, except on Linux. That has no message box that is always there, and its desktops
+/// keep what a program prints.
 pub fn show(error: &Error) {
     if cfg!(not(target_os = "linux")) {
         let text = crate::model::look::sentence(&error.to_string());

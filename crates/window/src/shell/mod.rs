@@ -28,14 +28,16 @@ use super::window::app::App;
 
 /// The most of the screen's width and height that a new window takes. The rest is for its frame and the desktop's bars.
 const SCREEN_SHARE: [f64; 2] = [0.96, 0.86];
-/// In points.
+/// The smallest size of the window, in points.
 const SMALLEST_WINDOW: LogicalSize<u32> = LogicalSize::new(640, 420);
 const LONGEST_SIDE: u32 = 8000;
-/// A frame that is owed comes after this, times the number that have failed in a row, up to the longest.
+/// A frame that must be tried again waits this long, times the number of frames that have failed in a row.
 const SHORTEST_RETRY: Duration = Duration::from_millis(5);
+/// The longest wait before a frame is tried again.
 const LONGEST_RETRY: Duration = Duration::from_secs(1);
 
-/// The fields are dropped in this order, since the first two hold on to the display through the third.
+/// The real window, with its graphics and its input. The fields are dropped in this order, since the first two hold on
+/// to the display through the third.
 struct OpenWindow {
     screen: Screen,
     input: egui_winit::State,
@@ -117,7 +119,7 @@ fn run_until_closed(sources: Vec<Source>, example_scripts: ExampleScripts) -> Re
         Err(payload) => {
             shell.app.worker.backup_flusher()();
             let error = failure::of_panic(&*payload, shell.app.environment.recovery_folder.as_deref());
-            // Nothing in it can be trusted to end tidily.
+            // After a panic, nothing in the shell can be trusted to end tidily.
             std::mem::forget(shell);
             return Err(error);
         }
@@ -131,7 +133,8 @@ fn icon() -> Option<Icon> {
     Icon::from_rgba(image.to_vec(), image.width(), image.height()).ok()
 }
 
-/// The size that it last had, as far as the screen has room for that. All are in points.
+/// Returns the size to open the window at, which is its last size as far as the screen has room. All sizes are in
+/// points.
 fn first_size(last: [u32; 2], screen: Option<LogicalSize<f64>>) -> LogicalSize<u32> {
     let smallest: [u32; 2] = SMALLEST_WINDOW.into();
     let screen: Option<[f64; 2]> = screen.filter(|size| size.width > 0.0).map(Into::into);
@@ -184,7 +187,7 @@ impl OpenWindow {
         }
     }
 
-    /// Returns how long it may be until the next frame.
+    /// Runs and draws one frame. Returns how long it may be until the next.
     fn frame(&mut self, app: &mut App, is_hidden: bool) -> Option<Duration> {
         let mut input = self.input.take_egui_input(&self.window);
         input.viewports.entry(egui::ViewportId::ROOT).or_default().fullscreen =
@@ -244,7 +247,7 @@ impl Shell {
         self.redraw();
     }
 
-    /// Returns false if the key is for egui.
+    /// Offers a key press to the app. Returns false if the key is for egui.
     fn press_key(&mut self, event_loop: &ActiveEventLoop, key: &KeyEvent) -> bool {
         if self.has_decisive_input() {
             self.frame(event_loop);
@@ -332,7 +335,8 @@ impl ApplicationHandler<Call> for Shell {
         }
     }
 
-    /// Not in a redraw, which a hidden window does not get.
+    /// Exits if the app has quit, and updates the title. This is not done in a redraw, which a hidden window does not
+    /// get.
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         if self.app.has_quit {
             event_loop.exit();
@@ -345,7 +349,8 @@ impl ApplicationHandler<Call> for Shell {
         }
     }
 
-    /// On macOS the process ends straight after this, when it is quit from the Dock or at logout.
+    /// Stops the worker and saves the settings. On macOS the process ends straight after this, when it is quit from the
+    /// Dock or at logout.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.app.worker.close();
         self.app.save_settings();

@@ -15,7 +15,7 @@ use winit::window::Window;
 
 use crate::tabs::painter::{Painter, Picture};
 
-/// `pixels` works out a buffer's length as an `f32`, which is exact only up to here.
+/// The most pixels in the buffer. `pixels` works out a buffer's length as an `f32`, which is exact only up to here.
 const LARGEST_BUFFER: u64 = 1 << 24;
 /// After this many failed frames in a row, the surface is taken to be lost and is made anew.
 const MOST_FAILURES: u32 = 10;
@@ -27,8 +27,8 @@ fn best_format(formats: &[TextureFormat]) -> Option<TextureFormat> {
     preferred.into_iter().find(|format| formats.contains(format)).or(formats.first().copied())
 }
 
-/// `pixels` panics if it is given a format that the surface lacks, and left to itself assumes an sRGB one.
-/// So the surface is asked first, through the adapter that `pixels` will choose.
+/// Asks the surface for its best format, through the adapter that `pixels` will choose. `pixels` panics if it is given
+/// a format that the surface lacks, and left to itself assumes an sRGB one.
 fn surface_format(window: &Arc<Window>) -> Result<TextureFormat, pixels::Error> {
     let backends = wgpu::Backends::from_env().unwrap_or_else(wgpu::Backends::all);
     let instance = wgpu::Instance::new(&wgpu::InstanceDescriptor { backends, ..Default::default() });
@@ -48,7 +48,7 @@ fn buffer_size([width, height]: [u32; 2]) -> [u32; 2] {
     [width / shrink, height / shrink]
 }
 
-/// All that is lost with the surface or the device.
+/// Everything that must be made anew when the surface or the device is lost.
 struct Graphics {
     renderer: Renderer,
     pixels: Pixels<'static>,
@@ -125,7 +125,7 @@ pub struct Frame {
 }
 
 pub struct Screen {
-    /// Absent from when it is lost until it has been made anew.
+    /// The graphics, or `None` from when they are lost until they have been made anew.
     graphics: Option<Graphics>,
     window: Arc<Window>,
     failures: u32,

@@ -14,10 +14,11 @@ use crate::model::intent::OtherDrawings;
 /// The next thing to do.
 pub enum Step {
     AskAboutExport(DocumentId),
-    /// With the consent that each tab which is leaving still needs. The first is asked about now.
+    /// Ask about unsaved edits. The list has the consent that each leaving tab still needs, and the first is asked
+    /// about now.
     AskAboutEdits(Vec<(DocumentId, Consent)>),
     SaveDrawings(DocumentId),
-    /// The last tab cannot be closed until there is another.
+    /// Open an empty tab, since the last tab cannot be closed until there is another.
     OpenEmptyTab,
     Close(DocumentId, Consent),
     Quit,
@@ -68,7 +69,7 @@ impl Leaving {
         !self.consent(tab.id()).covers(tab.snapshot.unsaved)
     }
 
-    /// `None` if there is nothing to do, or nothing yet.
+    /// Returns the next step in closing or quitting, or `None` if there is nothing to do yet.
     pub fn next_step(&mut self, tabs: &Tabs) -> Option<Step> {
         self.closing.retain(|id| tabs.get(*id).is_some());
         let is_saved = |tab: &&Tab| {
@@ -92,7 +93,7 @@ impl Leaving {
         if let Some(tab) = leaving.iter().find(has_export) {
             return Some(Step::AskAboutExport(tab.id()));
         }
-        // A save may bring questions of its own, so the next tab's wait until it is done.
+        // A save may bring questions of its own, so the questions about the next tab wait until it is done.
         if !leaving.iter().all(|tab| tab.document.is_idle()) {
             return None;
         }

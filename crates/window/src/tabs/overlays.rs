@@ -10,12 +10,17 @@ use lightcone_core::tree::Plane;
 use super::tab::Tab;
 use crate::model::look;
 
-/// How much of what is under it each hides, out of 255.
+/// The opacity of an overlay that hides what is under it. All the opacities here are out of 255.
 const OPAQUE: u8 = 255;
+/// The opacity of a selected shape.
 const SHAPE_OPACITY: u8 = 70;
+/// The opacity of a preview's envelope.
 const ENVELOPE_OPACITY: u8 = 44;
+/// The opacity of the new objects that a preview says would be left.
 const LEFT_OPACITY: u8 = 170;
+/// The opacity of the ghost, where it is drawn in one colour.
 const GHOST_OPACITY: u8 = 170;
+/// The opacity of the ghost, where it is drawn in the colours of its states.
 const STATE_OPACITY: u8 = 215;
 const UNSEEN: Colour = [0; 4];
 
@@ -50,7 +55,8 @@ pub fn of(tab: &Tab, palette: &Palette, mode: PasteMode) -> Vec<Overlay> {
     overlays
 }
 
-/// Its cells in the states that they will have, or all in one colour under a two-state rule and from far out.
+/// Returns the overlays for the ghost. Its cells have the colours of the states that they will have, or are all `plain`
+/// under a two-state rule and from far out.
 fn of_ghost(
     ghost: &Clip,
     under: &Pattern,
@@ -74,7 +80,7 @@ fn of_ghost(
     if !(mode == PasteMode::Or && rule.has_marks() && ghost.pattern.rule.has_marks()) {
         return vec![own_states(&|_| true, plain)];
     }
-    // Its dead marks will go round the cells that are there, so those are drawn again over them.
+    // The ghost's dead marks will go round the cells that are there, so those are drawn again over them.
     let is_dead_mark = |state: u8| state != WALL && !rule.is_alive(state);
     let spared =
         rule.all_states().map(|state| if state == ENVELOPE { UNSEEN } else { colour_of(state, OPAQUE) });

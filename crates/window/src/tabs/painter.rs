@@ -20,7 +20,7 @@ pub struct Picture {
 
 /// One view's part of the picture.
 struct Pane {
-    /// In the buffer.
+    /// The pane's top-left pixel in the buffer.
     corner: [usize; 2],
     size: Size,
     camera: Camera,
@@ -88,14 +88,14 @@ impl Pane {
 
 #[derive(Default)]
 pub struct Painter {
-    /// One for each pane, since each remembers its last frames.
+    /// A raster for each pane, since each raster remembers its last frames.
     rasters: Vec<Raster>,
     /// What the buffer holds.
     painted: Option<Picture>,
 }
 
 impl Painter {
-    /// The buffer no longer holds what was last painted.
+    /// Forgets the last picture, so that the next is painted in full. Call this when the buffer no longer holds it.
     pub fn forget(&mut self) {
         self.painted = None;
     }

@@ -7,16 +7,16 @@ use num_bigint::BigInt;
 use super::tab::Tab;
 
 pub struct Pair {
-    /// The one that is not in front.
+    /// The tab of the pair that is not in front.
     pub partner: DocumentId,
     pub lock: Option<Lock>,
 }
 
-/// The partner has the front tab's view, and keeps pace with its generations.
+/// A lock between two tabs, under which the partner has the front tab's view and keeps pace with its generations.
 pub struct Lock {
     /// How many generations the partner is ahead.
     lead: BigInt,
-    /// The front tab's generation when the partner was last sent after it.
+    /// The front tab's generation when the partner was last told to catch up.
     followed: BigInt,
     group: UndoGroup,
 }

@@ -14,19 +14,20 @@ use super::pair::{Lock, Pair};
 use super::tab::{Arrangement, Launch, Tab};
 use crate::model::scene::Pairing;
 
-/// Far more than there are documents to reopen, which are not simply the latest.
+/// How many closed tabs are remembered. This is far more than the documents that can be reopened, since those are not
+/// simply the latest ones.
 const MOST_CLOSED: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Placement {
-    /// In the current tab's place if that is disposable, and otherwise as a new tab.
+    /// The document takes the current tab's place if that is disposable, and otherwise gets a new tab.
     Current,
     NewTab,
-    /// A new tab that does not come to the front.
+    /// The document gets a new tab that does not come to the front.
     Behind,
-    /// Beside the tab that it is a copy of.
+    /// The document goes beside this tab, which it is a copy of.
     CopyOf(DocumentId),
-    /// Beside a tab that has the same file, and with its view.
+    /// The document goes beside this tab, which has the same file, and takes its view.
     ReloadOf(DocumentId),
 }
 
@@ -35,11 +36,11 @@ pub struct Opening {
     pub document: DocumentHandle,
     pub placement: Placement,
     pub bundled: Option<&'static Bundled>,
-    /// It was picked from the library, so the next pick makes it needless.
+    /// Whether the pattern was picked from the library, in which case the next pick cancels its opening.
     pub is_browsed: bool,
     pub is_soup: bool,
     pub launch: Launch,
-    /// LifeViewer commands for its view and its speed, which overrule those in its comments.
+    /// LifeViewer commands for the view and the speed, which overrule those in the pattern's comments.
     pub commands: &'static str,
 }
 
@@ -52,7 +53,7 @@ struct ClosedTab {
 }
 
 impl Opening {
-    /// Of a document that is not read from any source.
+    /// Returns an opening that starts paused, for a document that is not read from any source.
     pub fn paused(document: DocumentHandle, placement: Placement) -> Self {
         Self {
             document,
@@ -66,7 +67,7 @@ impl Opening {
     }
 }
 
-/// There is always at least one.
+/// The row of tabs, which always has at least one.
 pub struct Tabs {
     tabs: Vec<Tab>,
     front: DocumentId,
@@ -78,7 +79,7 @@ pub struct Tabs {
     openings: Vec<Opening>,
     /// Tabs that have been taken over, and are closed unless they turn out to have been edited.
     taken_over: Vec<DocumentId>,
-    /// The latest is first.
+    /// The tabs that have been closed, with the latest first.
     closed: VecDeque<ClosedTab>,
 }
 
@@ -158,7 +159,8 @@ impl Tabs {
         self.tabs.iter().filter(move |tab| tab.id() == self.front || Some(tab.id()) == partner)
     }
 
-    /// The front tab keeps its partner, or else takes the next tab.
+    /// Sets whether another tab shows beside the front one. The front tab keeps its partner, or else takes a
+    /// neighbouring tab.
     pub fn set_pairing(&mut self, pairing: Pairing) {
         let position = self.front_position();
         let neighbour = self.tabs.get(position + 1).or(self.tabs[..position].last());
@@ -211,7 +213,7 @@ impl Tabs {
         tab.document.send(Message::Close(consent));
     }
 
-    /// Gives a tab to the document that was closed under `old_id`, just as it had.
+    /// Gives a reopened document a tab, arranged as it was when the document was closed under `old_id`.
     pub fn reopen(&mut self, document: DocumentHandle, snapshot: Snapshot, old_id: DocumentId) {
         let mut tab = Tab::new(document, snapshot);
         tab.obey_script("");

@@ -43,7 +43,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 pub enum ClipboardUse {
     Open,
     Run,
-    /// For the script that has asked.
+    /// The text answers the script that has asked for it.
     Answer,
     Request(DocumentId, fn(Option<String>) -> Request),
 }
@@ -75,7 +75,8 @@ pub struct App {
     pub dialog_owner: Weak<winit::window::Window>,
     pub notices: Notices,
     pub greeting: Greeting,
-    /// Only the shell can read the clipboard. It answers with `take_clipboard`.
+    /// What the clipboard's text is wanted for, if it is. Only the shell can read the clipboard, and it answers with
+    /// `take_clipboard`.
     pub wanted_clipboard: Option<ClipboardUse>,
     pub script: Option<ScriptRun>,
     pub last_script: Option<Script>,
@@ -170,7 +171,7 @@ impl App {
         self.context.input(|input| input.viewport().fullscreen == Some(true))
     }
 
-    /// What should be under the interface.
+    /// Returns the picture of the cells, which goes under the interface.
     pub fn picture(&self) -> Picture {
         Picture::new(
             look::backdrop(&self.context),
@@ -325,7 +326,8 @@ impl App {
         }
     }
 
-    /// A start that only shows its greeting leaves the earlier tabs on offer for the next one.
+    /// Records the open tabs in the settings. A start that only shows its greeting leaves the earlier tabs on offer for
+    /// the next one.
     fn remember_tabs(&mut self) {
         if self.greeting.shows_hint || self.greeting.offers_last_tabs || self.tabs.is_expecting() {
             return;
@@ -333,7 +335,7 @@ impl App {
         self.settings.tabs = self.tabs.all().iter().filter_map(Tab::remembered).collect();
     }
 
-    /// The window is going, and there is nobody left to tell if this fails.
+    /// Saves the settings as the window closes. A failure is ignored, since there is nobody left to tell.
     pub fn save_settings(&mut self) {
         self.remember_tabs();
         self.settings_file.save(&self.settings);

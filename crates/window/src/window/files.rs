@@ -61,8 +61,8 @@ impl App {
         self.file_dialog = Some(FileDialog { document: id, purpose, chooser });
     }
 
-    /// As in desktops' own dialogs, Ctrl+L or the start of a path changes to a box in which the path is typed. Returns
-    /// false if the key is for egui.
+    /// Takes a key while the file browser is open, and returns false if the key is for egui. As in desktops' own
+    /// dialogs, Ctrl+L or the start of a path changes to a box in which the path is typed.
     pub fn take_key_in_browser(&mut self, key: &str) -> bool {
         // The browser's own Esc would close only a question that it is asking.
         if key == "Esc" {

@@ -6,7 +6,7 @@ use lightcone_documents::document::Request;
 use super::app::App;
 use crate::model::menus::Item;
 
-/// Such a key types nothing, so a text field never needs it.
+/// Whether a key is a function key, such as F1. Such a key types nothing, so a text field never needs it.
 fn is_function_key(key: &str) -> bool {
     key.rsplit_once('F').is_some_and(|(_, number)| number.parse::<u8>().is_ok())
 }
@@ -77,7 +77,7 @@ impl App {
         for intent in intents {
             self.carry_out(shown, intent);
         }
-        // Last, so that an edit made in this very frame is waited for.
+        // This comes last, so that an edit made in this very frame is waited for.
         self.go_on_leaving();
         self.end_frame();
     }

@@ -16,11 +16,11 @@ use crate::tabs::tab::{Launch, Tab};
 
 const FIRST_PATTERN: &str = "pinwheel";
 
-/// The view is set low, so that the welcome covers no cells.
+/// The LifeViewer commands for the first pattern. The view is set low, so that the welcome covers no cells.
 const FIRST_COMMANDS: &str = "ZOOM 5 Y 16";
 
 impl App {
-    /// Opens the patterns named on the command line, and offers what the last time left.
+    /// Opens the patterns named on the command line, and offers the tabs and the unsaved work from the last time.
     pub fn start(&mut self, sources: Vec<Source>) {
         let is_bare = sources.is_empty();
         self.greeting.last_tabs =
@@ -75,7 +75,7 @@ impl App {
         let front = self.tabs.front();
         let like = front.id();
         if placement == Placement::Current && front.snapshot.is_disposable {
-            // It is about to be taken over, so nobody will see the end of a long jump in it.
+            // The front tab is about to be taken over, so nobody will see the end of a long jump in it.
             self.worker.cancel(|document, policy| document == like && policy == CancelPolicy::Freely);
         }
         let is_browsed = source.is_browsed();
@@ -95,7 +95,8 @@ impl App {
         self.tabs.expect(Opening { document, placement, bundled, is_browsed, is_soup, launch, commands });
     }
 
-    /// A rule's file goes among the user's own, and becomes the front tab's rule. Returns whether the source is one.
+    /// If the source is a rule's file, installs it among the user's own and makes it the front tab's rule. Returns
+    /// whether the source is such a file.
     pub fn take_if_rule(&mut self, source: &Source) -> bool {
         match source.read_rule() {
             Some(Ok(text)) => {
@@ -107,7 +108,8 @@ impl App {
         true
     }
 
-    /// An apgcode or a soup's id names no rule, so it takes the front tab's if that has two states.
+    /// Opens pasted text as a pattern. An apgcode or a soup's id names no rule, so it takes the front tab's if that has
+    /// two states.
     pub fn open_text(&mut self, text: String) {
         let rule = self.tabs.front().snapshot.pattern.rule.unbounded();
         let lacks_rule =
@@ -118,7 +120,7 @@ impl App {
         self.open(source, Placement::Current);
     }
 
-    /// Gives each a tab, with the first in front.
+    /// Opens each source in a tab, with the first in front.
     pub fn open_all(&mut self, sources: Vec<Source>) {
         for (i, source) in sources.into_iter().enumerate() {
             self.open(source, if i == 0 { Placement::Current } else { Placement::Behind });
@@ -148,7 +150,7 @@ impl App {
         self.tabs.expect(Opening::paused(document, Placement::NewTab));
     }
 
-    /// The new tab takes the old one's place when it is ready, unless that has unsaved edits.
+    /// Opens a tab's file again. The new tab takes the old one's place when it is ready, unless that has unsaved edits.
     pub fn reload(&mut self, id: DocumentId) {
         // It may be the answer to a question that came while leaving, and the user wants to see the file.
         self.leaving.cancel();

@@ -17,7 +17,7 @@ use crate::tabs::tab::Tab;
 /// Golly's names for the tools.
 const CURSORS: [(Tool, &str); 4] =
     [(Tool::Draw, "Draw"), (Tool::Eyedropper, "Pick"), (Tool::Select, "Select"), (Tool::Pan, "Move")];
-/// In characters, for a message or a title.
+/// A script's message or title is cut to this many characters.
 const LONGEST_LINE: usize = 300;
 
 fn one_line(text: &str) -> String {
@@ -90,7 +90,7 @@ impl App {
         self.dialogs.open(None, ScriptKeys::new(scripts));
     }
 
-    /// Its last message stays on show for a while.
+    /// Takes note that the script has ended. Its error or its last message stays on show for a while, as a notice.
     pub fn end_script(&mut self, outcome: Result<()>) {
         let Some(ScriptRun { name, message, is_error, .. }) = self.script.take() else { return };
         self.notices.add(match outcome {

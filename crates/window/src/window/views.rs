@@ -90,7 +90,8 @@ pub fn show(
     intents
 }
 
-/// egui also gives a seam the drags that begin close to it, which are the view's if `is_view_in_use`.
+/// Lets the user drag the seams between views. egui also gives a seam the drags that begin close to it, which are
+/// ignored if `is_view_in_use`.
 fn drag_seams(ui: &Ui, split: &mut Split, area: Rect, is_view_in_use: bool) {
     let crossing = area.lerp_inside(split.seams);
     let upright = Rect::from_center_size(egui::pos2(crossing.x, area.center().y), vec2(SEAM, area.height()));
@@ -122,7 +123,7 @@ fn show_view_frame(ui: &Ui, tab: &Tab) -> Option<Intent> {
     is_clicked.then_some(Intent::CloseView(tab.split.active))
 }
 
-/// Says which of two tabs side by side is which.
+/// Shows the name of each of two tabs that are side by side.
 fn show_names(ui: &Ui, tabs: &Tabs) {
     for tab in tabs.shown() {
         let area = tab.views().fold(Rect::NOTHING, |area, view| area.union(view.rect));

@@ -76,7 +76,7 @@ pub fn hash(session: &mut Session, arguments: &mut Arguments) -> Result<i64> {
     let Some(area) = arguments.rect()? else { return invalid("the rectangle is empty") };
     let mut hasher = DefaultHasher::new();
     cells_in(session, Some(&area))?.counted_from(&area)?.cells.hash(&mut hasher);
-    // Scripts pack it as Golly's, which has 32 bits.
+    // Scripts pack the hash as they would Golly's, which has 32 bits.
     Ok((hasher.finish() as i32).into())
 }
 

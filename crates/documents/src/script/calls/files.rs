@@ -17,7 +17,7 @@ use crate::script::host::{Effect, Query};
 use crate::script::session::Session;
 use crate::script::value::{Arguments, Value, invalid};
 
-/// In bytes, for a file with no line for its position.
+/// The most bytes that `store` writes as plain RLE, which has no line for the pattern's position.
 const LARGEST_PLAIN_RLE: u64 = 1 << 30;
 const CHOSEN_FOLDERS: [&str; 3] = ["rules", "files", "download"];
 
@@ -78,7 +78,8 @@ fn install_rule(session: &mut Session, text: RuleText) -> Result<()> {
     change_rule(session, installation.finish()?)
 }
 
-/// A script is run by `run::call`, and does not come here.
+/// Opens a pattern file in the current layer, or installs a rule file. Opening a script is handled by `run::call`, and
+/// does not come here.
 pub fn open(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
     let path = session.path(arguments.text()?);
     let source = Source::File(path.clone());
@@ -109,7 +110,7 @@ pub fn save(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
     Ok(())
 }
 
-/// As in Golly, the cells are counted from the corner of their bounds.
+/// Returns a file's cells as a list. As in Golly, they are counted from the corner of their bounds.
 pub fn load(session: &mut Session, arguments: &mut Arguments) -> Result<GollyList> {
     let pattern = session.read(&Source::File(session.path(arguments.text()?)))?.pattern;
     let Some(bounds) = pattern.plane.bounds() else { return Ok(GollyList::default()) };
@@ -147,7 +148,7 @@ pub fn savedialog(session: &mut Session, arguments: &mut Arguments) -> Result<St
     choose_path(session, arguments, true)
 }
 
-/// Scripts add a name straight to its end.
+/// Returns a folder's path with a separator at its end, since scripts append a file's name straight to it.
 fn as_folder(path: &Path) -> String {
     format!("{}{MAIN_SEPARATOR}", path.to_string_lossy().trim_end_matches(MAIN_SEPARATOR))
 }
@@ -186,7 +187,7 @@ pub fn setdir(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
     Ok(())
 }
 
-/// The files come first, and then the folders.
+/// Lists the names in a folder, with the files first and then the folders.
 pub fn getfiles(session: &mut Session, arguments: &mut Arguments) -> Result<Value> {
     let Ok(entries) = std::fs::read_dir(session.path(arguments.text()?)) else { return Ok(Value::Nothing) };
     let mut names: Vec<_> =

@@ -10,7 +10,7 @@ use crate::script::session::{Layer, Session};
 use crate::script::value::{Arguments, invalid};
 
 const MOST_LAYERS: usize = 100;
-/// In characters.
+/// A layer's name is cut to this many characters.
 const LONGEST_NAME: usize = 200;
 
 impl Session<'_> {

@@ -19,7 +19,7 @@ pub struct Call {
     run: fn(&mut Session, &mut Arguments) -> Result<Value>,
 }
 
-/// How a language hands a call on.
+/// The function through which Lua or Python has a call carried out.
 pub type Dispatch = fn(&std::cell::RefCell<Session>, &Call, Vec<Value>) -> Result<Value>;
 
 /// Makes each function the call of the same name.

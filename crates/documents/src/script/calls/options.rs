@@ -30,11 +30,12 @@ const REMEMBERED: &[(&str, i64)] = &[
 ];
 
 const CURSORS: [&str; 6] = ["Draw", "Pick", "Select", "Move", "Zoom In", "Zoom Out"];
-/// What Golly shows where a rule has no colours of its own.
+/// The colour that Golly gives dead cells where a rule has no colours of its own.
 const DEAD: Rgb = [48; 3];
+/// The colour that Golly gives live cells where a rule has no colours of its own.
 const ALIVE: Rgb = [255; 3];
 
-/// The option that chose the algorithm, when there were two.
+/// The name of the option that chose the algorithm when Golly had only two.
 const HASHING: &str = "hashing";
 
 fn is_hashing(session: &Session) -> bool {
@@ -87,7 +88,7 @@ pub fn setcolor(session: &mut Session, arguments: &mut Arguments) -> Result<[i64
     Ok(session.colours.insert(name, colour).unwrap_or(DEAD.map(i64::from)))
 }
 
-/// From state 0.
+/// Returns the colour of each of the rule's states, starting with state 0.
 fn colours_of(rule: &Rule) -> Vec<Rgb> {
     let own = &rule.look().colours;
     let live = (1..rule.states()).map(|state| own.get(state - 1).copied().unwrap_or(ALIVE));

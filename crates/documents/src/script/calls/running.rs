@@ -14,10 +14,10 @@ use crate::script::session::Session;
 use crate::script::value::{Arguments, invalid};
 
 const LARGEST_BASE: i64 = 2_000_000_000;
-/// More than any number within the limit has.
+/// Any number within the limit has fewer decimal digits than this, so a longer one is refused without being parsed.
 const MOST_DIGITS: usize = LIMIT_LOG2 as usize / 3;
 
-/// With the first character of `separator` between the thousands, if it has one.
+/// Writes a number in decimal, with the first character of `separator`, if there is one, between the thousands.
 pub(super) fn with_separator(number: impl Into<BigInt>, separator: &str) -> String {
     let number = number.into();
     let Some(separator) = separator.chars().next().filter(|separator| *separator != '\0') else {
@@ -27,7 +27,7 @@ pub(super) fn with_separator(number: impl Into<BigInt>, separator: &str) -> Stri
     format!("{sign}{}", grouped(number.magnitude()).replace(',', &separator.to_string()))
 }
 
-/// Any punctuation may be among the digits.
+/// Parses a whole number, and ignores any punctuation among its digits.
 pub(super) fn parse_loosely(text: &str) -> Result<BigInt> {
     let digits: String = text.chars().filter(char::is_ascii_digit).collect();
     if text.contains(char::is_alphabetic) || digits.len() > MOST_DIGITS {
@@ -62,7 +62,7 @@ pub fn reset(session: &mut Session, _: &mut Arguments) -> Result<()> {
     session.working().reset()
 }
 
-/// The exponent is lowered until the step is within the limit.
+/// Sets the step to `base` to the power `exponent`. The exponent is clamped so that the step is within the limit.
 fn set_speed(session: &Session, base: u32, exponent: i64) {
     let highest = (f64::from(LIMIT_LOG2) / f64::from(base).log2()) as i64;
     session.working().speed = Speed { base, exponent: exponent.clamp(-highest, highest) as i32 };

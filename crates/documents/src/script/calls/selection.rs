@@ -35,7 +35,8 @@ fn edit(
     Ok(())
 }
 
-/// Golly's scripts say 0 for the inside, and 1 for the outside.
+/// Takes the argument that chooses a side of the selection. Golly's scripts say 0 for the inside, and 1 for the
+/// outside.
 fn take_part(arguments: &mut Arguments) -> Result<Side> {
     Ok(if arguments.choice()? { Side::Outside } else { Side::Inside })
 }
@@ -137,7 +138,8 @@ pub fn randfill(session: &mut Session, arguments: &mut Arguments) -> Result<()> 
     })
 }
 
-/// As in Golly, the middle cell stays where it is, or the one before the middle where there is none.
+/// Rotates or flips the selection. As in Golly, its middle cell stays where it is, or on a side of even length the cell
+/// before the middle.
 fn turn(session: &mut Session, orientation: Orientation) -> Result<()> {
     let clip = selected_cells(session)?;
     let middle =

@@ -105,7 +105,7 @@ pub fn doevent(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
     if event.is_empty() { Ok(()) } else { session.host.tell(Effect::Event(event)) }
 }
 
-/// From before there were events: the character of a key.
+/// Returns the character of the next key pressed, or an empty string. This call is older than Golly's events.
 pub fn getkey(session: &mut Session, _: &mut Arguments) -> Result<String> {
     let event = next_event(session, true)?;
     Ok(match event.split(' ').collect::<Vec<_>>()[..] {
@@ -153,7 +153,8 @@ pub fn os(_: &mut Session, _: &mut Arguments) -> Result<&'static str> {
     })
 }
 
-/// Esc always works, and nothing else can come between two calls.
+/// Does nothing. Golly's `check` turns the handling of events on or off, but here Esc always works and nothing else can
+/// come between two calls.
 pub fn check(_: &mut Session, _: &mut Arguments) -> Result<()> {
     Ok(())
 }

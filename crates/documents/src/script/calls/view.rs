@@ -11,7 +11,8 @@ use crate::script::value::{Arguments, invalid};
 
 pub(super) const GOLLYS_CLOSEST_ZOOM: i64 = 5;
 
-/// Golly's zooms are all powers of two.
+/// Fits the view to `area`, or to the origin if there is none. The zoom is rounded down to a power of two, as all of
+/// Golly's are.
 pub(super) fn fit_to(session: &mut Session, area: Option<Rect>) {
     session.follow_window();
     let area = area.unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
@@ -65,7 +66,7 @@ pub fn visrect(session: &mut Session, arguments: &mut Arguments) -> Result<bool>
     Ok(view.contains(&area.first()) && view.contains(&area.last()))
 }
 
-/// A window keeps its size, so this lasts only where there is none.
+/// Sets the size of the view. A window keeps its own size, so the change lasts only when there is no window.
 pub fn setview(session: &mut Session, arguments: &mut Arguments) -> Result<()> {
     const SIDES: std::ops::RangeInclusive<i64> = 1..=1 << 16;
     session.viewport = [arguments.integer_in(SIDES)? as usize, arguments.integer_in(SIDES)? as usize];

@@ -1,7 +1,7 @@
 //! The modules that Golly's scripts import, written anew with the same names and behaviour. A copy beside a script, or
 //! in an installed Golly, comes first.
 
-/// By the names that `require` is given.
+/// The source of each Lua module, by the name that `require` is given.
 #[cfg(feature = "lua")]
 pub const LUA: &[(&str, &str)] = &[
     ("gplus", include_str!("gplus/init.lua")),

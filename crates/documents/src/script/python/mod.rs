@@ -24,9 +24,10 @@ use super::session::Session;
 use super::stop::GRACE;
 use super::value::{Arguments, Value, checked_coordinate, invalid};
 
-/// Names the program to use in place of these.
+/// The environment variable that names a Python to use in place of those in `PROGRAMS`.
 const CHOICE_VARIABLE: &str = "LIGHTCONE_PYTHON";
-/// On Windows, `python` is often only an invitation to install it. `py` is real, and uses an active virtual environment.
+/// The Python programs to try, in order. On Windows `python` is often only an invitation to install it, while `py` is
+/// real and uses an active virtual environment.
 const PROGRAMS: &[&str] = if cfg!(windows) { &["py", "python"] } else { &["python3"] };
 const START: &str = "import sys; sys.path[0] = sys.argv[1]; import golly; golly._main(*sys.argv[2:])";
 const WATCH_INTERVAL: Duration = Duration::from_millis(5);
@@ -78,7 +79,7 @@ fn tile_corner(arguments: &mut Arguments) -> Result<[i64; 2]> {
     Ok([checked_coordinate(arguments.required::<i64>()?)?, checked_coordinate(arguments.required::<i64>()?)?])
 }
 
-/// Its states by rows, the rule's highest state, and the sides of the grid.
+/// Returns a tile's states row by row, then the rule's highest state, and then the width and the height of the grid.
 fn get_tile(session: &mut Session, arguments: &mut Arguments) -> Result<Value> {
     let [left, top] = tile_corner(arguments)?;
     let pattern = session.pattern()?;
@@ -116,7 +117,7 @@ fn perform(
     let arguments = &mut Arguments::new(arguments);
     match name {
         "_get_tile" => session.borrow_mut().attend("getcell", |session| get_tile(session, arguments)),
-        // These cells were set before any Esc.
+        // These cells were set before any Esc, so this call does not check for one.
         "_set_tile" => set_tile(&mut session.borrow_mut(), arguments),
         "_print" => {
             let bytes: Vec<u8> = arguments.required()?;
@@ -140,7 +141,7 @@ fn serve(
     mut replies: ChildStdin,
 ) -> Result<()> {
     let mut calls = BufReader::new(calls);
-    // These come from a call that was not waited for.
+    // `must_end` and `failure` record the failure of a call that Python did not wait for.
     let mut must_end = false;
     let mut failure = None;
     let mut has_called = false;

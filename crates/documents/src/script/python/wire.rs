@@ -22,7 +22,7 @@ fn take_sized<'a>(bytes: &mut &'a [u8]) -> io::Result<&'a [u8]> {
     bytes.split_off(..length).ok_or_else(damaged)
 }
 
-/// `None` if the pipe has been closed.
+/// Reads the values of the next frame. Returns `None` if the pipe has been closed.
 pub fn read_frame(pipe: &mut impl BufRead) -> io::Result<Option<Vec<Value>>> {
     let mut length = [0; 4];
     if pipe.read_exact(&mut length).is_err() {
@@ -84,7 +84,7 @@ fn push(frame: &mut Vec<u8>, value: &Value) {
 #[derive(Clone, Copy)]
 pub enum Status {
     Done,
-    /// The value is the message.
+    /// The call failed, and the reply's value is the error message.
     Failed,
     /// The script is to end.
     Ending,
