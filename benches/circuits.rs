@@ -21,7 +21,7 @@ const SNAP_REACH: i64 = 8;
 const RUNS: usize = 9;
 const FRAMES: usize = 201;
 
-/// A quarter of the way along the longest lane near the middle of the pattern.
+/// Returns the point a quarter of the way along the longest lane near the middle of the pattern.
 fn place_on_a_lane(pattern: &Pattern, part: &Part) -> Point {
     let bounds = pattern.plane.bounds().expect("the pattern is not empty");
     let middle =

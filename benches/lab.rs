@@ -8,7 +8,7 @@ use lightcone::{Control, Options, Rule, Universe};
 use lightcone_core::soups::{Recipe, Search, SoupSymmetry};
 
 const SOUPS: u64 = 20_000;
-/// The `Universe` is slower, so it takes only the first of them.
+/// The `Universe` is slower than a search, so it runs only this many of the soups.
 const UNIVERSE_SOUPS: u64 = 2000;
 const GENERATIONS: u32 = 32_768;
 const ROUNDS: usize = 5;
@@ -24,7 +24,7 @@ fn search_rate(threads: usize) -> f64 {
     SOUPS as f64 / start.elapsed().as_secs_f64()
 }
 
-/// With and without making the universe and dropping it.
+/// Returns the soups a second that a `Universe` runs: first with the time to make and drop it, and then without.
 fn universe_rates() -> [f64; 2] {
     let mut options = Options::default();
     options.threads = 1;

@@ -16,8 +16,9 @@ use support::{Subject, median_milliseconds, milliseconds};
 const SIZE: [usize; 2] = [1920, 1080];
 /// The pixel that is zoomed about, which is off the centre so that tiles do not line up with the view.
 const PIVOT: [f64; 2] = [1020.0, 600.0];
-/// From this many doublings beyond the fitted view to the closest zoom, in quarters of a doubling.
+/// The zooms that are timed start this many doublings further out than the fitted view.
 const BEYOND_FIT: i32 = 4;
+/// The zooms that are timed go in quarters of a doubling up to this one, where a cell is 2 to this power pixels wide.
 const CLOSEST_ZOOM: i32 = 6;
 const RUNS: usize = 9;
 
@@ -25,7 +26,8 @@ fn median(work: impl FnMut()) -> f64 {
     median_milliseconds(RUNS, work)
 }
 
-/// Four views against one of the same area in all, in the mean over every whole step of zoom.
+/// Prints how much longer four views take to draw than one of the same total area, summed over every whole step of
+/// zoom.
 fn compare_views(pattern: &Pattern, fitted: &Camera, pixels: &mut [[u8; 4]]) {
     let mut raster = Raster::default();
     let mut seconds = [0.0; 2];

@@ -17,10 +17,10 @@ pub struct Job {
     pub file: PathBuf,
     pub generations: BigUint,
     pub step: BigUint,
-    /// What every program must end with.
+    /// The population that every program must end with.
     pub population: String,
     pub cap_mib: Option<u32>,
-    /// In place of the file's own.
+    /// A rule to use in place of the file's own.
     pub rule: Option<String>,
     /// Golly's algorithm for a rule that its HashLife cannot run. No other peer runs such a job.
     pub algorithm: Option<String>,
@@ -29,7 +29,8 @@ pub struct Job {
 }
 
 impl Job {
-    /// A file's path starts at `base`, and a soup is written into the folder `soups`.
+    /// Makes a job from a row of the table. A file's path starts at `base`, and a soup is written into the folder
+    /// `soups`.
     pub fn from_fields(fields: &Fields, base: &Path, soups: &Path) -> Self {
         let [name, source, generations, step, population] =
             ["name", "file", "generations", "step", "population"].map(|heading| fields[heading]);
@@ -57,7 +58,7 @@ impl Job {
         }
     }
 
-    /// `lightcone run`, on a file that is under this job's rule.
+    /// Returns the command `lightcone run` for a file, under this job's rule.
     pub fn lightcone(&self, file: &Path) -> Command {
         let mut command = Command::new(LIGHTCONE);
         command.arg("run").arg(file).arg("--json");

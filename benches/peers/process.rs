@@ -21,7 +21,7 @@ pub struct Finished {
     pub stdout: String,
 }
 
-/// `None` if the command failed or passed `limit`.
+/// Runs a command and measures it. Returns `None` if it failed or ran for longer than `limit`.
 pub fn run(mut command: Command, limit: Duration, scratch: &Path) -> Option<Finished> {
     // A pipe could fill up and stall the program, since nothing reads until it has ended.
     let log = scratch.join("output");

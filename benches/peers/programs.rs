@@ -9,7 +9,8 @@ use lightcone::BigUint;
 use crate::job::{Job, Prepared};
 use crate::process::{self, Cost};
 
-/// It times itself from loading to the population, which leaves Python's start-up out.
+/// The Python script that runs a job in lifelib. It times itself from loading to the population, which leaves Python's
+/// start-up out.
 const LIFELIB_SCRIPT: &str = "import lifelib, sys, time
 tree = lifelib.load_rules('b3s23').lifetree(memory=8000, n_layers=int(sys.argv[4]))
 start = time.perf_counter()
@@ -18,8 +19,9 @@ for _ in range(int(sys.argv[2]) // step): pattern = pattern[step]
 print('Population:', pattern.population)
 print('Updated in', time.perf_counter() - start, 'secs')";
 
-/// The numbers of layers that choose lifelib's algorithms.
+/// The number of layers that makes lifelib use HashLife.
 const LIFELIB_HASHLIFE: &str = "1";
+/// The number of layers that makes lifelib use StreamLife.
 const LIFELIB_STREAMLIFE: &str = "-1";
 
 /// Golly's memory for a job that has no cap, which is what lifelib is given too.
@@ -43,8 +45,9 @@ pub enum Program {
     QuickLife,
     Lifelib,
     GolEngines,
-    /// StreamLife, as each of those two has it.
+    /// lifelib's StreamLife.
     LifelibStreams,
+    /// gol_engines' StreamLife.
     GolEnginesStreams,
 }
 
@@ -77,7 +80,7 @@ impl Program {
         !matches!(self, Self::OneThread | Self::AllThreads)
     }
 
-    /// The error says how to get the program.
+    /// Checks that the program is installed. If it is not, the error says how to get it.
     pub fn check_installed(self) -> Result<(), &'static str> {
         let starts = |program: &str| Command::new(program).arg("--help").output().is_ok();
         let lifelib_loads = || {
@@ -169,7 +172,7 @@ struct Run<'a> {
 
 struct Answer {
     cost: Cost,
-    /// As the program printed it, perhaps with its digits in groups.
+    /// The population as the program printed it, perhaps with its digits in groups.
     population: String,
 }
 

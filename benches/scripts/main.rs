@@ -9,7 +9,7 @@ const ROUNDS: usize = 5;
 const JOBS: [&str; 2] =
     ["A million each of setcell and getcell", "10,000 rounds of new, putcells, run(200), getpop"];
 const LIGHTCONE: &str = env!("CARGO_BIN_EXE_lightcone");
-/// Where Debian and Ubuntu put it, which is not on every user's path.
+/// The path at which Debian and Ubuntu install Golly. Its folder is not on every user's `PATH`.
 const GOLLY: &str = "/usr/games/golly";
 const RUNNERS: [(&str, &[&str], &str); 3] = [
     ("Lua", &[LIGHTCONE, "script"], "calls.lua"),
@@ -17,7 +17,8 @@ const RUNNERS: [(&str, &[&str], &str); 3] = [
     ("Golly's Lua", &["xvfb-run", "-a", GOLLY], "calls.lua"),
 ];
 
-/// For each job, its milliseconds and its total.
+/// Runs a script, and returns two numbers for each of its jobs: the milliseconds that it took, and the total that it
+/// worked out.
 fn measure(command: &[&str], script: &str) -> Option<Vec<f64>> {
     let home = tempfile::tempdir().ok()?;
     let times = home.path().join("times");

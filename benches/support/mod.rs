@@ -33,7 +33,7 @@ pub struct Subject {
     pub engine: Engine,
     /// The generation that its job names.
     pub goal: BigUint,
-    /// All its commands are one run, as under Hyperspeed.
+    /// The undo group of every command, so that they are all one run, as under Hyperspeed.
     run: UndoGroup,
 }
 
@@ -53,7 +53,7 @@ impl Subject {
         self.editor.pattern()
     }
 
-    /// Returns the milliseconds that it took.
+    /// Carries out a command, and returns the milliseconds that it took.
     pub fn apply(&mut self, command: Command) -> f64 {
         let control = Control::new();
         milliseconds(|| {

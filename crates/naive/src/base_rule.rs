@@ -7,7 +7,7 @@ const MOORE_LETTERS: &str = "1c000000001 1e000000010 2a000000011 2c000000101 2e0
     2n001000100 3a000001011 3c001000101 3e000101010 3i000000111 3j000001110 3k001100010 3n000001101 3q001000110 \
     3r000101001 3y001100001 4a000001111 4c101000101 4e010101010 4i000101101 4j001101010 4k001100011 4n001000111 \
     4q001100110 4r000101011 4t001101001 4w001001110 4y001100101 4z001101100";
-/// The same round the ring N, E, SE, S, W, NW.
+/// One example of each letter of the hexagonal neighbourhood, as its ring in the order N, E, SE, S, W, NW.
 const HEXAGONAL_LETTERS: &str =
     "2o110000 2m101000 2p100100 3o111000 3m110100 3p101010 4o111100 4m111010 4p110110";
 
@@ -15,13 +15,14 @@ const MOORE: [Cell; 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1
 const HEXAGONAL: [Cell; 6] = [(0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)];
 const VON_NEUMANN: [Cell; 4] = [(0, -1), (1, 0), (0, 1), (-1, 0)];
 
-/// A neighbourhood is nine bits, in reading order from the highest.
+/// Returns the bit for the cell at an offset from the middle. A neighbourhood is nine bits, in reading order from the
+/// highest.
 pub fn bit_at((dx, dy): Cell) -> usize {
     256 >> (3 * (dy + 1) + dx + 1)
 }
 
 pub struct BaseRule {
-    /// Clockwise from the north.
+    /// The offsets of a cell's neighbours, clockwise from the north.
     pub ring: &'static [Cell],
     lives: Vec<bool>,
 }

@@ -4,16 +4,16 @@ use super::cells::{Cell, Cells};
 
 #[derive(Default)]
 pub struct Edges {
-    /// None for the unbounded plane.
+    /// The letter that names the kind of grid, or `None` for the unbounded plane.
     letter: Option<char>,
-    /// 0 is infinite.
+    /// The grid's width and height, where 0 is infinite.
     pub size: [i64; 2],
     is_starred: [bool; 2],
     shift: [i64; 2],
 }
 
 impl Edges {
-    /// A rule's name, and its grid.
+    /// Splits a rule's text into its name and its grid.
     pub fn split_off(rule: &str) -> (&str, Self) {
         let Some((name, grid)) = rule.split_once(':') else { return (rule, Self::default()) };
         let sides = <[&str; 2]>::from(grid[1..].split_once(',').unwrap_or((&grid[1..], &grid[1..])));
@@ -27,7 +27,7 @@ impl Edges {
         (name, edges)
     }
 
-    /// From the grid's top-left cell.
+    /// Returns a cell's position counted from the grid's top-left cell.
     pub fn place_of(&self, (x, y): Cell) -> Cell {
         (x + self.size[0] / 2, y + self.size[1] / 2)
     }

@@ -32,7 +32,8 @@ pub fn isas() -> Vec<Isa> {
     Isa::NAMES.into_iter().filter_map(Isa::named).collect()
 }
 
-/// Takes cells that are at `generation` on by `count` more. They are those that differ from the background.
+/// Advances cells that are at `generation` by `count` more. The cells given and returned are those that differ from the
+/// background.
 pub fn run(cells: &Cells, rule: &Rule, generation: u64, count: u64) -> Cells {
     let text = rule.to_string();
     let (name, edges) = Edges::split_off(&text);
@@ -59,7 +60,7 @@ fn step(mut cells: Vec<Cell>, rule: &BaseRule, edges: &Edges, generation: u64) -
     neighbourhoods.into_iter().filter(stays).map(|(cell, _)| cell).collect()
 }
 
-/// Two cells in five are alive.
+/// Returns a random rectangle in which two cells in five are alive.
 pub fn soup(random: &mut Rng, width: i64, height: i64) -> Cells {
     (0..width * height).filter(|_| random.u8(..5) < 2).map(|i| (i % width, i / width)).collect()
 }
@@ -76,7 +77,7 @@ pub fn moved(cells: &Cells, dx: i64, dy: i64) -> Cells {
     cells.iter().map(|(x, y)| (x + dx, y + dy)).collect()
 }
 
-/// Rows of `.` and `O`, separated by spaces.
+/// Reads cells from rows of `.` and `O`, separated by spaces.
 pub fn picture(rows: &str) -> Cells {
     let mut cells = Cells::new();
     for (y, row) in (0..).zip(rows.split(' ')) {

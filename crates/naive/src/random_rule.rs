@@ -5,7 +5,7 @@ use lightcone_core::rule::Rule;
 
 /// A rule of any family, B0 included, on the unbounded plane.
 pub fn random_rule(random: &mut Rng) -> Rule {
-    /// In base 64, for the Moore, hexagonal and von Neumann neighbourhoods.
+    /// The number of base-64 digits in a MAP rule, for the Moore, hexagonal and von Neumann neighbourhoods.
     const MAP_LENGTHS: [usize; 3] = [86, 22, 6];
 
     let counts = |random: &mut Rng, most: u32| -> String {

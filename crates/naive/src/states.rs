@@ -1,4 +1,4 @@
-//! The same for rules with more states or a longer range: each is a plain function of a cell's surroundings.
+//! The tests' own model of rules with more states or a longer range. Each is a plain function of a cell's surroundings.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ pub type States = BTreeMap<Cell, u8>;
 struct Surroundings<'a> {
     state_at: &'a dyn Fn(Cell) -> u8,
     generation: u64,
-    /// As a triangle, it is upside down.
+    /// Whether the cell is upside down, if it is a triangle.
     is_flipped: bool,
 }
 
@@ -169,7 +169,8 @@ impl Model {
         }
     }
 
-    /// Each entry of a line is one state or any, and a line matches in any of its symmetric images.
+    /// Makes a random rule table. Each entry of a line is one state or any, and a line matches in any of its symmetric
+    /// images.
     fn table(random: &mut Rng) -> Self {
         const STATES: u8 = 4;
         let (neighbourhood, base, symmetry, turns) = random
@@ -214,7 +215,7 @@ impl Model {
         Self { file: Some(text), ..Self::near("Sample".into(), STATES.into(), next) }
     }
 
-    /// The next state is a weighted sum of the neighbourhood, modulo the number of states.
+    /// Makes a random rule tree, whose next state is a weighted sum of the neighbourhood, modulo the number of states.
     fn tree(random: &mut Rng) -> Self {
         let all: [Cell; 9] = [(-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1), (0, 0)];
         let order = all[random.choice([0, 4]).unwrap()..].to_vec();
@@ -248,7 +249,7 @@ impl Model {
         Self::range_of(random, r, letter)
     }
 
-    /// The same, with the neighbourhood of this letter.
+    /// Makes a random rule of range `r` in HROT's notation, with the neighbourhood that `letter` names.
     pub fn range_of(random: &mut Rng, r: i64, letter: char) -> Self {
         let radius = if letter == 'L' { 2 * r } else { r };
         let mut digits = String::new();
@@ -303,7 +304,8 @@ impl Model {
         Self { radius, ..Self::near(name, states, next) }
     }
 
-    /// `grid` is empty, or such as `:T30,20`.
+    /// Returns the `Rule` that the product reads from this model's text. `grid` is empty, or a suffix such as
+    /// `:T30,20`.
     pub fn rule(&self, grid: &str) -> Rule {
         let text = |text: &String| RuleText::read(&self.name, "a test", text.as_bytes()).unwrap();
         let carried = self.file.iter().map(|file| RuleText { is_carried: true, ..text(file) }).collect();
@@ -311,7 +313,7 @@ impl Model {
             .unwrap()
     }
 
-    /// Half of the cells are empty, and most of the others are in state 1.
+    /// Returns random cells at the given places. Half of them are empty, and most of the others are in state 1.
     pub fn soup(&self, random: &mut Rng, places: impl Iterator<Item = Cell>) -> States {
         let state =
             |random: &mut Rng| if random.u8(..4) == 0 { random.usize(1..self.states) as u8 } else { 1 };
@@ -324,7 +326,7 @@ impl Model {
         cells
     }
 
-    /// One generation on from `generation`. Only the grid is taken from `rule`, as text.
+    /// Advances cells that are at `generation` by one more. Only the grid is taken from `rule`, as text.
     pub fn step(&self, cells: &States, rule: &Rule, generation: u64) -> States {
         let (_, edges) = Edges::split_off(&rule.to_string());
         let span = |size: i64, along: fn(&Cell) -> i64| match size {
@@ -392,7 +394,7 @@ pub fn of(plane: &Plane) -> States {
     })
 }
 
-/// Rows of `.` and capitals, separated by spaces.
+/// Reads cells from rows of `.` and capitals, separated by spaces. `A` is state 1.
 pub fn picture(rows: &str) -> States {
     let cells = (0..)
         .zip(rows.split(' '))

@@ -23,7 +23,7 @@ use crate::rule::{ENVELOPE, Rule};
 use crate::tree::{Builder, Layout, Mix, Plane};
 use crate::velocity::Velocity;
 
-/// A pattern in two layers.
+/// A pattern in two layers: the selected cells, and the rest beneath them.
 #[derive(Clone)]
 pub struct Lifted {
     /// All but the selected cells.
@@ -54,7 +54,7 @@ pub struct Editor {
     pub history: History,
     /// What is about to be pasted.
     pub ghost: Option<Clip>,
-    /// How the selection moves as time does.
+    /// The velocity at which the selection moves as the generation changes, if it moves.
     carry: Option<Velocity>,
     layers: Option<(Revision, Layers)>,
     foreign_paste: Option<ForeignPaste>,
@@ -112,7 +112,8 @@ impl Editor {
         if self.selection().is_some() { Ok(self.copy(control)?.pattern) } else { Ok(self.pattern().clone()) }
     }
 
-    /// As [`subject`](Self::subject), with the dead cells that go with them.
+    /// Copies the selection with its dead cells, or else the whole pattern within its bounds. It fails if there is no
+    /// selection and the pattern is empty.
     pub fn copy_subject(&self, control: &Control) -> Result<Clip> {
         if self.selection().is_some() {
             return self.copy(control);
@@ -394,7 +395,8 @@ impl Edit<'_> {
         self.put_down(earlier)
     }
 
-    /// Whether the upper layer, in its place, has these live cells a generation on, with no effect on the lower one.
+    /// Whether the upper layer, in its place, has the live cells of `later` a generation on, with no effect on the
+    /// lower layer.
     fn runs_forward_to(&mut self, layers: &Lifted, later: &Pattern) -> Result<bool> {
         let joined =
             self.build(|builder| edits::placed(builder, &layers.inside, &layers.outside, PasteMode::Or))?;
@@ -412,8 +414,9 @@ impl Edit<'_> {
     }
 
     fn toggle_marks(&mut self) -> Result<()> {
-        /// A live cell that is marked, and what it leaves when it dies.
+        /// The state of a live cell that is marked.
         const MARKED: u8 = 3;
+        /// The state that a marked cell leaves when it dies.
         const MARKED_DEAD: u8 = 4;
         if !self.before.rule.has_marks() {
             return Err(Error::Invalid("only a History or Super pattern can have marks".into()));

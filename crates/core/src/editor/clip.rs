@@ -40,12 +40,13 @@ impl PasteMode {
 /// A region's cells, dead ones included.
 #[derive(Clone)]
 pub struct Clip {
-    /// Has no cells outside the region.
+    /// The clip's cells, none of which is outside the region.
     pub pattern: Pattern,
     pub region: Region,
 }
 
-/// Both are one tree in one place. Equal cells can also be cut up differently.
+/// Two clips are equal if they are the same tree in the same place. Clips with equal cells can still be unequal, if
+/// their trees are cut up differently.
 impl PartialEq for Clip {
     fn eq(&self, other: &Self) -> bool {
         self.pattern.is_same(&other.pattern) && self.region.is_same(&other.region)
@@ -59,12 +60,13 @@ impl std::fmt::Debug for Clip {
 }
 
 impl Clip {
-    /// All of a pattern, unless it is empty.
+    /// Returns a clip of a whole pattern, or `None` if the pattern is empty.
     pub fn whole(pattern: Pattern) -> Option<Self> {
         Some(Self { region: pattern.plane.bounds()?.into(), pattern })
     }
 
-    /// The same, with the blank margins that a file's header gives it.
+    /// Returns a clip of a whole pattern, with the blank margins of the `frame` that its file's header gives. It
+    /// returns `None` if there are no cells and no frame.
     pub fn framed(pattern: Pattern, frame: Option<Rect>) -> Option<Self> {
         let rect =
             frame.into_iter().chain(pattern.plane.bounds()).reduce(|frame, bounds| frame.union(&bounds))?;
@@ -80,7 +82,7 @@ impl Clip {
         Self { pattern: Pattern { plane, ..self.pattern.clone() }, region }
     }
 
-    /// As a piece of another pattern, in the states of that one's rule.
+    /// Returns this clip as a piece of `pattern`, with its cells in the states of that pattern's rule.
     pub fn under_rule_of(&self, builder: &mut Builder, pattern: &Pattern) -> Result<Self> {
         let plane = self.pattern.cells_under(builder, &pattern.rule)?;
         Ok(Self { pattern: Pattern { plane, ..pattern.clone() }, region: self.region.clone() })
@@ -90,12 +92,12 @@ impl Clip {
         self.with(self.pattern.plane.moved(by), self.region.moved(by))
     }
 
-    /// With its top-left cell at (0, 0).
+    /// Returns this clip moved so that its top-left cell is at (0, 0).
     pub fn at_origin(&self) -> Self {
         self.moved(&(&Point::default() - &self.region.rect.first()))
     }
 
-    /// The same cells, in the builder's store.
+    /// Returns a copy of this clip in the builder's store.
     pub fn copied_to(&self, builder: &mut Builder) -> Result<Self> {
         Ok(self.with(self.pattern.plane.copied_to(builder)?, self.region.clone()))
     }
@@ -104,7 +106,7 @@ impl Clip {
         self.moved(&(cell - &self.region.rect.centre()))
     }
 
-    /// Turned or flipped about its middle, so that four turns bring it back to where it was.
+    /// Returns this clip turned or flipped about its middle, so that four turns bring it back to where it was.
     pub fn transformed(&self, builder: &mut Builder, orientation: Orientation) -> Result<Self> {
         let plane = self.pattern.plane.transformed(builder, orientation)?;
         let image = self.with(plane, self.region.transformed(builder, orientation)?);
@@ -113,7 +115,7 @@ impl Clip {
         Ok(image.moved(&(&corner - &image.region.rect.first())))
     }
 
-    /// With other cells, and a region grown to hold them.
+    /// Returns a clip of the cells of `pattern`, whose region is this clip's, grown to hold them.
     pub fn grown_to(&self, builder: &mut Builder, pattern: &Pattern) -> Result<Self> {
         Ok(Self { region: self.region.including(builder, &pattern.plane)?, pattern: pattern.clone() })
     }
@@ -131,7 +133,8 @@ impl Clip {
         }
     }
 
-    /// Copies of it side by side, from the corner of `area` until that is covered. Each round doubles them.
+    /// Returns copies of this clip side by side, from the corner of `area` until that is covered. Each round doubles
+    /// them.
     pub fn tiled(&self, builder: &mut Builder, area: &Rect) -> Result<Plane> {
         let mut tiles = self.pattern.plane.moved(&(&area.first() - &self.region.rect.first()));
         let mut covered = self.region.rect.size();

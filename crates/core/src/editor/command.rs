@@ -17,10 +17,11 @@ pub enum Pen {
     Replace,
 }
 
-/// The *ghost* is a piece of pattern that hangs under the pointer, waiting to be pasted.
+/// Something that can be done to a pattern. The *ghost* is a piece of pattern that hangs under the pointer, waiting to
+/// be pasted.
 #[derive(Clone, Debug)]
 pub enum Command {
-    /// A line with no gaps, both ends included.
+    /// Draws a line with no gaps, both ends included.
     Draw {
         from: Point,
         to: Point,
@@ -41,7 +42,7 @@ pub enum Command {
     ClearInside,
     ClearOutside,
     Invert,
-    /// Fills the selection with copies of the ghost, and drops that.
+    /// Fills the selection with copies of the ghost, and drops the ghost.
     Tile,
     AdvanceOutside,
     RandomFill {
@@ -51,16 +52,16 @@ pub enum Command {
     MoveSelection(Point),
     /// Advances the ghost by a generation if there is one, and otherwise the selection.
     AdvancePiece,
-    /// The same, a generation back.
+    /// Winds the ghost back by a generation if there is one, and otherwise the selection.
     WindBack,
     /// Turns or flips the ghost if there is one, and otherwise the selection.
     Transform(Orientation),
-    /// `centre` is where the ghost's middle cell goes.
+    /// Pastes the ghost with its middle cell at `centre`.
     PlaceGhost {
         centre: Point,
         mode: PasteMode,
     },
-    /// Places other cells for the ghost: those of its part, fitted to a lane.
+    /// Pastes `clip` in place of the ghost. The clip is the ghost's part, fitted to a lane.
     PlaceSnapped {
         clip: Box<Clip>,
         mode: PasteMode,
@@ -75,7 +76,7 @@ pub enum Command {
     ToggleMarks,
     /// Replaces the name, the author and the remarks.
     Describe(Arc<[Comment]>),
-    /// Gives the present this number, and makes it the start of the timeline.
+    /// Renumbers the present generation, and makes it the start of the timeline.
     Restart(BigUint),
     GoTo(BigUint),
     Advance(BigUint),

@@ -17,7 +17,8 @@ use crate::geom::log2;
 use crate::pattern::Pattern;
 use crate::tree::Plane;
 
-/// Beyond this many, checkpoints are thinned.
+/// Checkpoints are thinned when there are more than this many. More would make going back quicker, but keep more trees
+/// in memory.
 const MOST_CHECKPOINTS: usize = 64;
 
 /// Commands that follow one another under the same group are one step for undo: a stroke, a drag, a run.
@@ -40,19 +41,19 @@ pub struct Moment {
     pub pattern: Pattern,
     pub selection: Option<Region>,
     pub comments: Arc<[Comment]>,
-    /// The latest edit that it includes.
+    /// The latest edit that this moment includes.
     pub revision: Revision,
-    /// It is the start or an edit, and cannot be had again by running.
+    /// Whether this moment is the start or an edit, and so cannot be had again by running.
     pub is_edit: bool,
-    /// The timeline begins here, whatever came before.
+    /// Whether the timeline begins at this moment, whatever came before.
     is_start: bool,
-    /// Undo and redo stop here.
+    /// Whether undo and redo stop at this moment.
     is_stop: bool,
     pub(super) group: Option<UndoGroup>,
 }
 
 impl Moment {
-    /// It is kept only to make going back quicker.
+    /// Whether this moment is kept only to make going back quicker.
     fn is_checkpoint(&self) -> bool {
         !self.is_stop && !self.is_edit
     }
@@ -125,7 +126,7 @@ impl History {
         self.thin_checkpoints();
     }
 
-    /// Becomes what it was earlier, but never gives out the same revision twice.
+    /// Restores an earlier copy of this history, but keeps the count of revisions, so that none is given out twice.
     pub fn return_to(&mut self, earlier: &Self) {
         *self = Self { latest_revision: self.latest_revision, ..earlier.clone() };
     }
@@ -199,7 +200,8 @@ impl History {
         &self.moments[index].pattern.generation
     }
 
-    /// The moments that still stand as seen from one of them, by generation and then by age.
+    /// Returns the indices of the moments that no edit up to the moment `from` overrules, in order of generation and
+    /// then of age.
     fn standing(&self, from: usize) -> Vec<usize> {
         let mut standing = Vec::new();
         let mut earliest_edit = None;
@@ -264,7 +266,8 @@ impl History {
         self.retain(|i, _| Some(i) != dropped);
     }
 
-    /// The checkpoint that leaves the smallest gap, for its distance from the present or the start.
+    /// Returns the checkpoint whose loss would leave the smallest gap, relative to its distance from the present or the
+    /// start, whichever is nearer.
     fn least_missed(&self, standing: &[usize]) -> Option<usize> {
         let log_distance = |a: usize, b: usize| {
             let (a, b) = (self.generation(a), self.generation(b));
@@ -279,7 +282,7 @@ impl History {
         candidates.min_by(|a, b| loss(a).total_cmp(&loss(b))).map(|[_, moment, _]| moment)
     }
 
-    /// Frees memory at no cost but time. Returns whether there were any.
+    /// Drops the checkpoints, which frees memory at no cost but time. Returns whether there were any.
     pub fn drop_checkpoints(&mut self) -> bool {
         self.retain(|_, moment| !moment.is_checkpoint())
     }

@@ -7,7 +7,7 @@ use crate::tree::{Builder, Layout, Mix, Plane};
 #[derive(Clone)]
 pub struct Region {
     pub rect: Rect,
-    /// A live cell for each that belongs to it. With none, it is the whole rectangle.
+    /// A plane with a live cell for each cell of the region, or `None` if the region is the whole rectangle.
     pub shape: Option<Plane>,
 }
 
@@ -18,7 +18,7 @@ impl From<Rect> for Region {
 }
 
 impl Region {
-    /// `None` if the shape is empty.
+    /// Returns the region of a shape's live cells, or `None` if the shape is empty.
     pub fn shaped(shape: Plane) -> Option<Self> {
         Some(Self { rect: shape.bounds()?, shape: Some(shape) })
     }
@@ -31,7 +31,7 @@ impl Region {
         has_same_shape && self.rect == other.rect
     }
 
-    /// A live cell for each that belongs to it.
+    /// Returns a plane with a live cell for each cell of the region.
     pub fn mask(&self, builder: &mut Builder) -> Result<Plane> {
         self.shape.clone().map_or_else(|| Plane::solid(builder, &self.rect), Ok)
     }
@@ -50,13 +50,13 @@ impl Region {
         Self { rect: self.rect.moved(by), shape: self.shape.as_ref().map(|shape| shape.moved(by)) }
     }
 
-    /// Turned or flipped about the cell (0, 0).
+    /// Returns this region turned or flipped about the cell (0, 0).
     pub fn transformed(&self, builder: &mut Builder, orientation: Orientation) -> Result<Self> {
         let shape = self.shape.as_ref().map(|shape| shape.transformed(builder, orientation)).transpose()?;
         Ok(Self { rect: orientation.apply_to_rect(&self.rect), shape })
     }
 
-    /// Grown to hold some cells.
+    /// Returns this region grown to hold `cells`.
     pub fn including(&self, builder: &mut Builder, cells: &Plane) -> Result<Self> {
         let rect = cells.bounds().map_or(self.rect.clone(), |bounds| bounds.union(&self.rect));
         let Some(shape) = &self.shape else { return Ok(rect.into()) };

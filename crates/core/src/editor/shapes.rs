@@ -10,10 +10,11 @@ use crate::geom::{Bounds, Cell, Point, Rect};
 use crate::pattern::Pattern;
 use crate::tree::{Builder, Layout, Plane, Rows, Scatter};
 
-/// Random cells have no structure for a tree to share, so they cost by area: 32 MiB at this limit.
+/// The most cells in a random fill. Random cells have no structure for a tree to share, so they cost by area: 32 MiB at
+/// this limit.
 const LARGEST_FILL: u32 = 1 << 28;
 const LONGEST_FILL_SIDE: u32 = 1 << 20;
-/// No stroke on any screen comes near this.
+/// The most cells that a line or a lasso may span. No stroke on any screen comes near this.
 const LONGEST_LINE: i128 = 1 << 20;
 /// Cells belong to one object if they are this near, since they then share a neighbour.
 const OBJECT_GAP: i64 = 2;
@@ -117,7 +118,7 @@ fn random_cells(random: &mut Rng, chance: u32) -> u32 {
     cells
 }
 
-/// The width and the height, if they are within the limits.
+/// Returns the width and the height of a rectangle, or an error if it is too large for a random fill.
 fn size_to_fill(rect: &Rect) -> Result<(u32, u32)> {
     let short = |side: &BigUint| side.to_u32().filter(|side| *side <= LONGEST_FILL_SIDE);
     let is_small = &rect.width * &rect.height <= LARGEST_FILL.into();
@@ -129,7 +130,7 @@ fn size_to_fill(rect: &Rect) -> Result<(u32, u32)> {
     Ok((width, height))
 }
 
-/// As [`random_fill`], with each live cell in any state from 1 to `highest`.
+/// Returns a rectangle in which each cell is alive with the chance `density`, in a random state from 1 to `highest`.
 pub fn random_states(
     builder: &mut Builder,
     rect: &Rect,

@@ -17,9 +17,10 @@ pub struct Compiled {
     pub law: Law,
     pub kernel: AnyKernel,
     pub scale: Option<Scale>,
-    /// The name under which stores keep its results.
+    /// The name under which stores keep this law's results.
     pub results: WhoseResults,
-    /// Worked out when first needed, which most runs never come to.
+    /// The ships of this law, if it has any. They are worked out only when first needed, since most runs never need
+    /// them.
     pub shapes: OnceLock<Option<Arc<ShipPhases>>>,
 }
 

@@ -6,20 +6,23 @@
 
 /// The least time from one doubling to the next, so that the eye can follow.
 pub const DOUBLING_SECONDS: f64 = 1.0 / 15.0;
-/// A step this quick is doubled without question.
+/// A step that takes less than this many seconds is always doubled.
 const QUICK: f64 = 0.15;
-/// A step this slow is halved, unless it has proved better than the half.
+/// A step that takes more than this many seconds is halved, unless it has proved better than the half.
 const SLOW: f64 = 1.0;
-/// With ships held, a longer step saves only the making of a tree. So steps are as long as they can be within this time.
+/// With ships held, steps are as long as they can be within this many seconds. A longer step would save only the making
+/// of a tree, and the picture would change less often.
 const LONGEST_FLIGHT: f64 = 0.44;
-/// How much more a doubled step must cover in a second to have paid.
+/// A doubling has paid if it raises the generations covered in a second by more than this factor. A lower value accepts
+/// longer waits for a smaller gain.
 const GAIN: f64 = 1.15;
 /// If doubling raises a step's cost by less than this factor, the cost is mostly in walking the tree.
 const FLAT: f64 = 1.45;
-/// Steps of one size before a longer one is tried again.
+/// A longer step is tried again after the size has been kept for this many steps.
 const PATIENCE: u32 = 6;
-/// How many lost doublings are made up for in one step, and how many are remembered.
+/// After slow steps, the size may double up to this many times at once, to make up for lost doublings.
 const MOST_MADE_UP: f64 = 3.0;
+/// At most this many lost doublings are remembered, to be made up later.
 const MOST_OWED: f64 = 8.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -35,7 +38,7 @@ pub struct Pace {
     last: Option<TimedStep>,
     /// How many steps in a row have had this size.
     held: u32,
-    /// Doublings that slow steps have taken the time of.
+    /// How many doublings have been lost because steps took longer than [`DOUBLING_SECONDS`].
     owed: f64,
     /// The time of the quickest step with ships held, which is about that of making the tree.
     quickest_flight: f64,
@@ -46,11 +49,11 @@ impl Pace {
         Self { log2, last: None, held: 0, owed: 0.0, quickest_flight: f64::INFINITY }
     }
 
-    /// As [`Self::record`], for a step that was taken with ships held.
+    /// Takes note of how long a step took with ships held, and chooses the next. Other steps go to [`Self::record`].
     pub fn record_flight(&mut self, seconds: f64) {
         self.quickest_flight = self.quickest_flight.min(seconds);
         self.last = None;
-        // A tree that takes longer than that to make still gets as much time again for flying.
+        // If making the tree is slow, a step may still take as much time again for flying.
         let longest = LONGEST_FLIGHT.max(2.0 * self.quickest_flight);
         if 2.0 * seconds - self.quickest_flight < longest {
             self.log2 += 1;

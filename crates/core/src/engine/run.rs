@@ -21,7 +21,7 @@ use crate::tree::{Extent, Plane};
 /// On the unbounded plane, tiles may take one part in this many of the cap.
 const TILES_SHARE: usize = 4;
 
-/// What a finished run leaves for the next, should that start where it ended.
+/// What a finished run leaves for the next run, which uses it only if it starts from the same pattern.
 pub struct LastRun {
     pattern: Pattern,
     form: Form,
@@ -109,15 +109,16 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// A sky that is there already takes whole strides, however few.
+    /// Whether a step is short enough for the chooser to pick its path. If ships are held already, a whole number of
+    /// strides is left to the sky, however few they are.
     fn is_small_step(&self, count: usize) -> bool {
         let suits_sky =
             matches!(self.stepper.form, Form::Sky { .. }) && (count as u64).is_multiple_of(STRIDE);
         count <= LONGEST_SMALL_STEP && !suits_sky
     }
 
-    /// Holds the pattern's ships, if it is mostly ships and still matter. After that, steps of [`STRIDE`] and the
-    /// population between them cost only by the matter that moves.
+    /// Holds the pattern's ships if it is mostly ships and still matter, and returns whether they are held. After that,
+    /// a step of [`STRIDE`] and a count of the population cost only in proportion to the matter that moves.
     pub fn hold_ships(&mut self) -> Result<bool> {
         Ok(self.stepper.rule.grid().is_none() && race::hold_ships(&mut self.stepper)?)
     }

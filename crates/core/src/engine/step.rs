@@ -5,11 +5,13 @@ use crate::pattern::layout_of;
 use crate::rule::Law;
 use crate::tree::{Advance, Layout};
 
-/// The tag of a short result for an odd step. Those of the others follow it, in order of length.
+/// The tag of a short result for an odd step. The tags for even steps follow it, in order of length.
 const ODD_TAG: u16 = 1;
-/// Past this radius, a square that can foresee even two generations is too large to turn up twice.
+/// A rule with a longer radius than this does not use the memo, because a square that can foresee even two generations
+/// is too large to turn up twice.
 const LONGEST_MEMOISED_RADIUS: usize = 64;
-/// A window of a longer range has much overhead, so it is never smaller than this.
+/// Under a rule of longer range, the recursion's base is never below this level, because each window of cells has much
+/// overhead.
 const LOWEST_RANGE_BASE: Level = 5;
 
 /// The sizes at which a law's recursion works.
@@ -23,7 +25,7 @@ pub struct Scale {
 }
 
 impl Scale {
-    /// `None` for a law that never uses the memo.
+    /// Returns the scale of a law, or `None` if the law never uses the memo.
     pub fn of(law: &Law) -> Option<Self> {
         let layout = layout_of(law);
         let speed_log2 = law.radius().next_power_of_two().ilog2();
@@ -41,7 +43,7 @@ impl Scale {
         self.base + 1
     }
 
-    /// A node of `level` can foresee 2 to this power generations.
+    /// Returns the base-2 logarithm of how many generations a node of `level` can foresee.
     pub fn foresight_log2(self, level: Level) -> u32 {
         level - 2 - self.speed_log2
     }
@@ -51,7 +53,7 @@ impl Scale {
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
     pub log2: u32,
-    /// It is the one generation that takes a rule with two tables on from an odd generation. Every other
+    /// Whether this is the single generation that takes a rule with two tables on from an odd generation. Every other
     /// step starts from an even one.
     pub odd: bool,
 }

@@ -13,7 +13,7 @@ use crate::pattern::live_cells;
 use crate::rule::Rule;
 use crate::tree::{Extent, Plane};
 
-/// Tiles that take this little are not worth emptying the memo for, and are not counted against the cap.
+/// This many bytes of tiles are not counted against the cap, since so little is not worth emptying the memo for.
 pub const UNCOUNTED_BYTES: usize = 4 << 20;
 
 /// The cells, in one or two of their forms.
@@ -26,7 +26,7 @@ pub enum Form {
     },
     Sky {
         sky: Box<Sky>,
-        /// A sky takes whole strides, and so is this many generations behind.
+        /// How many generations the sky is behind the pattern, since a sky takes only whole strides.
         lag: u64,
         /// The cells with the lag made up, if they have been needed as a tree since the last step.
         tree: Option<Plane>,
@@ -94,7 +94,7 @@ impl Stepper<'_> {
         Ok(())
     }
 
-    /// Makes a tree the only form, so that the memo has the memory of any other.
+    /// Returns the cells as a tree and drops any tiles or sky, so that the memo can have their memory.
     pub fn tree_for_memo(&mut self) -> Result<Plane> {
         let mut plane = self.plane()?;
         // Equal nodes have equal futures only if their triangles are the same way up.

@@ -12,13 +12,15 @@ use super::step::Step;
 use crate::geom::Level;
 use crate::tree::Bookmark;
 
-/// A step begins on the calling thread, and wakes the others after this many results.
+/// A step begins on the calling thread, and wakes the others after this many results. A lower number shares the work
+/// sooner, but makes short steps pay for waking the threads.
 const RESULTS_ALONE: u64 = 1500;
-/// With less room than this for each after a collection, threads only push each other's work out.
+/// If a collection leaves fewer free bytes than this for each thread, the step goes on with one thread, since several
+/// would only push each other's work out.
 const LEAST_ROOM: usize = 1 << 20;
 /// How many recent results are noted.
 const MOST_RECENT: usize = 12;
-/// Enough for all but the deepest trees, which get a new stack as they need one.
+/// The size of each thread's stack. It is enough for all but the deepest trees, which get a new stack as they need one.
 const STACK_BYTES: usize = 16 << 20;
 
 /// A count that only one thread writes, so that adding to it needs no locked instruction.
@@ -64,7 +66,7 @@ pub struct Computed {
 
 pub struct Threads {
     pool: OnceLock<Option<Arc<ThreadPool>>>,
-    /// By thread. One that works alone uses the first.
+    /// Each thread's counters, indexed by its number. A thread that works alone uses the first.
     pub counters: Vec<Counters>,
     pub results_alone: u64,
     pub least_room: usize,
@@ -87,7 +89,8 @@ impl Threads {
         self.counters.len()
     }
 
-    /// Starts the threads when first asked. `None` if one is all there is to be.
+    /// Returns the pool, and starts its threads on the first call. It returns `None` if there is to be only one thread,
+    /// or the others could not be started.
     pub fn pool(&self) -> Option<&ThreadPool> {
         self.shared_pool().map(Arc::as_ref)
     }

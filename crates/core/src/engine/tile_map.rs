@@ -19,29 +19,29 @@ use crate::tree::{Arena, Builder, Id, LEAF_LEVEL, Layout, MOST_AT_ONCE, Plane, S
 
 /// The number of a tile that has no place and stays empty. It stands for all those that have not been made.
 pub const ABSENT: usize = 0;
-/// A tile's own number among the nine.
+/// A tile's own position among the nine tiles around it, in reading order.
 pub const MIDDLE: usize = 4;
 
 #[derive(Clone, Default)]
 pub struct Tile<T> {
     /// Its column and row, in tiles.
     pub place: Cell,
-    /// The numbers of the nine.
+    /// The numbers of the nine tiles around this one, itself included, in reading order.
     pub around: [u32; 9],
-    /// The set of those that are absent.
+    /// A bit for each of the nine tiles around this one that has not been made.
     pub absent: u16,
-    /// What its stepper keeps about it.
+    /// The data that the stepper keeps about this tile.
     pub own: T,
 }
 
-/// It reads as a slice of its tiles, by number.
+/// A set of tiles that can be found by place. It also reads as a slice of its tiles, by number.
 pub struct TileMap<T> {
     tiles: Vec<Tile<T>>,
     by_place: AHashMap<Cell, u32>,
 }
 
 impl<T> TileMap<T> {
-    /// `empty` is for the tile that is [`ABSENT`].
+    /// Makes a map with no tiles but the [`ABSENT`] one, whose data is `empty`.
     pub fn new(empty: T) -> Self {
         let absent = Tile { place: Cell::default(), around: [0; 9], absent: 0, own: empty };
         Self { tiles: vec![absent], by_place: AHashMap::new() }
@@ -117,7 +117,8 @@ pub fn each_tile_of<'s>(
     }
 }
 
-/// A tree of leaves that come in any order, each with its column and row. `origin` is the corner of the first.
+/// Builds a tree from leaves that come in any order, each with its column and row. `origin` is the corner of the leaf
+/// in column 0 and row 0.
 pub fn plane_of_leaves<'a>(
     builder: &mut Builder,
     leaves: impl Iterator<Item = (Cell, &'a Leaf)>,

@@ -79,7 +79,7 @@ fn decode(strips: &str, cells: &mut Scatter) -> Result<()> {
     Ok(())
 }
 
-/// `0` to `9`, and then `a` to `z`.
+/// Returns the value of a digit in base 36, whose digits are `0` to `9` and then `a` to `z`.
 fn digit_value(character: char) -> Result<u32> {
     let stray = || stray_character(character.to_string().as_bytes(), "a two-state apgcode");
     character.to_digit(36).ok_or_else(stray)

@@ -17,7 +17,7 @@ pub const SIGNATURE: &[u8] = b"PK\x03\x04";
 
 /// A zip is read from its end, so one that comes through a pipe is held in memory, up to this size.
 const LARGEST_HELD: u64 = 256 << 20;
-/// For all of its rules together, once unpacked.
+/// The most bytes that all the rules in a zip may take together, once unpacked.
 const MOST_RULE_BYTES: usize = 64 << 20;
 
 pub fn take_signature(input: &mut impl Read) -> Result<Vec<u8>> {
@@ -83,8 +83,8 @@ impl<R: Read + Seek + Clone> Archive<R> {
         Ok(Self { directory, numbers, input })
     }
 
-    /// Gives `take` a file's bytes and its size. The header in front of a file comes before the directory, which some
-    /// programs leave stale. A zip that was written as a stream has sizes only in its directory.
+    /// Gives `take` a file's bytes and its size. The header in front of the file is trusted over the directory, which
+    /// some programs leave stale. A zip that was written as a stream has sizes only in its directory.
     fn with_entry<T>(&mut self, name: &str, take: impl FnOnce(&mut dyn Read, u64) -> Result<T>) -> Result<T> {
         let &number = self.numbers.get(name).ok_or_else(|| damaged(ZipError::FileNotFound))?;
         let start = self.directory.by_index(number).map_err(damaged)?.header_start();

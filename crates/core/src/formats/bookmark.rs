@@ -8,7 +8,7 @@ use super::comment::{Comment, Topic};
 use super::notes::LONGEST_NUMBER;
 use crate::geom::Point;
 
-/// More would not fit a menu.
+/// At most this many of a pattern's bookmarks are read, since more would not fit a menu.
 const MOST_BOOKMARKS: usize = 100;
 
 #[derive(Clone, Debug, PartialEq)]

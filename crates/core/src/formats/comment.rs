@@ -5,7 +5,8 @@ use std::io::Write;
 use super::syntax::split_tag;
 use crate::error::{Result, plain};
 
-/// In characters. Golly reads the rest of a very long line as a new one, which it could take for cells.
+/// A comment is written in lines of at most this many characters. Golly reads the rest of a very long line as a new
+/// one, which it could take for cells.
 const LONGEST_WRITTEN_LINE: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -16,7 +17,7 @@ pub enum Topic {
 }
 
 impl Topic {
-    /// What starts its line in an RLE.
+    /// The tag that starts a comment line of this topic in an RLE.
     pub fn hash_tag(self) -> &'static str {
         match self {
             Self::Name => "#N",

@@ -71,8 +71,9 @@ struct Line {
     number: u64,
     /// How many bytes of spaces, mail quoting and markup it starts with.
     indent: usize,
-    /// In bytes of the text, as is the next field.
+    /// The length of the line in bytes of the text, without its line feed.
     length: usize,
+    /// The length of the line in bytes of the text, with its line feed if it has one.
     length_with_end: usize,
 }
 
@@ -148,7 +149,8 @@ fn match_cells(line: &Line, candidate: &Candidate) -> Option<CellsMatch> {
     })
 }
 
-/// Two kinds of line start as a comment does, and may yet begin a pattern.
+/// Whether a line could begin a pattern. A comment cannot, but a `#P` line and a row such as `#.#` only look like
+/// comments.
 fn may_be_cells(line: &str) -> bool {
     !is_comment(line) || life::starts_block(line) || picture::is_row_from_hash(line)
 }
@@ -158,15 +160,15 @@ struct Title {
     line: u64,
 }
 
-/// What has been passed so far.
+/// What is known about the lines that have been passed in looking for the pattern.
 #[derive(Default)]
 struct Preamble {
     /// How many lines have been tried as cells.
     lines_tried: usize,
     first_title: Option<Title>,
-    /// `!` comments are the mark of a `.cells` file.
+    /// Whether there has been a `!` comment, which is the mark of a `.cells` file.
     has_bang_comments: bool,
-    /// Since the last line that had something on it.
+    /// How many blank lines there have been since the last line that had something on it.
     blank_lines: u64,
 }
 
@@ -211,7 +213,8 @@ impl Preamble {
         Ok(None)
     }
 
-    /// With no header to show where the pattern begins, a title may really be a damaged part of it.
+    /// Warns that a line was taken as a title, if one was. With no header to show where the pattern begins, a title may
+    /// really be a damaged part of it.
     fn warn_of_title(&self, notes: &mut Notes) {
         if let Some(Title { text, line }) = &self.first_title {
             notes.warnings.push(format!(

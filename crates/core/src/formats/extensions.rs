@@ -8,7 +8,7 @@ use crate::tree::Plane;
 
 /// How a file's name ends.
 struct Ending {
-    /// In lower case, and before any `.gz`. Empty if there is none.
+    /// The extension before any `.gz`, in lower case. It is empty if the name has none.
     extension: String,
     gzip: bool,
 }
@@ -52,12 +52,12 @@ pub fn has_pattern_extension(path: &Path) -> bool {
     Ending::of(path).is_among(&readable_extensions())
 }
 
-/// For messages: ".rle, .mc, .cells or .lif".
+/// Lists the extensions that can be written, for use in messages: ".rle, .mc, .cells or .lif".
 pub fn writable_extensions() -> String {
     in_words(table::writable().map(|(spec, _)| spec.extensions[0]), "or")
 }
 
-/// For messages, the formats that keep everything: ".rle and .mc".
+/// Lists the extensions of the formats that keep everything, for use in messages: ".rle and .mc".
 pub fn lossless_extensions() -> String {
     let lossless = table::writable().filter(|(_, writer)| writer.keeps == Keeps::EVERYTHING);
     in_words(lossless.map(|(spec, _)| spec.extensions[0]), "and")
@@ -74,7 +74,8 @@ fn in_words(extensions: impl Iterator<Item = &'static str>, conjunction: &str) -
 /// The extension that suits a pattern. Macrocell is the only format that a very large or a very wide one fits.
 pub fn usual_extension(plane: &Plane) -> &'static str {
     const LARGEST_RLE_POPULATION: u32 = 10_000_000;
-    /// Other programs misplace cells that are further apart than 2 to this power, and RLE cannot go far beyond it.
+    /// A pattern whose longer side reaches 2 to this power is best saved as macrocell. Other programs misplace cells
+    /// that are further apart in an RLE, and RLE cannot go far beyond it.
     const WIDEST_RLE_LOG2: u64 = 30;
     let is_wide = plane.bounds().is_some_and(|bounds| bounds.longer_side().bits() > WIDEST_RLE_LOG2);
     if is_wide || plane.population() > LARGEST_RLE_POPULATION.into() { "mc" } else { "rle" }

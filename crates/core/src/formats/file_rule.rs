@@ -25,7 +25,8 @@ pub struct CellRange {
 impl CellRange {
     pub const ANY: Self = Self { layout: Layout::Bytes, highest: u8::MAX };
 
-    /// Every format that numbers its states checks them here.
+    /// Returns the state as a byte, or an error if it is above the highest. Every format that numbers its states checks
+    /// them here.
     pub fn check(self, state: u32) -> Result<u8> {
         u8::try_from(state).ok().filter(|state| *state <= self.highest).ok_or_else(|| no_such_state(state))
     }
@@ -41,7 +42,7 @@ pub struct FileRule {
     pub places: RulePlaces,
     /// The rule that the caller will run, which excuses a file whose own rule cannot be found.
     pub replacement: Option<String>,
-    /// The last text that was looked up, with how many rules the file had then, and what came of it.
+    /// A cache of the last look-up: its text, how many rules the file carried then, and the rule that was found.
     found: Option<(String, usize, Rule)>,
 }
 

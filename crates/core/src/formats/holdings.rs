@@ -8,12 +8,15 @@ use crate::geom::Rect;
 use crate::pattern::Pattern;
 use crate::rule::{ENVELOPE, Rule, WALL};
 
-/// How messages name the parts that can be dropped.
+/// How messages name a rule table that would be dropped.
 pub const RULE_TABLE: &str = "its rule table";
+/// How messages name cell states that would be dropped.
 pub const EXTRA_STATES: &str = "its extra cell states";
+/// How messages name cells that would be dropped because they are outside the grid.
 pub const CELLS_OUTSIDE: &str = "its cells outside the grid";
 
-/// Any mark; any but the envelope; and walls. Running a History pattern never removes the last of one of these.
+/// The kinds of mark whose loss is reported: any mark, any but the envelope, and walls. Running a History pattern never
+/// removes the last mark of one of these kinds.
 const KINDS_OF_MARK: [RangeInclusive<u8>; 3] = [ENVELOPE..=u8::MAX, ENVELOPE + 1..=u8::MAX, WALL..=WALL];
 
 #[derive(Clone)]
@@ -22,12 +25,12 @@ pub struct Holdings {
     rule: Rule,
     states: Vec<u8>,
     bounds: Option<Rect>,
-    /// The parts that were left out when it was read.
+    /// The parts of the file that were left out when it was read.
     unread: Vec<&'static str>,
 }
 
 impl Holdings {
-    /// Of a file that was read as this pattern, or has just been written from it.
+    /// Returns the holdings of a file that was read as this pattern, or has just been written from it.
     pub fn of(pattern: &Pattern, unread: Vec<&'static str>) -> Self {
         Self {
             generation: pattern.generation.clone(),
@@ -58,7 +61,8 @@ impl Holdings {
         dropped
     }
 
-    /// As after a change to two states and back, which leaves the rule as it was.
+    /// Whether the file has a kind of mark that the new pattern lacks. That can happen with no change of rule, as after
+    /// a switch to two states and back.
     fn has_marks_missing_from(&self, new: &Pattern) -> bool {
         if !self.rule.has_marks() {
             return false;

@@ -15,7 +15,7 @@ pub struct Candidate<'a> {
     pub line: &'a str,
     /// The next line that is not blank, or nothing.
     pub next: &'a str,
-    /// Whether prose came before. More is then asked of the line, which may be prose too.
+    /// Whether prose came before the line. If so, the line may be prose too, and must look more surely like cells.
     pub after_title: bool,
 }
 
@@ -31,7 +31,7 @@ pub struct Opening {
 pub struct ReadJob<'a, 't, 's> {
     pub text: &'a mut Text<'t>,
     pub opening: Opening,
-    /// Takes all that the file says besides its cells.
+    /// The reader puts here all that the file says besides its cells.
     pub notes: &'a mut Notes,
     pub builder: &'a mut Builder<'s>,
     pub threads: usize,
@@ -39,13 +39,13 @@ pub struct ReadJob<'a, 't, 's> {
 
 pub struct WriteJob<'a> {
     pub out: &'a mut dyn Write,
-    /// The most that `out` will take.
+    /// The most bytes that `out` will take.
     pub most_bytes: u64,
-    /// For messages.
+    /// The name of the format, for use in messages.
     pub format_name: &'static str,
     pub pattern: &'a Pattern,
     pub comments: &'a [Comment],
-    /// Of a piece that was copied, its rectangle, with any blank margins. Only RLE keeps it.
+    /// If a copied piece is being written, this is its rectangle, with any blank margins. Only RLE keeps it.
     pub frame: Option<&'a Rect>,
     pub control: &'a Control,
 }

@@ -17,11 +17,12 @@ use super::viewer_words::{Joined, number, zoom};
 use crate::error::{Error, Result, plain};
 use crate::geom::Point;
 
-/// A label's place is kept to this many decimal digits, and so in this many parts of a cell.
+/// A label's place is kept to this many digits after the decimal point.
 const FRACTION_DIGITS: usize = 6;
+/// A label's coordinates are counted in parts of a cell, of which a cell has this many.
 const PARTS_OF_A_CELL: u32 = 10u32.pow(FRACTION_DIGITS as u32);
 const MOST_LABELS: usize = 1000;
-/// In characters, of a label that is typed.
+/// The most characters that the user may type as a label's text.
 const LONGEST_TEXT: usize = 500;
 /// How a command spells the end of a line.
 const LINE_BREAK: &str = "\\n";
@@ -29,7 +30,7 @@ const LINE_BREAK: &str = "\\n";
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {
     pub cell: Point,
-    /// How far past the middle of that cell it is, from 0 to 1.
+    /// How far past the middle of `cell` the label is, across and down, each from 0 to 1.
     pub fraction: [f32; 2],
     /// The width of a cell in pixels, at which the text has its usual size.
     pub zoom: f64,
@@ -99,8 +100,8 @@ impl<'a> Written<'a> {
     }
 }
 
-/// The comments, with a move added to the place of each label. `None` if that changes nothing. The move is worked
-/// out only if there are labels.
+/// Returns the comments with every label moved by the offset that `by` gives, or `None` if that changes nothing. `by`
+/// is called only if there are labels.
 pub fn with_labels_moved(comments: &[Comment], by: impl FnOnce() -> Point) -> Option<Vec<Comment>> {
     let joined = Joined::of(comments);
     let labels = Written::all_in(&joined);
@@ -123,7 +124,7 @@ pub enum LabelEdit<'a> {
 }
 
 impl LabelEdit<'_> {
-    /// `number` is the label's place in [`Label::all_in`].
+    /// Returns the comments with this edit made to one label. `number` is that label's place in [`Label::all_in`].
     pub fn applied_to(self, comments: &[Comment], number: usize) -> Vec<Comment> {
         let joined = Joined::of(comments);
         let mut edited = comments.to_vec();
@@ -163,7 +164,7 @@ impl Label {
         Written::all_in(joined).into_iter().map(|written| written.label).collect()
     }
 
-    /// Its text as one line, to be typed over.
+    /// Returns the label's text as one line, for the user to edit.
     pub fn text_to_edit(&self) -> String {
         self.text.replace('\n', LINE_BREAK)
     }
@@ -179,7 +180,7 @@ impl Label {
         Ok(plain(typed.trim()).replace(LINE_BREAK, "\n"))
     }
 
-    /// The comments with this label as one more, in the middle of its cell.
+    /// Returns the comments with this label added, in the middle of its cell.
     pub fn added_to(&self, comments: &[Comment]) -> Result<Vec<Comment>> {
         // LifeViewer writes a zoom of less than a pixel as so many cells to a pixel, with a minus sign.
         let zoom = if self.zoom < 1.0 { -1.0 / self.zoom } else { self.zoom };

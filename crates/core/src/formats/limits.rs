@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 
 /// The most that a file may hold, once decompressed.
 pub const LARGEST_FILE: u64 = 2 << 30;
-/// A count has at most 30 digits, which leaves room in a `u128` to add many of them up.
+/// The largest count in a run. It has 30 digits, which leaves room in a `u128` to add many of them up.
 pub const LONGEST_RUN: u128 = 10u128.pow(30) - 1;
 
 pub fn file_too_large() -> Error {

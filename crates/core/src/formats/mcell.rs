@@ -15,10 +15,11 @@ use crate::error::{Error, Result, quoted};
 use crate::geom::Point;
 use crate::tree::{Layout, Plane};
 
-/// The games whose rules are in a notation of ours.
+/// The values of `#GAME`, MCell's families of rules, whose notation lightcone can read.
 const GAMES: [&str; 3] = ["life", "generations", "larger than life"];
-/// Two rules of MCell's "Rules table" game that are built in here, by how their tables start.
+/// How LifeHistory's table starts in MCell's "Rules table" game. Such a table is read as the built-in rule.
 const HISTORY_TABLE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
+/// WireWorld's table in MCell's "Rules table" game. Such a table is read as the built-in rule.
 const WIREWORLD_TABLE: &str =
     "1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,0,3,1,1,3,3,3,3,3,3";
 
@@ -68,7 +69,8 @@ pub fn read(job: ReadJob) -> Result<Plane> {
     Ok(board.centred(&plane))
 }
 
-/// With no body, it stops at the first line of cells, since those need the rule.
+/// Takes one line of the file. If `body` is `None`, it stops at the first line of cells, since those cannot be read
+/// until the rule is known.
 fn read_line(
     line: &[u8],
     number: u64,
@@ -114,14 +116,14 @@ fn add_runs(body: &mut Body, runs: &[u8]) -> Result<()> {
 
 #[derive(Default)]
 struct Settings {
-    /// It overrides `#RULE`.
+    /// The rule on a `#GOLLY` line, which overrides `#RULE`.
     golly_rule: Option<Stated>,
     rule: Option<Stated>,
     /// The family of rules, if it is not one of [`GAMES`]. Each has its own notation for `#RULE`.
     other_game: Option<String>,
     board: Option<Board>,
     wraps: bool,
-    /// The last line with a tag was a comment.
+    /// Whether the last line that had a tag was a `#D` comment.
     is_in_comment: bool,
 }
 
@@ -142,7 +144,7 @@ impl Settings {
             },
             "BOARD" => self.board = Some(Board::parse(value)?),
             "WRAP" => self.wraps = value.trim() == "1",
-            // Such as the speed and the colours.
+            // Other settings, such as the speed and the colours, are ignored.
             _ => {}
         }
         Ok(())
@@ -167,7 +169,7 @@ impl Settings {
         Ok(())
     }
 
-    /// A longer form of the LifeHistory table numbers the marks differently.
+    /// Whether the rule is the longer form of the LifeHistory table, which numbers the marks differently.
     fn has_old_history_states(&self) -> bool {
         let rest = self.rule.as_ref().and_then(|rule| rule.text.strip_prefix(HISTORY_TABLE));
         self.golly_rule.is_none() && rest.is_some_and(|rest| rest.starts_with(','))

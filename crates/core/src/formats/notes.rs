@@ -11,9 +11,9 @@ use crate::rule::Rule;
 
 /// The most comment text that a file may hold.
 const MOST_COMMENT_BYTES: usize = 32 << 20;
-/// What a comment counts for besides its text, so that endless empty ones reach the limit too.
+/// Each comment counts as this many bytes besides its text, so that endless empty ones reach the limit too.
 const COMMENT_OVERHEAD: usize = 32;
-/// A little more than the digits of 2^[`LIMIT_LOG2`].
+/// The most characters in a position or a generation. It is a little more than the digits of 2^[`LIMIT_LOG2`].
 pub const LONGEST_NUMBER: usize = 3100;
 
 #[derive(Default)]
@@ -97,7 +97,8 @@ fn cxrle_value<'a>(fields: &'a str, key: &str) -> Option<&'a str> {
     Some(rest[..next_key.unwrap_or(rest.len())].trim_end_matches(','))
 }
 
-/// Checks the length first, because parsing takes time by its square.
+/// Parses a whole number within the limit, which errors call `what`. The length is checked first, because the time that
+/// parsing takes grows with its square.
 fn big_number(text: &str, what: &str) -> Result<BigInt> {
     if text.len() > LONGEST_NUMBER {
         return Err(Error::Limit(format!("{what} is past the limit of 2^{LIMIT_LOG2}")));

@@ -109,7 +109,7 @@ impl Picture<'_, '_> {
                     return Err(Error::Invalid("a number has no cell after it".into()));
                 }
                 (b' ' | b'\t', _) => self.spacing.spaces += 1,
-                // The quoting of a mail.
+                // A `>` before a row's cells is an email's quoting.
                 (b'>', _) if !self.spacing.row_has_cells => {}
                 (b'\n', _) => {
                     self.rows.next_row(1)?;
@@ -131,13 +131,14 @@ impl Picture<'_, '_> {
     }
 }
 
-/// Spaces are ignored, which is safe only if dots mark the dead cells or every row has the same indent.
+/// Tracks the spaces in a picture. They are ignored, which is safe only if dots mark the dead cells or every row has
+/// the same indent.
 #[derive(Default)]
 struct Spacing {
     has_dots: bool,
-    /// The first row's.
+    /// The number of spaces before the first row's cells.
     indent: Option<usize>,
-    /// Since the last cell, or the start of the row.
+    /// The number of spaces since the last cell, or since the start of the row.
     spaces: usize,
     row_has_cells: bool,
     /// The first line on which a space might be a dead cell.

@@ -58,15 +58,15 @@ impl PatternFile {
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
     pub store: &'a Arc<Store>,
-    /// Replaces the file's rule.
+    /// A rule to use in place of the file's own.
     pub rule: Option<&'a str>,
-    /// The threads, and where rules are.
+    /// The options that say how many threads to use, and where rule files are.
     pub options: &'a Options,
     pub control: &'a Control,
 }
 
 impl Reader<'_> {
-    /// The path may lead on into a zip, as `patterns.zip/glider.rle` does.
+    /// Reads the pattern in a file. The path may lead on into a zip, as `patterns.zip/glider.rle` does.
     pub fn open(self, path: &Path) -> Result<PatternFile> {
         let (path, member) = archive::split_path(path);
         let places = RulePlaces::of(self.options).beside(path);
@@ -163,9 +163,10 @@ pub fn opening_comments(input: impl Read) -> Vec<Comment> {
 }
 
 fn read_opening_comments(input: impl Read, notes: &mut Notes) -> Result<()> {
-    /// Enough for a name, an author and a paragraph or two.
+    /// This many bytes at the start of a file are searched for comments, which is enough for a name, an author and a
+    /// paragraph or two.
     const OPENING_BYTES: usize = 4000;
-    /// The `#` lines that give a position, a rule, a generation or cells.
+    /// The tags of the `#` lines that give a position, a rule, a generation or cells, and so are not comments.
     const DATA_TAGS: [&str; 5] = ["CXRLE", "R", "G", "P", "L"];
 
     let control = Control::new();

@@ -40,7 +40,7 @@ pub fn resolve_rule(plane: Plane, notes: &mut Notes, store: &mut StoreLock) -> R
     Ok(pattern)
 }
 
-/// The cells under the file's own rule, which has all their states. They may be in either layout.
+/// Returns the pattern under the file's own rule, which has all the cells' states. The cells may be in either layout.
 fn as_written(mut plane: Plane, notes: &mut Notes, store: &mut StoreLock) -> Result<Pattern> {
     let highest = plane.states_used().last().copied().unwrap_or(0);
     let rule = if notes.rule.stated.is_none() && highest > 1 {
@@ -63,7 +63,8 @@ fn as_written(mut plane: Plane, notes: &mut Notes, store: &mut StoreLock) -> Res
     Ok(Pattern { plane, rule, generation: notes.generation.clone() })
 }
 
-/// For cells in several states that come with no rule. On the forums, those are LifeHistory's.
+/// Chooses a rule for cells in several states that come with none. That is the caller's rule if it has enough states,
+/// and otherwise LifeHistory, as is usual on the forums, or LifeSuper for higher states.
 fn guessed_rule(highest: u8, notes: &mut Notes) -> Result<Rule> {
     if let Some(replacement) = notes.rule.replacement.clone() {
         let rule = notes.rule.look_up(&replacement)?;

@@ -20,11 +20,12 @@ use crate::geom::{Point, Rect};
 use crate::rule::{Grid, is_common_name};
 use crate::tree::Plane;
 
-/// The format's convention for a line of runs.
+/// A line of runs is written with at most this many characters, as is the format's convention.
 const LONGEST_WRITTEN_LINE: usize = 70;
-/// No live cell takes more to write, even with counts of 30 digits for the rows and the gap before it.
+/// No live cell takes more bytes than this to write, even with counts of 30 digits for the rows and the gap before it.
 const MOST_BYTES_PER_CELL: u64 = 128;
-/// A run and the gap before it take two bytes at the very least, and seldom under three.
+/// A file's size is estimated at this many bytes for each run. A run and the gap before it take two bytes at the very
+/// least, and seldom under three.
 const FEWEST_BYTES_PER_RUN: u8 = 3;
 
 /// Where the body may begin, if this line has a header.
@@ -109,7 +110,7 @@ fn names_high_states(text: &[u8]) -> bool {
 
 #[derive(PartialEq, Eq)]
 enum Ending {
-    /// With the `!` that should be there.
+    /// The runs end with a `!`, as they should.
     Marked,
     Unmarked,
 }
@@ -141,7 +142,8 @@ fn read_body(text: &mut Text, body: &mut Body, notes: &mut Notes) -> Result<Endi
     }
 }
 
-/// Many whole files lack their `!`, so it takes a second sign to call one cut off.
+/// Returns a warning if a file with no final `!` looks cut off. Many whole files lack their `!`, so it takes a second
+/// sign: missing rows, or a count with no run.
 fn cut_off_warning(body: &Body, header: &Header) -> Option<String> {
     let rows = body.rows.row().saturating_add(1);
     let height = header.height;
@@ -154,7 +156,8 @@ fn cut_off_warning(body: &Body, header: &Header) -> Option<String> {
     }
 }
 
-/// A pattern whose header fits the grid is centred on it, and any other starts at its corner.
+/// Returns where a pattern's top-left cell goes on a bounded grid. A pattern whose header fits the grid is centred on
+/// it, and any other starts at its corner.
 fn place_on(grid: &Grid, header: &Header) -> Point {
     let [grid_width, grid_height] = grid.size();
     // A grid's side of 0 is infinite.

@@ -18,8 +18,8 @@ const FORM_FEED: u8 = 0x0c;
 
 /// Marks a cell in [`BYTE_CODES`]. It is a bit above every digit's value.
 const CELL_FLAG: u8 = 16;
-/// For the fast path: the value of a digit from 1 to 9, [`CELL_FLAG`] and the state for `b` and `o`,
-/// and 0 for any other byte.
+/// The fast path's code for each byte. A digit from 1 to 9 has its value, `b` and `o` have [`CELL_FLAG`] plus their
+/// state, and any other byte has 0.
 const BYTE_CODES: [u8; 256] = {
     let mut codes = [0; 256];
     let mut digit = 1;
@@ -42,7 +42,8 @@ enum Capitals {
     States,
 }
 
-/// The formats differ in how they name high states, and in what they do with those that the rule lacks.
+/// The format that some runs are in. The formats differ in how they name high states, and in what they do with states
+/// that the rule lacks.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
     Rle,
@@ -55,7 +56,8 @@ impl Dialect {
         if self == Self::Rle { b'p'..=b'y' } else { b'a'..=b'j' }
     }
 
-    /// In RLE, `A` to `X` are states 1 to 24, `pA` to `pX` are 25 to 48, `qA` is 49, and so on.
+    /// Returns the state that a capital names after an optional prefix. In RLE, `A` to `X` are states 1 to 24, `pA` to
+    /// `pX` are 25 to 48, `qA` is 49, and so on.
     #[inline]
     pub fn state_named(self, prefix: Option<u8>, capital: u8) -> u32 {
         let group = prefix.map_or(0, |prefix| prefix - self.prefixes().start() + 1);
@@ -68,9 +70,10 @@ pub struct Body<'a, 's> {
     pub rows: Rows<'a, 's>,
     range: CellRange,
     dialect: Dialect,
-    /// Cells in states that the rule lacks have been made alive, as MCell's are.
+    /// Whether any cells in states that the rule lacks have been made alive, which is done only for MCell files.
     pub has_excess_states: bool,
-    /// Old files mark some live cells with `x`, `y` and `z`, and a few with one letter more. Prose has many.
+    /// The one letter from `a` to `n` that has been taken as a live cell, if any. Old files mark some live cells with
+    /// `x`, `y` and `z`, and a few with one letter more. A second such letter suggests prose, and is refused.
     pub other_letter: Option<u8>,
     /// The digits that are waiting for their run.
     count: Option<u128>,

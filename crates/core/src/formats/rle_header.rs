@@ -1,7 +1,7 @@
 //! An RLE's header, `x = 3, y = 3, rule = B3/S23`, in any case and spacing.
 
-/// The size only places a pattern on a bounded grid, and shows whether a file is cut off.
-/// The default stands for a missing header.
+/// The fields of an RLE's header. The size does not limit the cells: it places a pattern on a bounded grid, gives its
+/// frame, and shows whether a file is cut off. The default stands for a missing header.
 #[derive(Default)]
 pub struct Header {
     pub width: u128,
@@ -60,7 +60,8 @@ fn after_other_key(text: &str) -> Option<&str> {
     is_other.then(|| &value[value.find([',', ' ', '\t']).unwrap_or(value.len())..])
 }
 
-/// Old programs add settings for their own view, which say nothing about the cells.
+/// Skips any settings other than the rule at the start of `text`. Old programs add settings for their own view, which
+/// say nothing about the cells.
 fn after_other_keys(mut text: &str) -> &str {
     while let Some(rest) = after_other_key(text) {
         text = rest;
@@ -80,8 +81,8 @@ fn split_size(text: &str) -> Option<(u128, &str)> {
     Some((digits.parse().unwrap_or(u128::MAX), rest))
 }
 
-/// A rule may have spaces in it, and the body may follow on the same line. So the rule ends at the
-/// first space that is followed by a word of the body, or else at another setting.
+/// Returns the length of the rule that `text` starts with. A rule may have spaces in it, and the body may follow on the
+/// same line. So the rule ends at the first space that is followed by a word of the body, or else at another setting.
 fn rule_length(text: &str) -> usize {
     /// A setting's key and value are looked for no further ahead than this.
     const LONGEST_KEY: usize = 32;

@@ -19,15 +19,17 @@ const LEAF_SIDE: u128 = 1 << LEAF_LEVEL;
 
 /// A run of cells in one state other than 0, and the way to it from the end of the one before.
 pub struct LiveRun {
-    /// If this is not 0, the new row starts at the left edge of the pattern's bounds.
+    /// How many rows below the previous run this one is. If it is not 0, `dead` counts from the left edge of the
+    /// pattern's bounds.
     pub rows_down: u128,
-    /// The cells to skip.
+    /// How many dead cells come before the run.
     pub dead: u128,
     pub live: u128,
     pub state: u8,
 }
 
-/// The pattern's sides must be no longer than [`LONGEST_RUN`](super::limits::LONGEST_RUN).
+/// Calls `visit` with each run of live cells, in reading order. The pattern's sides must be no longer than
+/// [`LONGEST_RUN`](super::limits::LONGEST_RUN).
 pub fn each_live_run(
     plane: &Plane,
     control: &Control,
@@ -43,17 +45,17 @@ pub fn each_live_run(
     })
 }
 
-/// Its positions are in cells from the root's top-left corner.
+/// A walk through a tree that visits its runs. Its positions are in cells from the root's top-left corner.
 struct Walk<'a, 's, F> {
     arena: Arena<'s>,
     control: &'a Control,
     visit: F,
     layout: Layout,
-    /// That of the run that is open.
+    /// The state of the cells in the run that is open.
     state: u8,
     /// The left edge of the pattern's bounds.
     left: u128,
-    /// Just past the last run that was visited.
+    /// The column just past the last run that was visited.
     x: u128,
     y: u128,
 }
@@ -130,7 +132,7 @@ impl<'s, F: FnMut(LiveRun) -> Result<()>> Walk<'_, 's, F> {
         self.close(&open, y)
     }
 
-    /// As [`row`](Self::row), for leaves of bytes.
+    /// Visits the runs in one row of a strip of leaves of bytes.
     fn row_of_states(&mut self, leaves: &[Run<Id<'s>>], row: usize, y: u128) -> Result<()> {
         const SIDE: u128 = BYTE_LEAF_SIDE as u128;
         let mut open = 0..0;

@@ -11,7 +11,7 @@ use super::limits::{LARGEST_FILE, file_too_large};
 use crate::control::Control;
 use crate::error::{Error, Result};
 
-/// How much is read at a time.
+/// The number of bytes that are read at a time.
 pub const CHUNK: usize = 64 << 10;
 /// This much of a gzip stream is held, so that it can be inflated ahead of the parser.
 /// Deflate packs up to 1,000 bytes into one, so that is enough to show a bomb for what it is.
@@ -20,7 +20,7 @@ const HELD_GZIP: u64 = 16 << 20;
 const SUSPECT_RATIO: u64 = 32;
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
-/// Enough to tell gzip and each of [`NOT_PATTERNS`].
+/// This many bytes at the start of a file are enough to recognise gzip and each of [`NOT_PATTERNS`].
 const MAGIC_BYTES: u64 = 8;
 
 /// Files that people take for patterns, by their first bytes.
@@ -57,7 +57,7 @@ pub struct Source<'a> {
     input_size: Option<u64>,
     /// Bytes taken from the input so far.
     input_bytes: Rc<Cell<u64>>,
-    /// What those came to after any gzip.
+    /// The bytes that the input so far came to, after inflating any gzip.
     inflated_bytes: Rc<Cell<u64>>,
     is_gzip: bool,
     /// The start of a gzip stream, until it has been checked for being a bomb.
@@ -143,7 +143,8 @@ impl<'a> Source<'a> {
     }
 }
 
-/// Inflates without parsing, which reaches the limit far sooner than the parser would.
+/// Fails if a gzip stream inflates to more than the largest file. It inflates without parsing, which reaches the limit
+/// far sooner than the parser would.
 fn check_inflated_size(gzip: &[u8], control: &Control) -> Result<()> {
     let mut decoder = MultiGzDecoder::new(gzip);
     let mut discarded = vec![0; 16 * CHUNK];

@@ -30,7 +30,7 @@ fn is_plain_rule(text: &str) -> bool {
     text.contains('/') && text.chars().all(|c| "012345678/BS".contains(c))
 }
 
-/// Text from a web page or a word processor may have a typeset minus sign.
+/// Replaces typeset minus signs, which text from a web page or a word processor may have, with plain ones.
 pub fn with_plain_minus(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { text.into() } else { text.replace(['−', '–'], "-").into() }
 }

@@ -20,7 +20,8 @@ pub enum Format {
     Life106,
 }
 
-/// Where a line looks like the cells of two formats, as `2o` does, the earlier row wins.
+/// Every format that can be read, with its writer if it has one. Where a line looks like the cells of two formats, as
+/// `2o` does, the earlier row wins.
 pub static FORMATS: &[FormatSpec] = &[
     FormatSpec {
         name: "RLE",
@@ -90,9 +91,9 @@ pub static FORMATS: &[FormatSpec] = &[
 pub type ReadFn = fn(ReadJob) -> Result<Plane>;
 
 pub struct FormatSpec {
-    /// What messages call it.
+    /// The name that messages give the format.
     pub name: &'static str,
-    /// In lower case, with no dot. Messages suggest the first.
+    /// The format's file extensions, in lower case and with no dot. Messages suggest the first.
     pub extensions: &'static [&'static str],
     pub recognised_by: &'static [Clue],
     pub read: ReadFn,
@@ -107,7 +108,8 @@ pub enum Clue {
     Header(fn(&str) -> Option<usize>),
     /// The line looks like the first line of cells. The reader starts after its indent.
     Cells(fn(&Candidate) -> bool),
-    /// The same, but the reader sees the indent too, because spaces might stand for cells.
+    /// The line looks like the first line of cells. The reader sees its indent too, because spaces might stand for
+    /// cells.
     IndentedCells(fn(&Candidate) -> bool),
 }
 

@@ -9,7 +9,8 @@ use crate::error::{Error, Result};
 
 /// The longest line, in the formats and parts of them that are read by lines.
 const LONGEST_LINE: usize = 1 << 20;
-/// Some transfers double the carriage return before a line feed, and that is still one line end.
+/// Up to this many carriage returns before a line feed are part of one line end, since some transfers double the
+/// return.
 const MOST_RETURNS_IN_LINE_END: usize = 2;
 
 const DOS_END_OF_FILE: char = '\x1a';
@@ -31,7 +32,7 @@ pub struct Text<'a> {
     buffer: Vec<u8>,
     /// Where the unread part of the buffer starts.
     start: usize,
-    /// Carriage returns whose meaning depends on what follows them.
+    /// How many carriage returns have been held back, because their meaning depends on what follows them.
     pending_returns: usize,
     source_ended: bool,
     /// The line that the next byte is on, from 1.

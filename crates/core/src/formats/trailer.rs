@@ -10,7 +10,7 @@ use crate::error::{Error, Result, plain};
 use crate::rule::{LARGEST_RULE_FILE, RuleText};
 
 pub const MORE_PATTERNS: &str = "more patterns follow the first one; they are kept only as comments";
-/// Where messages say that a rule after the pattern is.
+/// How messages name the place of a rule that follows the pattern in its file.
 pub const INLINE_PLACE: &str = "the pattern's file";
 
 /// A rule's file, from its `@RULE` line on.
@@ -21,13 +21,14 @@ pub struct InlineRule {
 }
 
 impl InlineRule {
-    /// `None` unless the line is one that begins a rule. The line is still to be added.
+    /// Starts a rule if `line` is an `@RULE` line, and otherwise returns `None`. The caller must still add that line.
     pub fn begun_by(line: &str, number: u64) -> Option<Self> {
         let name = line.strip_prefix("@RULE")?.trim().into();
         Some(Self { name, first_line: number, text: String::new() })
     }
 
-    /// `total_bytes` counts the text of all of a file's rules.
+    /// Adds a line to the rule's text. `total_bytes` counts the text of all of a file's rules, and it is an error for
+    /// that to pass the limit.
     pub fn add_line(&mut self, line: &str, total_bytes: &mut usize) -> Result<()> {
         self.text.extend([line, "\n"]);
         *total_bytes += line.len() + 1;
@@ -44,7 +45,8 @@ impl InlineRule {
     }
 }
 
-/// The rule's file that a text is, if it starts as one. Forums put it between tags.
+/// Reads pasted text as a rule's file, or returns `None` if it does not start as one. Any forum tags round it are left
+/// out.
 pub fn pasted_rule(text: &str) -> Option<Result<RuleText>> {
     let is_blank = |line: &&str| line.trim().is_empty() || is_markup_line(line);
     let mut lines = text

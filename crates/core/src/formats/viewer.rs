@@ -5,9 +5,9 @@ use super::comment::Comment;
 use super::label::Label;
 use super::viewer_words::{Joined, number, zoom};
 
-/// A faster run takes larger steps.
+/// If a script asks for more steps a second than this, the run takes fewer and larger steps instead.
 const MOST_STEPS_A_SECOND: u64 = 60;
-/// These place or remove cells in LifeViewer. Golly takes them for comments, and so does lightcone.
+/// The LifeViewer commands that place or remove cells. Golly takes them for comments, and so does lightcone.
 const CHANGING_CELLS: [&str; 7] =
     ["PASTE", "PASTET", "RANDOMIZE", "RANDCELLS", "KILLGLIDERS", "RLE", "STARTFROM"];
 
@@ -15,7 +15,7 @@ const CHANGING_CELLS: [&str; 7] =
 pub struct ViewerScript {
     /// The width of a cell in pixels.
     pub zoom: Option<f64>,
-    /// In cells, from the pattern's middle to the view's.
+    /// The offset in cells from the pattern's middle to the view's, across and down.
     pub offset: [Option<f64>; 2],
     pub steps_a_second: Option<u64>,
     pub step: Option<u64>,

@@ -31,7 +31,7 @@ pub fn number(word: &str) -> Option<f64> {
     (value.abs() <= FURTHEST).then_some(value)
 }
 
-/// A negative zoom is so many cells to a pixel.
+/// Parses a zoom as the width of a cell in pixels. A negative zoom is written as so many cells to a pixel.
 pub fn zoom(word: &str) -> Option<f64> {
     number(word).filter(|zoom| *zoom != 0.0).map(|zoom| if zoom < 0.0 { -1.0 / zoom } else { zoom })
 }

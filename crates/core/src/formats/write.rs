@@ -20,9 +20,9 @@ use crate::options::Options;
 use crate::pattern::Pattern;
 use crate::rule::{Rule, RulePlaces};
 
-/// Golly keeps positions in RLE and Life 1.06 files only up to this.
+/// Golly keeps positions in RLE and Life 1.06 files only up to this many cells from the origin.
 const GOLLY_FURTHEST: u32 = 1_000_000_000;
-/// Golly reads the rest of a line this long as a new one.
+/// Golly reads the rest of a line of this many characters as a new line.
 const GOLLY_LINE: u32 = 20_000;
 /// The size limit and cancellation are checked once for each buffer of this size.
 const BUFFER_BYTES: usize = 64 << 10;
@@ -32,13 +32,13 @@ const BUFFER_BYTES: usize = 64 << 10;
 pub struct Saver<'a> {
     pub pattern: &'a Pattern,
     pub comments: &'a [Comment],
-    /// Where the user's own rules are.
+    /// The options that say where the user's own rules are.
     pub options: &'a Options,
     pub control: &'a Control,
 }
 
 pub struct Saved {
-    /// As it was written, which says whether the file carries its rule.
+    /// The pattern as it was written. Its rule says whether the file carries the rule's text.
     pub pattern: Pattern,
     pub notices: Vec<String>,
 }
@@ -166,7 +166,8 @@ impl Format {
     }
 }
 
-/// The comments as a file has them, if that differs. Every writer starts at the corner of the pattern's bounds.
+/// Returns the comments with their labels counted from the corner of the pattern's bounds, where every writer starts.
+/// It returns `None` if that changes nothing.
 pub fn labels_from_corner(pattern: &Pattern, comments: &[Comment]) -> Option<Vec<Comment>> {
     let corner = || pattern.plane.bounds().map(|bounds| bounds.first()).unwrap_or_default();
     with_labels_moved(comments, || &Point::default() - &corner())

@@ -13,14 +13,16 @@ use crate::error::Result;
 use crate::geom::{Rect, fraction, pow2};
 use crate::tree::{Layout, Plane};
 
-/// A pattern that cannot reach the edge in this many generations is worth a jump through the memo. Bytes are
-/// slower to step directly, so for them it pays sooner.
+/// A pattern of bits jumps through the memo if it cannot reach the edge in this many generations.
 const LEAST_JUMP: u32 = 256;
+/// A pattern of bytes jumps through the memo if it cannot reach the edge in this many generations. Bytes are slower
+/// than bits to step directly, so a jump pays sooner.
 const LEAST_JUMP_OF_BYTES: u32 = 64;
-/// How many passes there are between looks at the distance to the edge.
+/// The distance to the edge is measured again after this many passes. Fewer would notice sooner that a jump is
+/// possible, but spend longer in finding the pattern's bounds.
 const PASSES_BETWEEN_LOOKS: u64 = 64;
 
-/// What is cheap to find, and must be equal before two patterns' cells are worth comparing.
+/// Facts about a pattern that are cheap to find. Two patterns' cells are compared only if these are equal.
 #[derive(PartialEq)]
 struct Outline {
     population: BigUint,
@@ -41,7 +43,7 @@ struct Mark {
 pub struct BoundedRun {
     mark: Option<Mark>,
     moves: u64,
-    /// A number of generations after which the pattern is the same again.
+    /// Once a cycle has been found, the pattern is known to repeat after this many generations.
     period: Option<BigUint>,
     passes_since_look: u64,
 }
@@ -117,7 +119,8 @@ impl BoundedRun {
     }
 }
 
-/// The longest power of two in which a pattern cannot reach the edge, if that is worth a jump.
+/// Returns the largest power of two of generations in which the pattern cannot reach the edge, or `None` if that is too
+/// few to be worth a jump or the rule does not use the memo.
 fn longest_jump(stepper: &Stepper, bounds: &Rect) -> Option<BigUint> {
     let scale = stepper.jumper.compiled.scale?;
     let generations = stepper.rule.grid()?.margin(bounds).into_parts().1 / stepper.rule.law().radius();

@@ -11,10 +11,14 @@ use crate::geom::{Point, Rect};
 use crate::rule::Grid;
 use crate::tree::{Mix, Plane};
 
-/// A pattern is repetitive if it has more tiles than this, and more than so many for each of its distinct squares.
+/// A pattern with no more tiles than this is laid out as tiles however repetitive it is, provided that they fit in
+/// memory.
 const FEW_TILES: usize = 4096;
+/// A pattern is repetitive if it has more than this many tiles for each of its distinct squares, and more than
+/// [`FEW_TILES`] in all.
 const TILES_FOR_EACH_SQUARE: usize = 16;
-/// In one round, an edge makes itself felt this many cells inward.
+/// The effect of an edge travels at most this many cells inward in one round. A larger depth makes longer jumps through
+/// the memo, but leaves a wider border to step on tiles.
 const EDGE_DEPTH: usize = 256;
 
 pub fn is_wide(plane: &Plane, stepper: &Stepper) -> bool {
@@ -22,7 +26,8 @@ pub fn is_wide(plane: &Plane, stepper: &Stepper) -> bool {
     !fits(FEW_TILES) && !fits(plane.tree_size().squares() * TILES_FOR_EACH_SQUARE)
 }
 
-/// The grid, or as much of an infinite side as the pattern can reach, with its edges moved out by `outward`.
+/// Returns the grid's rectangle with its edges moved out by `outward`, or `None` if that leaves nothing. An infinite
+/// side is cut to what the pattern can reach by spreading `spread` cells.
 fn area(grid: &Grid, bounds: &Rect, spread: usize, outward: i64) -> Option<Rect> {
     let grown = |rect: &Rect, by: i64| {
         let by = Point::new(by, by);
@@ -57,7 +62,8 @@ pub fn take_round(stepper: &mut Stepper, bounds: &Rect, left: &BigUint, stage: S
     Ok(true)
 }
 
-/// A torus behaves as a plane that is tiled with it, and only the copies within reach matter.
+/// Advances a torus by `count` generations through the memo. A torus behaves as a plane that is tiled with it, and only
+/// the copies within `outer` matter.
 fn round_torus(
     stepper: &mut Stepper,
     grid: &Grid,
@@ -83,7 +89,8 @@ fn round_torus(
     stepper.jumper.store.build(|builder| later.cropped(builder, &whole))
 }
 
-/// The edges cannot affect `inner` in this round, and `core` cannot affect what is outside `inner`.
+/// Advances the inside of a grid through the memo and its edges on tiles, and joins the two. In `count` generations the
+/// edges cannot affect `inner`, and `core` cannot affect what is outside `inner`.
 fn inside_and_edges(
     stepper: &mut Stepper,
     [inner, core]: [Rect; 2],

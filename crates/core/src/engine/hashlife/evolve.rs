@@ -44,15 +44,19 @@ use crate::tree::{Advance, Builder, Full, Id, Layout, MOST_AT_ONCE, SharedId, Wr
 /// Above this level nothing is offered to other threads, since each task that one takes may need a new
 /// stack as deep as its level.
 const HIGHEST_FORK: Level = 72;
-/// Work is worth offering if it is about as much as this many nodes of the lowest stepped level.
+/// Work is offered to another thread if it is about as much as this many nodes of the lowest stepped level. A lower
+/// number keeps more threads busy, but makes smaller batches, which are slower.
 const LEAST_FORK: usize = 32;
-/// In a tree of bytes, such a node has a sixteenth of the cells.
+/// This takes the place of [`LEAST_FORK`] in a tree of bytes, where a node of the lowest stepped level has a sixteenth
+/// of the cells.
 const LEAST_FORK_OF_BYTES: usize = 256;
-/// Each call is given a *share* of the progress bar, in parts of this, which it divides among its own calls.
+/// The progress bar is divided into this many parts. Each call is given a *share* of them, which it divides among its
+/// own calls.
 const WHOLE_SHARE: u32 = 1 << 14;
 /// The last node computed is noted at this many of the lowest levels, which are small enough to be shown.
 const NOTED_LEVELS: usize = 4;
-/// The clock is read from this many levels above the base, where that costs nothing beside the work.
+/// The clock is not read in this many of the lowest levels, from the base up. Higher up, reading it costs nothing
+/// beside the work.
 const UNTIMED_LEVELS: Level = 3;
 
 /// Why the recursion unwound. It can start again from the root, and finds its work in the memo.
@@ -60,9 +64,9 @@ const UNTIMED_LEVELS: Level = 3;
 pub enum Halt {
     Full(Full),
     Cancelled,
-    /// It has turned out long enough to be worth more threads.
+    /// The step has turned out long enough to be worth more threads.
     Long,
-    /// Its turn is over.
+    /// The memo's turn is over.
     Late,
 }
 
@@ -75,7 +79,7 @@ impl From<Full> for Halt {
 /// Who works on an attempt.
 #[derive(Clone, Copy)]
 pub enum Workers<'a> {
-    /// The calling thread, which halts once its count of computed results passes the number.
+    /// The calling thread works alone, and halts once its count of computed results passes this number.
     AloneUntil(u64),
     Pool(&'a ThreadPool),
 }
@@ -99,7 +103,7 @@ pub struct Attempt<'a> {
     pub step: Step,
     pub threads: &'a Threads,
     pub workers: Workers<'a>,
-    /// Memory is short, so uses are counted for the collector.
+    /// Whether to count the uses of each result for the collector, which is done when memory is short.
     pub counts_uses: bool,
     pub turn: Option<&'a Turn>,
     pub stage: Stage<'a>,
@@ -114,11 +118,11 @@ struct Shared<'s> {
     first_halt: Mutex<Option<Halt>>,
     /// The nodes that were being worked on when the threads halted, each with one of its parts.
     unfinished: Mutex<Vec<[Id<'s>; 2]>>,
-    /// By thread.
+    /// The nodes that each thread computed last, indexed by the thread's number.
     last_computed: Vec<LastComputed<'s>>,
 }
 
-/// By level, from the base.
+/// The last node that one thread computed at each level, counting up from the base.
 #[derive(Default)]
 #[repr(align(128))]
 struct LastComputed<'s>([SharedId<'s>; NOTED_LEVELS]);
@@ -132,7 +136,7 @@ struct Thread<'a, 's> {
 
 struct Recursion<'a, 's> {
     attempt: Attempt<'a>,
-    /// `None` if one thread works alone.
+    /// The writers of the pool's threads, or `None` if one thread works alone.
     writers: Option<&'a Writers<'a, 's>>,
     shared: &'a Shared<'s>,
 }
@@ -280,7 +284,8 @@ impl<'a, 's> Recursion<'a, 's> {
         Ok(())
     }
 
-    /// A thread may take a task while it is deep in work of its own, so the task checks the stack afresh.
+    /// Runs [`Self::compute`] as a task on the pool. A thread may take a task while it is deep in work of its own, so
+    /// the task checks the stack afresh.
     fn compute_task(&self, nodes: &[Id<'s>], level: Level, share: u32) -> Result<(), Halt> {
         with_stack(level, || self.compute(&self.pool_thread(), nodes, level, share))
     }
@@ -344,7 +349,7 @@ impl<'a, 's> Recursion<'a, 's> {
         Ok(())
     }
 
-    /// Full results at the base level, or short ones just above it.
+    /// Asks the kernel for the nodes' results: full ones at the base level, or short ones just above it.
     fn call_kernel(
         &self,
         writer: &Writer<'a, 's>,
@@ -392,7 +397,7 @@ impl<'a, 's> Recursion<'a, 's> {
         }
     }
 
-    /// The two rounds of the picture at the top.
+    /// Computes the nodes' results by the two rounds that the picture at the top of this file shows.
     fn take_rounds(
         &self,
         thread: &Thread<'a, 's>,

@@ -17,12 +17,16 @@ use crate::tree::{Full, Plane, Square, StoreLock};
 const MOST_SPLITS: u32 = 8;
 /// A count with more binary digits than this makes a tree so deep that walking it is the main cost.
 const MANY_DIGITS: u64 = 256;
-/// A collection keeps results up to this share of the arena, if that leaves enough of it free.
+/// A collection keeps results until the survivors take this share of the arena. Keeping more saves computing them
+/// again, but brings the next collection sooner.
 const KEPT_SHARE: f32 = 0.4;
+/// If a collection leaves less than this share of the store free, a second one drops the results too.
 const ENOUGH_FREE: f32 = 0.1;
-/// With less than this free after every result has gone, a step would do nothing but collect.
+/// A step fails for lack of memory if less than this share of the store is free after every result has gone, since it
+/// would do nothing but collect.
 const LEAST_FREE: f32 = 0.02;
-/// With less than this free, threads only push each other's work out.
+/// If less than this share of the store is free after a collection, the step goes on with one thread, since several
+/// would only push each other's work out.
 const LEAST_FREE_FOR_THREADS: f32 = 0.25;
 
 /// The steps that add up to `count`, one for each of its binary digits, in the order to take them.
@@ -43,17 +47,17 @@ fn steps_for(count: &BigUint, from_odd: bool) -> Vec<Step> {
 
 /// A jump that is under way.
 pub struct Jump {
-    /// After the steps that have been taken.
+    /// The cells after the steps that have been taken so far.
     pub plane: Plane,
     count: BigUint,
-    /// The next is the last.
+    /// The steps still to take, in reverse order, so that the next one is at the end.
     steps_left: Vec<Step>,
     /// The fraction of the count that has been covered.
     done: f32,
 }
 
 impl Jump {
-    /// `from_odd` says that the rule's second table comes first.
+    /// Plans a jump of `count` generations. `from_odd` says that the rule's second table comes first.
     pub fn new(plane: &Plane, count: &BigUint, from_odd: bool) -> Self {
         let steps_left = steps_for(count, from_odd).into_iter().rev().collect();
         Self { plane: plane.clone(), count: count.clone(), steps_left, done: 0.0 }
@@ -64,7 +68,7 @@ pub struct Jumper<'a> {
     pub store: StoreLock<'a>,
     pub compiled: &'a Compiled,
     pub threads: &'a Threads,
-    /// Work that goes on past its end is cancelled.
+    /// The limit on the memo's time, if there is one. Work that goes on past its end is cancelled.
     turn: Option<Turn>,
 }
 
@@ -96,7 +100,8 @@ impl<'a> Jumper<'a> {
         Ok(())
     }
 
-    /// Returns false if the turn ended first. The jump can then be taken up again, and finds its work in the memo.
+    /// Goes on with a jump for one turn, and returns false if the turn ended first. The jump can then be taken up
+    /// again, and finds its work in the memo.
     pub fn finish_in(&mut self, turn: Turn, jump: &mut Jump, stage: Stage) -> Result<bool> {
         self.turn = Some(turn);
         let outcome = self.finish(jump, stage);

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use crate::tree::{Full, Id, MOST_AT_ONCE, Quad, Writer, each, quad_at};
 
-/// The most nodes in a batch: as many as have their nine sub-squares fit in one call to the store.
+/// The most nodes in a batch. At nine sub-squares for each node, a whole batch fits in one call to the store.
 pub const BATCH: usize = MOST_AT_ONCE / 9;
 
 pub type Ids<'s> = ArrayVec<Id<'s>, MOST_AT_ONCE>;
@@ -12,7 +12,7 @@ pub type Ids<'s> = ArrayVec<Id<'s>, MOST_AT_ONCE>;
 /// The column and row, among a node's 4×4 grandchildren, at which each sub-square starts that is not a
 /// child: north, west, centre, east and south.
 const BETWEEN_CHILDREN: [(usize, usize); 5] = [(1, 0), (0, 1), (1, 1), (2, 1), (1, 2)];
-/// The same for the four squares among 3×3 results.
+/// The column and row, among 3×3 results, at which each of the four overlapping squares starts.
 const CORNERS: [(usize, usize); 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
 
 /// Appends the nine sub-squares of each node, by rows.
@@ -51,7 +51,7 @@ pub fn four_squares<'s>(writer: &Writer<'_, 's>, results: &[Id<'s>], four: &mut 
     writer.nodes(&quads, four)
 }
 
-/// As [`four_squares`], but only the centre of each.
+/// Fills `centres`, which starts empty, with the centre of each square that [`four_squares`] would make.
 #[inline(never)]
 pub fn centres_of_four<'s>(
     writer: &Writer<'_, 's>,

@@ -8,23 +8,26 @@ use parking_lot::Mutex;
 
 use crate::engine::threads::{Threads, WorkCounts};
 
-/// The memo is *productive* while the kernel's share of its results, times the number of threads, is above this.
+/// The memo is *productive* while the kernel's share of its results, times the number of threads, is above this. A
+/// lower value lets the memo keep its turn for longer before ships are held.
 const PRODUCTIVE_SHARE: f64 = 0.22;
-/// It is then judged again when its time has grown by this factor.
+/// A productive memo is judged again when its total time has grown by this factor. A larger factor interrupts it less
+/// often, but wastes more time once it has stopped being productive.
 pub const TURN_GROWTH: f64 = 1.4;
 
 pub struct Turn {
     start: Instant,
-    /// What the memo had had before that.
+    /// The seconds that the memo had already used before this turn started.
     earlier_seconds: f64,
-    /// The bits of an `f64`: the seconds in all at which the memo is next judged.
+    /// The memo is next judged when its total time reaches this many seconds, held as the bits of an `f64`.
     end: AtomicU64,
-    /// When it was last judged. `None` once the turn is over.
+    /// The counts of work when the memo was last judged, or `None` once the turn is over.
     counts: Mutex<Option<WorkCounts>>,
 }
 
 impl Turn {
-    /// It lasts until the memo has had `total_seconds`, and then for as long as it is productive.
+    /// Starts a turn that lasts until the memo has had `total_seconds` in all, and then for as long as it is
+    /// productive.
     pub fn new(earlier_seconds: f64, total_seconds: f64, threads: &Threads) -> Self {
         let end = total_seconds.to_bits().into();
         Self { start: Instant::now(), earlier_seconds, end, counts: Some(threads.counts()).into() }

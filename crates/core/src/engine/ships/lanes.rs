@@ -20,22 +20,23 @@ use crate::geom::{Bounds, Cell};
 /// What all the boxes of one heading have in common.
 #[derive(Clone, Copy)]
 pub struct Course {
-    /// In a generation.
+    /// How far a box moves in one generation, in quarters of a cell.
     pub velocity: Cell,
-    /// From a box's top-left corner to the opposite one.
+    /// The offset from a box's top-left corner to the opposite one, in quarters of a cell.
     pub size: Cell,
 }
 
 /// How a box on one course comes to those on another, its *targets*. A box is given by its corner at generation 0.
 pub struct Approach {
-    /// The box's velocity less theirs.
+    /// The box's velocity minus that of its targets.
     closing: Cell,
-    /// That of the lanes, in its lowest terms.
+    /// The direction of the lanes, as a vector in its lowest terms.
     direction: Cell,
     /// The places, counted from the box's corner, at which a target's corner makes contact.
     contact: Bounds,
-    /// The lanes of those places, and the least of their distances.
+    /// The lanes that pass through `contact`, counted from the box's own lane.
     contact_lanes: RangeInclusive<i64>,
+    /// The least distance along the lanes of any place in `contact`, counted from the box's corner.
     pub contact_distance: i64,
 }
 
@@ -48,7 +49,8 @@ fn distance_of(direction: Cell, corner: Cell) -> i64 {
 }
 
 impl Approach {
-    /// Boxes are in contact while they are at most `gap` apart.
+    /// Works out how a box on the course `own` comes to boxes on the course `targets`. Two boxes are in contact while
+    /// they are at most `gap` apart.
     pub fn new(own: Course, targets: Course, gap: i64) -> Self {
         let closing = own.velocity - targets.velocity;
         // Boxes of one course never move against each other, and are put in the order that they fly in.
@@ -94,7 +96,7 @@ impl Approach {
 pub struct Key {
     lane: i64,
     pub distance: i64,
-    /// What its owner knows it by.
+    /// The number of the ship or claimed square that this key stands for.
     number: usize,
 }
 
@@ -103,7 +105,7 @@ pub struct Key {
 pub struct Lanes(pub BTreeSet<Key>);
 
 impl Lanes {
-    /// A key's memory, in a set whose nodes are half full.
+    /// The bytes that one key takes, in a set whose nodes are half full.
     pub const KEY_BYTES: usize = 2 * size_of::<Key>();
 
     /// Shows `is_enough` the targets on each lane that passes close to a box, in order, until it returns true for

@@ -23,11 +23,12 @@ use crate::kernel::{Kernel, Leaf};
 use crate::tree::{LEAF_LEVEL, LEAF_SIDE, population};
 
 const HALF_TILE: i64 = CLAIM_SIDE;
-/// From a tile to the four that it depends on, which also depend on it.
+/// The offsets from a tile to the four that it depends on, which also depend on it.
 const DIAGONALS: [Cell; 4] = [Cell::new(-1, -1), Cell::new(1, -1), Cell::new(-1, 1), Cell::new(1, 1)];
 /// The patches in each quarter of a tile, in reading order.
 const QUARTERS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
-/// A tile's outcome is fetched from memory while so many others are stepped.
+/// A tile's outcome is prefetched this many tiles before it is stepped. Too few would leave the step waiting for
+/// memory, and too many could lose the outcome from the cache again.
 const FETCHED_AHEAD: usize = 24;
 const BATCH: usize = 16;
 /// The number of a tile that has no place and stays empty.
@@ -35,24 +36,25 @@ const ABSENT: u32 = 0;
 /// A tile's memory, with its place and its share of the tables, and with room for the arrays to double.
 pub const TILE_BYTES: usize = 2 * (size_of::<Tile>() + 56);
 
-/// All that a step reads of it is on one cache line.
+/// One tile of matter. All that a step reads of it is on one cache line.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Tile {
-    /// The leaves of its diagonal neighbours, which they write here.
+    /// The leaves of this tile's four diagonal neighbours, which write them here when they change.
     inputs: Inputs,
-    /// Their numbers. They are made when this tile first has cells.
+    /// The numbers of this tile's four diagonal neighbours, which are made when it first has cells.
     dependents: [u32; 4],
-    /// Of the last pass that led to this tile.
+    /// The patches in which cells were alive during the last pass that led to this tile, with a bit for each.
     trail: u64,
-    /// All the patches of each quarter that any trail has been in.
+    /// The patches that this tile has claimed, with a bit for each. A trail claims the whole of any quarter that it
+    /// enters.
     claimed: u64,
     leaf: LeafNumber,
     population: u16,
     is_awake: bool,
 }
 
-/// A list of tiles that is added to without a branch, since none could be predicted.
+/// A list of tiles that is added to without a branch, since the processor could not predict one.
 #[derive(Default)]
 struct TileList {
     numbers: Vec<u32>,
@@ -79,7 +81,7 @@ impl TileList {
 pub struct Findings {
     /// The places of the squares, half a tile wide, that a trail has entered for the first time.
     pub claims: Vec<Cell>,
-    /// Those that were clear of everything when the pass began.
+    /// The ships that were found among the matter, and were clear of everything when the pass began.
     pub ships: Vec<Placed>,
 }
 
@@ -88,12 +90,12 @@ pub struct Matter {
     tiles: Vec<Tile>,
     places: Vec<Cell>,
     by_place: AHashMap<Cell, u32>,
-    /// By grid.
+    /// The tiles that need stepping, on the even grid and on the odd one.
     awake: [TileList; 2],
     population: [u64; 2],
 }
 
-/// 0 for the even grid, which holds the cells when an even pass begins, and 1 for the odd one.
+/// Returns the grid that holds the cells when a pass begins: 0 for the even grid, and 1 for the odd one.
 fn grid_of(pass: i64) -> usize {
     pass as usize % 2
 }
@@ -112,14 +114,14 @@ pub fn each_tile_in(area: Bounds, grid: usize, mut visit: impl FnMut(Cell, Cell)
     }
 }
 
-/// Flips those of some cells that lie in a leaf, once they are moved.
+/// Moves `cells` by `by`, and flips in `leaf` each one that then lies within it.
 pub fn flip_in_leaf(leaf: &mut Leaf, cells: &[Cell], by: Cell) {
     for cell in cells.iter().map(|cell| *cell + by).filter(|cell| *cell >> LEAF_LEVEL == Cell::default()) {
         leaf[cell.y as usize] ^= 1 << cell.x;
     }
 }
 
-/// The patches of a tile that an area overlaps. It is counted from the tile's corner.
+/// Returns a bit for each patch of a tile that `area` overlaps. The area is counted from the tile's corner.
 #[inline(always)]
 fn patches_in(area: Bounds) -> u64 {
     let first = area.first >> PATCH_LEVEL;
@@ -134,7 +136,7 @@ fn place_at(corner: Cell) -> Cell {
 }
 
 impl Matter {
-    /// The leaves are on the even grid, by their columns and rows in whole tiles.
+    /// Makes matter from leaves on the even grid, each given with its column and row in whole tiles.
     pub fn new(outcomes: Outcomes, leaves: &[(Cell, Leaf)]) -> Self {
         let mut matter = Self {
             outcomes,
@@ -159,12 +161,12 @@ impl Matter {
         self.awake[0].length + self.awake[1].length
     }
 
-    /// When an even pass begins.
+    /// The number of live cells on the even grid, which holds the matter when an even pass begins.
     pub fn population(&self) -> u64 {
         self.population[0]
     }
 
-    /// Those that have cells when an even pass begins, as [`Self::new`] takes them.
+    /// Returns the leaves that have cells when an even pass begins, in the form that [`Self::new`] takes.
     pub fn leaves(&self) -> Vec<(Cell, Leaf)> {
         let live =
             self.places.iter().zip(&self.tiles).filter(|(place, tile)| tile.leaf != 0 && place.x % 2 == 0);
@@ -224,7 +226,8 @@ impl Matter {
         });
     }
 
-    /// Computes the tiles that are awake for the pass `now`. After a [`Self::flip`], that is those near it again.
+    /// Computes the tiles that are awake for the pass `now`. If it is called again after a [`Self::flip`], it computes
+    /// only the tiles near the flipped cells.
     pub fn step(&mut self, now: i64, kernel: &Kernel, findings: &mut Findings) {
         let grid = grid_of(now + 1);
         let mut awake = std::mem::take(&mut self.awake[grid]);
@@ -252,7 +255,7 @@ impl Matter {
         self.awake[grid] = awake;
     }
 
-    /// Returns whether its leaf has changed.
+    /// Steps one tile, and returns whether its leaf has changed.
     #[inline(always)]
     fn step_tile(&mut self, number: u32, grid: usize, kernel: &Kernel, findings: &mut Findings) -> bool {
         let tile = &mut self.tiles[number as usize];
@@ -270,7 +273,8 @@ impl Matter {
         has_changed
     }
 
-    /// What an area has during the pass `now`, whose tiles have been computed.
+    /// Returns whether the matter has a trail, a claim or nothing in an area during the pass `now`. That pass's tiles
+    /// must have been computed.
     #[inline]
     pub fn presence_in(&self, area: Bounds, now: i64) -> Presence {
         let mut trail = 0;

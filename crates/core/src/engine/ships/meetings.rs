@@ -13,23 +13,24 @@ use crate::geom::Cell;
 pub const NEVER: i64 = i64::MAX;
 /// The side of a claimed square.
 pub const CLAIM_SIDE: i64 = 16;
-/// Claimed squares are boxes with a heading of their own.
+/// The heading given to claimed squares, which are treated as boxes that do not move.
 const STILL: usize = HEADINGS.len();
 
 /// A ship, as the box round it.
 #[derive(Clone, Copy)]
 pub struct ShipBox {
     pub heading: usize,
-    /// In quarters, at generation 0.
+    /// The box's top-left corner at generation 0, in quarters of a cell.
     pub corner: Cell,
 }
 
 pub struct Meetings {
-    /// By the heading of a box, and then by that of its targets.
+    /// The approach for each pair of headings, indexed by the heading of a box and then by that of its targets.
     approaches: [[Approach; STILL + 1]; STILL + 1],
-    /// Likewise. They are kept only for boxes of the headings in use.
+    /// The targets on their lanes, indexed by the heading of a box and then by that of its targets. They are kept only
+    /// for boxes of the headings in use.
     lanes: [[Lanes; STILL + 1]; STILL],
-    /// Those of all the ships so far, and their opposites.
+    /// The headings of all the ships so far, and their opposites.
     headings_in_use: Vec<usize>,
     boxes: Slab<ShipBox>,
     /// The corner of each claimed square, in quarters.
@@ -113,7 +114,8 @@ impl Meetings {
         }
     }
 
-    /// The first pass, from `now` on, in which a ship is in contact with another, and that other.
+    /// Returns the first pass, from `now` on, in which a ship is in contact with another, and that other's number. The
+    /// pass is [`NEVER`] if there is none.
     pub fn next_meeting(&self, ship: usize, now: i64) -> (i64, usize) {
         let ShipBox { heading, corner } = self.boxes[ship];
         let mut first = (NEVER, ship);
@@ -170,7 +172,7 @@ impl Meetings {
         for &heading in &self.headings_in_use {
             let key = self.approaches[heading][STILL].key(corner, self.claims.len());
             self.lanes[heading][STILL].0.insert(key);
-            // Something still meets the ships of a lane in the same order as a ship that comes head-on does.
+            // A box that stands still meets the ships of a lane in the same order as a ship that comes head-on does.
             let approach = &self.approaches[STILL][heading];
             self.lanes[opposite(heading)][heading].visit_ahead(approach, corner, now * PASS, |ship| {
                 let contact = passes(approach.generations(corner, self.boxes[ship].corner));

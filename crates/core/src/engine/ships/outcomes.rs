@@ -13,10 +13,11 @@ use super::shapes::{ShipPhases, Sighting};
 use crate::kernel::{Block, Kernel, Leaf, Traced};
 use crate::tree::{HugeArray, each, population, prefetch};
 
-/// A trail is kept as a bit for each *patch* of this many cells square, with a byte for each row of them.
+/// A *patch* is a square of this level, and so is 4×4 cells. A trail is kept as a bit for each patch, with a byte for
+/// each row of them.
 pub const PATCH_LEVEL: u32 = 2;
 const FIRST_PAIRS: usize = 1 << 11;
-/// A leaf's share of the set's table.
+/// The bytes that each leaf is taken to need in the table of the set of leaves, besides its cells.
 const LEAF_OVERHEAD: usize = 32;
 
 /// A leaf's place in the set of all those seen. The empty one is 0.
@@ -24,24 +25,26 @@ pub type LeafNumber = u32;
 /// 2×2 leaves, in reading order.
 pub type Inputs = [LeafNumber; 4];
 
-/// A slot whose inputs are all empty is free, and is also the right outcome for them.
+/// What one pass does to 2×2 leaves, as a slot of the table. A slot whose inputs are all empty is free, and is also the
+/// right outcome for them.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct LeafResult {
     inputs: Inputs,
-    /// Of the inputs' centre, during the pass.
+    /// The patches of the inputs' centre in which cells were alive during the pass, with a bit for each.
     pub trail: u64,
     /// The centre after the pass.
     pub leaf: LeafNumber,
     pub population: u16,
-    /// 1 if a ship could take off before it.
+    /// This is 1 if the inputs have a ship that could be held before the pass, and otherwise 0.
     pub has_ship: u16,
 }
 
 pub struct Outcomes {
     shapes: Arc<ShipPhases>,
     leaves: IndexSet<Leaf, RandomState>,
-    /// Each pair of slots is a cache line. Their number is a power of two, and at most half of the slots are in use.
+    /// The hash table of outcomes, in pairs of slots that each fill a cache line. The number of pairs is a power of
+    /// two, and at most half of the slots are in use.
     pairs: HugeArray<[LeafResult; 2]>,
     used: usize,
 }
@@ -111,7 +114,7 @@ impl Outcomes {
     #[inline(always)]
     pub fn of(&mut self, inputs: Inputs, likely_leaf: LeafNumber, kernel: &Kernel) -> &LeafResult {
         let home = self.home_of(inputs);
-        // Which of the two it is cannot be predicted, but that it is one of them can.
+        // The processor cannot predict which slot of the pair matches, but it can predict that one of them does.
         let mut slot = 2 * home + usize::from(self.pairs[home][1].inputs == inputs);
         if self.pairs.as_flattened()[slot].inputs != inputs {
             slot = self.find_or_compute(inputs, likely_leaf, kernel);

@@ -10,7 +10,7 @@ use crate::tree::{
 
 const WALKS: u32 = 128;
 
-/// Each is an estimate for the whole tree.
+/// Estimates for a whole tree, made from a few of its leaves.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sample {
     pub leaves: f64,
@@ -19,7 +19,8 @@ pub struct Sample {
     pub busy_leaves: f64,
 }
 
-/// The nine leaves round the one that holds the live cell of this number.
+/// Returns the 3×3 leaves centred on the one that holds live cell number `cell`, counting through the tree's quadrants
+/// in order.
 fn leaves_round<'s>(arena: Arena<'s>, root: &Square<'s>, mut cell: u32) -> [Id<'s>; 9] {
     let mut around = [Id::EMPTY; 9];
     around[4] = root.id;
@@ -33,7 +34,7 @@ fn leaves_round<'s>(arena: Arena<'s>, root: &Square<'s>, mut cell: u32) -> [Id<'
             quadrant += 1;
         }
         around = std::array::from_fn(|which| {
-            // Among the 6×6 children.
+            // `x` and `y` are a column and a row among the 6×6 children of the nine squares.
             let x = 1 + quadrant % 2 + which % 3;
             let y = 1 + quadrant / 2 + which / 3;
             children[y / 2 * 3 + x / 2][y % 2 * 2 + x % 2]
@@ -43,7 +44,7 @@ fn leaves_round<'s>(arena: Arena<'s>, root: &Square<'s>, mut cell: u32) -> [Id<'
 }
 
 impl Sample {
-    /// `None` if the tree has no cells, or far too many for a sky.
+    /// Samples a tree, or returns `None` if it has no cells or far too many for a sky.
     pub fn of(plane: &Plane, shapes: &ShipPhases, kernel: &Kernel) -> Option<Self> {
         let mut random = Rng::with_seed(0);
         plane.read(|arena, root| {
@@ -62,7 +63,7 @@ impl Sample {
         })
     }
 
-    /// `weight` is how many leaves the block's centre stands for.
+    /// Adds the leaf in the centre of `block` to the estimates. `weight` is how many leaves it stands for.
     fn add(&mut self, block: &mut Block, weight: f64, shapes: &ShipPhases, kernel: &Kernel) {
         self.leaves += weight;
         while let Some(sighting) = shapes.find(block) {

@@ -17,11 +17,14 @@ use crate::tree::{Builder, LEAF_LEVEL, LEAF_SIDE, Plane, each};
 
 /// A sky advances by multiples of this many generations, which bring its matter back to the even grid.
 pub const STRIDE: u64 = 2 * PASS as u64;
-/// With a tree no higher, and no more generations, all the sums about lanes fit an `i64`.
+/// The highest level of tree that a sky may be made from. Within this and [`MOST_GENERATIONS`], all the sums about
+/// lanes fit an `i64`.
 pub const HIGHEST_LEVEL: Level = 52;
+/// The most generations that a sky may advance. Within this and [`HIGHEST_LEVEL`], all the sums about lanes fit an
+/// `i64`.
 pub const MOST_GENERATIONS: u64 = 1 << 54;
-/// Tiles and claims are never removed one by one. The matter is laid out anew once it has four times as many tiles as it
-/// began with, and these few.
+/// The matter is laid out anew once it has four times as many tiles as it began with, plus this many. That is needed
+/// because tiles and claims are never removed one by one.
 const SPARE_TILES: usize = 1 << 15;
 
 pub struct Sky {
@@ -93,7 +96,7 @@ impl Sky {
         })
     }
 
-    /// Since it was made.
+    /// How many generations the sky has advanced since it was made.
     pub fn generations(&self) -> u64 {
         (self.now * PASS) as u64
     }
@@ -139,8 +142,8 @@ impl Sky {
         }
     }
 
-    /// The matter is stepped as if there were no ships. Any ship that its trail comes close to is then put in, and
-    /// the tiles round it are stepped again.
+    /// Takes one pass. The matter is first stepped as if there were no ships. Any ship that its trail comes close to is
+    /// then put in, and the tiles round it are stepped again.
     fn pass(&mut self, kernel: &Kernel) {
         let Self { shapes, matter, traffic, findings, landing, now, .. } = self;
         let now = std::mem::replace(now, *now + 1);
@@ -171,7 +174,7 @@ impl Sky {
     }
 
     pub fn to_plane(&self, builder: &mut Builder) -> Result<Plane> {
-        // Each ship once for each tile that it has cells in.
+        // Each ship is listed once for each tile that it has cells in.
         let mut pieces = Vec::new();
         for ship in self.traffic.ships_at(self.now) {
             let area = Bounds::of(&self.shapes.get(ship.shape).cells).moved(ship.anchor);

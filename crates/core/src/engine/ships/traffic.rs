@@ -16,7 +16,7 @@ use super::meetings::{Meetings, NEVER, ShipBox};
 use super::shapes::{PERIOD, ShipPhase, ShipPhases};
 use crate::geom::{Bounds, Cell};
 
-/// Alarms that no longer count are dropped once there are so many, and as many again as there are ships.
+/// Alarms that no longer count are dropped once the queue holds more than two for each ship, plus this many.
 const SPARE_ALARMS: usize = 1024;
 
 /// A ship at some pass.
@@ -30,26 +30,27 @@ pub struct Placed {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Presence {
     Nothing,
-    /// No cells, but there have been some close by.
+    /// The area has no cells in this pass, but there have been some close by.
     Claim,
     Trail,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Watch {
-    /// It stays so at least until this pass.
+    /// The ship is checked in every pass, at least until the pass `until`.
     Near { until: i64 },
-    /// `has_news` says that the ships behind it may not know of a claim.
+    /// The ship is not checked until the pass `alarm`. `has_news` says that the ships behind it may not know of a
+    /// claim.
     Far { alarm: i64, has_news: bool },
-    /// The number is free.
+    /// The ship has become matter, and its number is free for another.
     Landed,
 }
 
 #[derive(Clone, Copy)]
 struct Ship {
-    /// Where it would have been at pass 0.
+    /// Where the ship would have been at pass 0.
     start: Placed,
-    /// The pass of its first meeting, as last meetings. The other ship may have landed since.
+    /// The pass of the ship's first meeting with another, as last worked out. The other ship may have landed since.
     meeting: i64,
     watch: Watch,
 }
@@ -57,7 +58,7 @@ struct Ship {
 pub struct Traffic {
     shapes: Arc<ShipPhases>,
     meetings: Meetings,
-    /// By the number that the meetings gave.
+    /// The ships, indexed by the numbers that [`Meetings`] gave them.
     ships: Vec<Ship>,
     near: Vec<usize>,
     alarms: BinaryHeap<Reverse<(i64, usize)>>,
@@ -75,7 +76,7 @@ impl Placed {
 }
 
 impl Traffic {
-    /// The ships are at pass 0.
+    /// Starts by holding `first_ships`, whose places are those at pass 0.
     pub fn new(shapes: Arc<ShipPhases>, first_ships: &[Placed]) -> Self {
         let mut meetings = Meetings::new(&shapes);
         meetings.start_with(first_ships.iter().map(|ship| hull_of(shapes.get(ship.shape), ship.anchor)));
@@ -124,7 +125,7 @@ impl Traffic {
             return false;
         }
         let number = self.meetings.add(ship_box);
-        // Its meetings are meetings when it is first checked, which is in this pass.
+        // Its meetings are worked out when it is first checked, which is in this pass.
         let ship = Ship { start, meeting: now, watch: Watch::Near { until: now } };
         match self.ships.get_mut(number) {
             Some(free) => *free = ship,
@@ -141,7 +142,7 @@ impl Traffic {
         meetings.claim(place, now, |number, arrival| tell(&mut ships[number], number, arrival, alarms));
     }
 
-    /// The matter must then make all its claims again.
+    /// Forgets every claimed square. The matter must then make all its claims again.
     pub fn forget_claims(&mut self) {
         self.meetings.forget_claims();
     }

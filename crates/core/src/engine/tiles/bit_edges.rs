@@ -7,7 +7,8 @@ use crate::kernel::Leaf;
 use crate::rule::Grid;
 use crate::tree::LEAF_SIDE;
 
-/// What a tile of a plain torus puts within `margin` cells outside it. `visit` gets each tile's place and cells.
+/// Finds the copies of a tile's cells that lie within `margin` cells outside a plain torus. `visit` gets the place and
+/// the cells of each tile that they fall on.
 pub fn copies_round_torus(
     grid: &Grid,
     margin: i64,
@@ -46,7 +47,8 @@ pub fn copies_round_torus(
     }
 }
 
-/// As [`copies_round_torus`], for any grid and a margin of one cell. It leaves out the ring's four corners.
+/// Calls `visit` with each copy of a tile's live cells in the ring, one cell wide, that surrounds a grid of any kind.
+/// It leaves out the ring's four corners.
 pub fn copies_in_ring(
     grid: &Grid,
     [columns, rows]: [u32; 2],

@@ -16,11 +16,13 @@ pub struct Pass<'a> {
     pub kernel: &'a Kernel,
     pub generations: usize,
     pub odd: bool,
-    /// The buffer that holds the present, and the number of the other.
+    /// Every tile's cells in the buffer that holds the present.
     pub from: &'a [TileCells],
+    /// The number of the buffer that this pass writes.
     pub next: usize,
-    /// By tile: whether this pass, and whether the next, must step it.
+    /// Whether this pass must step each tile, indexed by the tile's number.
     pub awake: &'a [AtomicBool],
+    /// Whether the next pass must step each tile, indexed by the tile's number.
     pub awake_next: &'a [AtomicBool],
 }
 
@@ -39,7 +41,8 @@ pub struct PassChanges {
 }
 
 impl Pass<'_> {
-    /// Shares the tiles among threads, whose parts meet at `borders`. It must then run on a pool.
+    /// Steps the tiles, shared among threads whose parts meet at `borders`. If there are any borders, it must be called
+    /// on a pool.
     pub fn share(&self, part: TileRange, borders: &[usize]) -> PassChanges {
         if borders.is_empty() {
             return self.step(part);
@@ -88,8 +91,8 @@ impl Pass<'_> {
         outcome
     }
 
-    /// Flags are only ever set, so threads need not read them. In place of each neighbour that sleeps on, the
-    /// tile sets its own flag again, which spares a branch.
+    /// Wakes the tiles in `set` for the next pass. Flags are only ever set, so threads need not read them. In place of
+    /// each neighbour that sleeps on, the tile sets its own flag again, which spares a branch.
     #[inline(always)]
     fn wake(&self, number: usize, tile: &BitTile, set: u16) {
         if set == 0 {

@@ -15,7 +15,7 @@ pub const ITSELF: u16 = 1 << MIDDLE;
 #[repr(align(64))]
 pub struct TileCells(pub Leaf);
 
-/// Its own part is its population in each of the two buffers. All of it fits one cache line.
+/// A tile of bits, whose `own` field is its population in each of the two buffers. All of it fits one cache line.
 pub type BitTile = Tile<[u32; 2]>;
 
 /// A tile that the edge of a bounded grid runs through, or that a pass can reach from there.
@@ -24,12 +24,13 @@ pub struct EdgeTile {
     pub tile: usize,
     /// A bit for each of its columns, and each of its rows, that lies within the grid.
     pub inside: [u32; 2],
-    /// The same for those that are the grid's first or last.
+    /// A bit for each of the tile's columns, and each of its rows, that is the grid's first or last.
     pub border: [u32; 2],
 }
 
 impl EdgeTile {
-    /// `None` if the tile lies well inside a grid of this size, where a side of 0 is infinite.
+    /// Describes a tile at the edge of a grid of this size, or returns `None` if the tile lies well inside it. A side
+    /// of 0 is infinite.
     pub fn new(tile: usize, place: Cell, size: [i64; 2]) -> Option<Self> {
         let mask = |axis: usize, cells: Range<i64>| {
             let start = [place.x, place.y][axis] * SIDE;
@@ -48,7 +49,8 @@ pub fn bits_within(range: Range<i64>) -> u32 {
     below(range.end) & !below(range.start)
 }
 
-/// Those of the nine tiles that lie within `radius` cells of the given columns and rows of the middle one.
+/// Returns a bit for each of the nine tiles that lies within `radius` cells of the given columns and rows of the middle
+/// one.
 #[inline]
 pub fn tiles_within(columns: u32, rows: u32, radius: usize) -> u16 {
     let far = LEAF_SIDE - radius;

@@ -27,13 +27,17 @@ const TABLE_BYTES: usize = 40;
 pub const TILE_BYTES: usize = 3 * (2 * size_of::<Leaf>() + size_of::<BitTile>() + TABLE_BYTES);
 /// Loading and storing a tile costs about as much as this many generations of it.
 const TILE_OVERHEAD: usize = 1;
-/// Each thread needs work of this many generations of one tile: far more, if the pool must first be woken.
+/// A pass uses only as many threads as can each have this much work, counted in generations of one tile. A lower number
+/// shares smaller passes, in which handing the work over is more of the cost.
 const LEAST_SHARE: usize = 640;
+/// This takes the place of [`LEAST_SHARE`] when the caller is not one of the pool's threads. It is far larger, because
+/// the pool must first be woken.
 const LEAST_SHARE_FROM_OUTSIDE: usize = 4096;
-/// The threads keep their parts, and so their caches, for this many passes.
+/// The threads keep their parts, and so their caches, for this many passes. Fewer passes would keep the parts more
+/// equal, but move tiles between caches more often.
 const PASSES_BETWEEN_SHARINGS: u32 = 16;
-/// New tiles go at the end, away from their neighbours. So all are laid out anew once they have gained a quarter,
-/// and these few.
+/// The tiles are laid out anew once their number has grown by a quarter, plus this many. That is needed because new
+/// tiles go at the end, away from their neighbours.
 const SPARE_TILES: usize = 64;
 
 pub struct BitTiles {
@@ -45,7 +49,7 @@ pub struct BitTiles {
     /// Which buffer holds the present.
     current: usize,
     edges: Vec<EdgeTile>,
-    /// By buffer and tile: whether the pass that reads that buffer must step it.
+    /// Whether the pass that reads a buffer must step a tile, indexed by the buffer and then by the tile.
     awake: [Vec<AtomicBool>; 2],
     /// The numbers of the tiles at which one thread's part ends and the next begins.
     borders: Vec<usize>,
@@ -53,7 +57,7 @@ pub struct BitTiles {
     bounds_cache: BoundsCache,
     /// The generations in each pass so far, or 0 before the first.
     stride: usize,
-    /// In each buffer.
+    /// The number of live cells in each of the two buffers.
     population: [u64; 2],
     first_size: usize,
 }
@@ -64,7 +68,7 @@ fn locate(x: i64, y: i64) -> (Cell, [usize; 2]) {
 }
 
 impl BitTiles {
-    /// On a bounded grid, the tree must start at the grid's corner.
+    /// Lays a tree out as tiles. On a bounded grid, the tree must start at the grid's corner.
     pub fn new(plane: &Plane, grid: Option<&Grid>) -> Self {
         let mut laid_out = Self {
             origin: plane.origin().clone(),
@@ -189,7 +193,7 @@ impl BitTiles {
         if is_new_stride {
             self.wake_all();
         }
-        // By now it has the empty tiles that border on its cells.
+        // After the first pass, the count includes the empty tiles that border on the pattern's cells.
         if self.passes == 1 {
             self.first_size = self.tiles.len();
         }

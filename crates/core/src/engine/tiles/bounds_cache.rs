@@ -4,7 +4,7 @@ use super::bit_tile::{BitTile, SIDE, TileCells};
 use crate::geom::{Bounds, Cell};
 use crate::tree::{Axis, occupied};
 
-/// How far the pattern can shrink before the list is out of date.
+/// The pattern can shrink by this many cells on a side before the list of its outer tiles is out of date.
 const SLACK: i64 = 4;
 
 /// The tiles, with the cells of one of their two buffers.
@@ -16,7 +16,7 @@ pub struct Buffer<'a> {
 }
 
 impl Buffer<'_> {
-    /// Of the live cells in some of the tiles. With none, it ends before it starts.
+    /// Returns the bounds of the live cells in some of the tiles. If there are none, the bounds end before they start.
     fn bounds_of(self, tiles: impl Iterator<Item = usize>) -> Bounds {
         let mut least = [i64::MAX; 2];
         let mut most = [i64::MIN; 2];
@@ -46,7 +46,7 @@ impl BoundsCache {
         self.tiles.push(tile as u32);
     }
 
-    /// The buffer must have a live cell.
+    /// Returns the bounds of the buffer's live cells, of which there must be at least one.
     pub fn bounds(&mut self, buffer: Buffer) -> Bounds {
         if let Some(core) = self.core {
             // Newer tiles tend to lie further out, so with those first, few others need a closer look.

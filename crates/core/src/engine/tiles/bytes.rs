@@ -18,15 +18,19 @@ use crate::tree::{Builder, Extent, Layout, Plane, Strips, flat};
 /// A tile is about this many times as wide as the rule's radius, so that its margin does not cost more than it does.
 const SIDES_TO_RADIUS: usize = 4;
 const LARGEST_SIDE: usize = 1024;
-/// A pass is worth sharing among threads once it has this many cells: far more, if the pool must first be woken.
+/// A pass is shared among threads once it has this many cells to step. A lower number shares smaller passes, in which
+/// handing the work over is more of the cost.
 const LEAST_SHARED_CELLS: usize = 48 << 10;
+/// This takes the place of [`LEAST_SHARED_CELLS`] when the caller is not one of the pool's threads. It is far larger,
+/// because the pool must first be woken.
 const LEAST_SHARED_FROM_OUTSIDE: usize = 512 << 10;
-/// The tiles are laid out anew when there are this many times as many as at first, and the spare ones.
+/// The tiles are laid out anew when there are this many times as many as at first, plus those of [`SPARE_CELLS`].
 const MOST_GROWTH: usize = 10;
+/// Tiles with this many cells in all may be added, beyond [`MOST_GROWTH`], before the tiles are laid out anew.
 const SPARE_CELLS: usize = 1 << 20;
 
 struct Contents {
-    /// By rows, in each of the two buffers.
+    /// The tile's cells, row by row, in each of the two buffers.
     cells: [Box<[u8]>; 2],
     population: [u32; 2],
     is_awake: bool,
@@ -61,14 +65,15 @@ struct Buffers {
 }
 
 thread_local! {
-    /// For a long range they are megabytes, which would take longer to allocate for each pass than to use.
+    /// Each thread keeps its buffers between passes. For a long range they are megabytes, which would take longer to
+    /// allocate for each pass than to use.
     static BUFFERS: RefCell<Buffers> = RefCell::default();
 }
 
 pub struct ByteTiles {
     /// The top-left cell of the tile in column 0 and row 0.
     origin: Point,
-    /// That cell is a triangle that is upside down.
+    /// Whether the cell at `origin` is upside down, under a triangular rule.
     is_flipped: bool,
     grid: Option<Grid>,
     level: Level,
@@ -97,7 +102,7 @@ impl ByteTiles {
         (2 << (2 * level)) + 3 * (size_of::<Tile<Contents>>() + size_of::<Job>())
     }
 
-    /// On a bounded grid, the tree must start at the grid's corner.
+    /// Lays a tree out as tiles. On a bounded grid, the tree must start at the grid's corner.
     pub fn new(plane: &Plane, rule: &Rule) -> Self {
         let level = Self::tile_level(rule.law());
         let mut laid_out = Self {
@@ -159,7 +164,7 @@ impl ByteTiles {
         }
     }
 
-    /// A part of a tile, counted from the origin.
+    /// Converts `part`, which is counted from a tile's corner, to an area counted from the origin.
     fn area_of(&self, tile: usize, part: Bounds) -> Bounds {
         part.moved(self.tiles[tile].place * self.side() as i64)
     }
@@ -314,7 +319,8 @@ impl ByteTiles {
         });
     }
 
-    /// The same, a run of cells at a time, since the margin of a long range has millions.
+    /// Fills the cells of a window that are outside a plain torus. It copies a run of cells at a time, since the margin
+    /// of a long range has millions.
     fn copy_round_torus(&self, grid: &Grid, area: Bounds, window: &mut [u8]) {
         let near = clipped(grid, area, self.radius as i64);
         if near == clipped(grid, area, 0) {
@@ -413,7 +419,8 @@ fn differing_part(a: &[u8], b: &[u8], side: usize) -> Option<Bounds> {
     }
 }
 
-/// `in_columns` starts as a 0 for each column.
+/// Returns the smallest part of two tiles that holds all their differences. `in_columns` is working memory, and must
+/// start as a 0 for each column.
 #[inline(always)]
 fn differing_part_by(a: &[u8], b: &[u8], in_columns: &mut [u8]) -> Option<Bounds> {
     let side = in_columns.len();

@@ -29,7 +29,7 @@ pub enum Tiles {
     Bytes(ByteTiles),
 }
 
-/// Calls the same method of either.
+/// Makes the same call on either kind of tiles.
 macro_rules! either {
     ($direct:expr, $tiles:ident => $call:expr) => {
         match $direct {
@@ -40,7 +40,7 @@ macro_rules! either {
 }
 
 impl Tiles {
-    /// On a bounded grid, the tree must start at the grid's corner.
+    /// Lays a tree out as the kind of tiles that suits it. On a bounded grid, the tree must start at the grid's corner.
     pub fn new(plane: &Plane, rule: &Rule) -> Self {
         match plane.layout() {
             Layout::Bits => Self::Bits(BitTiles::new(plane, rule.grid())),
@@ -48,7 +48,7 @@ impl Tiles {
         }
     }
 
-    /// Whether a pattern's tiles would be within both of these.
+    /// Whether a pattern can be laid out in at most `most_tiles` tiles and `most_bytes` bytes.
     pub fn would_fit(plane: &Plane, law: &Law, most_tiles: usize, most_bytes: usize) -> bool {
         let (level, tile_bytes) = match plane.layout() {
             Layout::Bits => (LEAF_LEVEL, bits::TILE_BYTES),
@@ -66,7 +66,8 @@ impl Tiles {
         }
     }
 
-    /// The longest pass that a step can be made of. Passes are equal so that tiles can sleep.
+    /// Returns the longest pass that divides a step of `count` generations exactly. Passes are equal so that tiles can
+    /// sleep.
     pub fn stride_for(&self, count: usize) -> usize {
         (1..=self.longest_pass()).rev().find(|stride| count.is_multiple_of(*stride)).unwrap_or(1)
     }
@@ -83,7 +84,8 @@ impl Tiles {
         either!(self, tiles => tiles.bytes())
     }
 
-    /// Tiles are never removed, so spaceships leave trails of empty ones until the cells are laid out anew.
+    /// Whether so many tiles have been added that the cells should be laid out anew. Tiles are never removed, so
+    /// spaceships leave trails of empty ones.
     pub fn is_overgrown(&self) -> bool {
         either!(self, tiles => tiles.is_overgrown())
     }
@@ -92,7 +94,7 @@ impl Tiles {
         either!(self, tiles => tiles.population())
     }
 
-    /// Equal for equal cells, if the tiles have one origin.
+    /// Returns a hash of the cells. Equal cells have equal hashes, provided that their tiles have the same origin.
     pub fn fingerprint(&self) -> u64 {
         either!(self, tiles => tiles.fingerprint())
     }

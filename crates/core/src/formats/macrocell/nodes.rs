@@ -11,7 +11,8 @@ use crate::kernel::Leaf;
 use crate::tree::byte_leaf::{self, BYTE_LEAF_LEVEL};
 use crate::tree::{Arena, Builder, Id, LEAF_LEVEL, Layout, Square, each};
 
-/// The smallest centred root that holds every position within the limit, on both sides of the origin.
+/// The highest level that a file's node may have. It is that of the smallest centred root that holds every position
+/// within the limit, on both sides of the origin.
 const HIGHEST_LEVEL: Level = LIMIT_LOG2 + 2;
 /// The lists of small squares may take one part in this many of the cap.
 const LISTS_SHARE: usize = 16;
@@ -32,14 +33,15 @@ pub enum Content {
     Branch(Branch),
 }
 
-/// A file can have millions of these, so they are kept to eight bytes.
+/// A node of the file that has been built. A file can have millions of these, so they are kept to eight bytes.
 #[derive(Clone, Copy)]
 enum Node<'s> {
     /// A square of the store, from the level of its leaves up.
     Stored { id: Id<'s>, level: u16, has_parent: bool },
-    /// A smaller one, whose cells wait in `squares_8`, `squares_16` or `states`.
+    /// A square smaller than a leaf, whose cells wait in `squares_8`, `squares_16` or `states`.
     Listed { index: u32, level: u8, has_parent: bool },
-    /// A smaller one that is part of a leaf, from one of its sixteen squares of 8×8 cells, counted by rows.
+    /// A square smaller than a leaf, whose cells are read from a stored leaf. It starts at `place`, which is one of the
+    /// leaf's sixteen squares of 8×8 cells, counted by rows.
     InLeaf { leaf: Id<'s>, level: u8, place: u8 },
 }
 
@@ -71,15 +73,16 @@ impl<'s> Node<'s> {
     }
 }
 
-/// The nodes so far.
+/// The nodes of a file that have been built so far.
 pub struct Nodes<'s> {
     by_number: Vec<Node<'s>>,
     squares_8: Vec<Square8>,
     squares_16: Vec<Square16>,
     states: Vec<States4>,
-    /// The first node settles it.
+    /// Whether the tree has leaves of bits or of bytes. The file's first node settles it.
     layout: Layout,
-    /// The lists have taken their share of the cap, so cells leave them once they are in a leaf.
+    /// Whether the lists of small squares have taken their share of the cap. If so, a square leaves its list once it is
+    /// part of a leaf.
     is_thrifty: bool,
 }
 
@@ -204,7 +207,8 @@ impl<'s> Nodes<'s> {
         from_fn(|y| row_from(arena.leaf(leaf), place, y) as u16)
     }
 
-    /// A file usually gives a leaf's new parts just before it, so they are the last of their lists.
+    /// Takes the small squares that are part of `leaf` off their lists, so that they are read from the leaf from now
+    /// on. A file usually gives a leaf's new parts just before it, so only the ends of the lists are searched.
     fn unlist_parts_of(&mut self, arena: Arena<'s>, leaf: Id<'s>) {
         for number in (1..self.by_number.len()).rev() {
             let node = self.by_number[number];
@@ -237,7 +241,7 @@ impl<'s> Nodes<'s> {
         self.by_number[..self.by_number.len() - 1].iter().any(is_orphan)
     }
 
-    /// The last node, in the corner of a leaf if it is smaller than one.
+    /// Returns the file's root, which is its last node. A root that is smaller than a leaf is put in the corner of one.
     pub fn root(&self, builder: &mut Builder<'s>) -> Result<Square<'s>> {
         let node = self.by_number[self.by_number.len() - 1];
         // A file with no nodes leaves node 0, which has no level of its own.

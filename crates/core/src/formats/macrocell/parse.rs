@@ -72,7 +72,7 @@ pub fn parse_branch(line: &[u8]) -> Result<Branch> {
 }
 
 struct Number {
-    /// It saturates at `u32::MAX`, which no level or node has.
+    /// The number's value. It saturates at `u32::MAX`, which no level or node has.
     value: u64,
     digits: usize,
 }

@@ -67,7 +67,7 @@ fn parse_while_building<'s>(
 
 struct Parser<'a> {
     notes: &'a mut Notes,
-    /// Found when the first states are met.
+    /// The states that the cells may have. It is worked out when the first node of states is met.
     range: Option<CellRange>,
     has_timeline: bool,
     table: Option<InlineRule>,
@@ -100,7 +100,8 @@ impl Parser<'_> {
         parsed
     }
 
-    /// A file with more than two states has no 8×8 leaves, and gives its cells 2×2 at a time.
+    /// Checks the four states of a node of level 1. A file with more than two states has no 8×8 leaves, and gives its
+    /// cells 2×2 at a time.
     #[inline]
     fn cells_in_states(&mut self, states: [u32; 4]) -> Result<Content> {
         let rule = &mut self.notes.rule;

@@ -16,13 +16,16 @@ use crate::pattern::Pattern;
 use crate::tree::byte_leaf::{self, States};
 use crate::tree::{Arena, Builder, Id, LEAF_LEVEL, Layout, Store, with_stack};
 
-/// Eight rows of eight cells and a `$`, and the line's end.
+/// The most bytes in a leaf's line: eight rows, each of eight cells and a `$`, and the line's end.
 const LONGEST_LEAF_LINE: usize = 8 * 9 + 1;
-/// Cutting a tree anew can part squares that were equal, so the copy may be many times as large.
+/// When a save needs a spare store, that store's cap is this many times the pattern's own. Cutting a tree anew can part
+/// squares that were equal, so the copy may be many times as large.
 const SPARE_STORE_RATIO: usize = 64;
-/// Squares smaller than a leaf are remembered so as not to write them twice. That only shortens the file, so
-/// they are forgotten when there are more than this, and than one for so many bytes of the store.
+/// At least this many squares smaller than a leaf are remembered, so as not to write them twice. That only shortens the
+/// file, so they can be forgotten when there are too many.
 const FEWEST_REMEMBERED: usize = 100_000;
+/// The store's bytes divided by this is how many small squares are remembered, if that is more than
+/// [`FEWEST_REMEMBERED`].
 const STORE_BYTES_FOR_EACH_REMEMBERED: usize = 64;
 
 pub fn write(job: WriteJob) -> Result<()> {
@@ -72,7 +75,8 @@ struct NodeWriter<'a, 's> {
     last_number: u32,
     most_remembered: usize,
     numbers_of_8s: AHashMap<Square8, u32>,
-    /// The other squares that are smaller than a stored leaf, by their level and their children.
+    /// The numbers of the squares that are smaller than a stored leaf and are written as branches, by their level and
+    /// their children.
     numbers_of_small: AHashMap<(Level, [u32; 4]), u32>,
     numbers_of_stored: AHashMap<Id<'s>, u32>,
 }
@@ -119,7 +123,7 @@ impl<'a, 's> NodeWriter<'a, 's> {
         Ok(number)
     }
 
-    /// The 16×16 cells of `leaf` from (`left`, `top`).
+    /// Writes the 16×16 cells of `leaf` that start at (`left`, `top`), and returns their node's number.
     fn write_16(&mut self, leaf: &Leaf, left: usize, top: usize) -> Result<u32> {
         let mut children = [0; 4];
         for (quarter, child) in children.iter_mut().enumerate() {
@@ -129,7 +133,8 @@ impl<'a, 's> NodeWriter<'a, 's> {
         self.write_small(LEVEL_16, children)
     }
 
-    /// The square of `level` from (`left`, `top`). The children of one of level 1 are states.
+    /// Writes the square of `level` that starts at (`left`, `top`), and returns its number. At level 0 it returns the
+    /// cell's state, since the children of a node of level 1 are states.
     fn write_states(&mut self, states: &States, level: Level, left: usize, top: usize) -> Result<u32> {
         if level == 0 {
             return Ok(states[top][left].into());
@@ -154,7 +159,7 @@ impl<'a, 's> NodeWriter<'a, 's> {
         Ok(number)
     }
 
-    /// The 8×8 cells of `leaf` from (`left`, `top`).
+    /// Writes the 8×8 cells of `leaf` that start at (`left`, `top`), and returns their node's number.
     fn write_8(&mut self, leaf: &Leaf, left: usize, top: usize) -> Result<u32> {
         let cells = Square8::from_le_bytes(std::array::from_fn(|y| (leaf[top + y] >> left) as u8));
         if let Some(&number) = self.numbers_of_8s.get(&cells) {
@@ -178,7 +183,7 @@ fn quarter_offset(quarter: usize, side: usize) -> (usize, usize) {
     (quarter % 2 * side, quarter / 2 * side)
 }
 
-/// Dead cells at the end of a row, and empty rows at the bottom, are left out.
+/// Returns the line that spells 8×8 cells. Dead cells at the end of a row, and empty rows at the bottom, are left out.
 fn leaf_line(cells: Square8) -> Vec<u8> {
     let mut line = Vec::with_capacity(LONGEST_LEAF_LINE);
     let height = 8 - cells.leading_zeros() as usize / 8;
