@@ -13,10 +13,10 @@ pub struct Control(Arc<Shared>);
 #[derive(Debug, Default)]
 struct Shared {
     cancelled: AtomicBool,
-    /// The bits of an `f32`. For numbers that are not negative they sort as the numbers do, so
-    /// `fetch_max` works on them.
+    /// The job's progress, as the bits of an `f32`. For numbers that are not negative the bits sort as the numbers do,
+    /// so `fetch_max` works on them.
     progress: AtomicU32,
-    /// If this is not 0, the job is cancelled at that look from now.
+    /// The number of checks for cancellation until the job cancels itself, or 0 if it never does.
     looks_left: AtomicU32,
 }
 
@@ -36,7 +36,7 @@ impl Control {
         f32::from_bits(self.0.progress.load(Relaxed))
     }
 
-    /// A control that cancels its job at a set point in the middle, whatever the clock does.
+    /// A control that cancels its job after `looks` checks for cancellation, whatever the clock does.
     #[doc(hidden)]
     pub fn cancelled_after_looks(looks: u32) -> Self {
         Self(Arc::new(Shared { looks_left: (looks + 1).into(), ..Shared::default() }))
@@ -71,7 +71,7 @@ pub struct Stage<'a> {
     pub control: &'a Control,
     /// The job's progress when this stage begins.
     start: f32,
-    /// How much this stage adds to it.
+    /// How much this stage adds to the job's progress.
     span: f32,
 }
 

@@ -7,10 +7,10 @@ use num_traits::Zero;
 use crate::error::{Error, Result, quoted};
 use crate::geom::{LIMIT_LOG2, log2, within_limit};
 
-/// 2^10000 has 3011 digits.
+/// The most digits that a count can have, which is the number in 2^10000.
 const MOST_DIGITS: usize = 3011;
 
-/// A power above two to this is refused without being computed. It is well past the limit, so that
+/// A power whose base-2 logarithm is above this is refused without being computed. It is well past the limit, so that
 /// rounding in the estimate never decides a close case.
 const MOST_POWER_LOG2: u32 = 2 * LIMIT_LOG2;
 
@@ -43,13 +43,13 @@ pub fn parse_count(text: &str) -> Result<BigUint> {
     })
 }
 
-/// A count that must fit in 64 bits, such as a seed.
+/// Reads a count that must fit in 64 bits, such as a seed.
 pub fn parse_small_count(text: &str) -> Result<u64> {
     u64::try_from(parse_count(text)?)
         .map_err(|_| Error::Invalid(format!("{} is past 2^64 - 1", quoted(text))))
 }
 
-/// A count that may have a minus sign.
+/// Reads a count that may have a minus sign.
 pub fn parse_signed(text: &str) -> Result<BigInt> {
     match text.trim().strip_prefix(['-', '−']) {
         Some(magnitude) => Ok(-BigInt::from(parse_count(magnitude)?)),
@@ -71,7 +71,7 @@ fn evaluate(text: &str) -> Result<BigUint, BadCount> {
     if within_limit(&value) { Ok(value) } else { Err(BadCount::TooLarge) }
 }
 
-/// Writes a raised power after a `^`.
+/// Rewrites an exponent in raised digits with a `^`, so that `2⁶⁴` becomes `2^64`.
 fn lowered(text: &str) -> String {
     let Some(start) = text.find(RAISED_DIGITS) else { return text.into() };
     let (base, exponent) = text.split_at(start);
@@ -86,7 +86,7 @@ pub fn raised(exponent: u64) -> String {
     exponent.to_string().bytes().map(|digit| RAISED_DIGITS[usize::from(digit - b'0')]).collect()
 }
 
-/// Stays in whole numbers: 1.5e9 is 15 × 10^9 ÷ 10^1.
+/// Reads a number such as 1.5e9. It stays in whole numbers, by taking that as 15 × 10^9 ÷ 10^1.
 fn parse_scientific(mantissa: &str, exponent: &str) -> Result<BigUint, BadCount> {
     let (whole, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let digits = parse_integer(&format!("{whole}{decimals}"))?;
@@ -147,7 +147,7 @@ pub fn parse_size(text: &str) -> Result<usize> {
     }
 }
 
-/// Every digit, with commas.
+/// Writes every digit of a number, with commas between the thousands.
 pub fn grouped(value: &BigUint) -> String {
     let digits = value.to_string();
     let mut text = String::new();
@@ -160,9 +160,10 @@ pub fn grouped(value: &BigUint) -> String {
     text
 }
 
-/// Every digit of a small number, and `1.15 × 10¹⁸` for a large one.
+/// Writes every digit of a small number, and a large one in the form `1.15 × 10¹⁸`.
 pub fn brief(value: &BigUint) -> String {
-    /// Up to the billions, which can still be read at a glance.
+    /// Numbers of up to this many digits are written in full. That reaches the billions, which can
+    /// still be read at a glance.
     const MOST_DIGITS_IN_FULL: usize = 10;
     let digits = value.to_string();
     if digits.len() <= MOST_DIGITS_IN_FULL {
@@ -171,13 +172,13 @@ pub fn brief(value: &BigUint) -> String {
     format!("{}.{} × 10{}", &digits[..1], &digits[1..3], raised(digits.len() as u64 - 1))
 }
 
-/// [`brief`], for a number that may be negative.
+/// Writes a number that may be negative, as [`brief`] does.
 pub fn brief_signed(value: &BigInt) -> String {
     let sign = if value.sign() == Sign::Minus { "−" } else { "" };
     format!("{sign}{}", brief(value.magnitude()))
 }
 
-/// A step, with a large power of two as such.
+/// Writes a step's size as [`brief`] does, but a large power of two in the form `2²⁰`.
 pub fn brief_step(step: &BigUint) -> String {
     /// Powers of two up to this one are familiar as digits.
     const LARGEST_IN_FULL: u32 = 4096;

@@ -10,7 +10,7 @@ use tempfile::TempPath;
 use crate::error::Result;
 
 const BUFFER_BYTES: usize = 64 << 10;
-/// As many as Linux follows.
+/// The most symbolic links that are followed in a row, which is as many as Linux follows.
 const MOST_LINKS: usize = 40;
 
 /// The temporary files that exist now. Each is made, renamed or removed only under this lock.
@@ -81,7 +81,7 @@ impl Draft {
     }
 }
 
-/// Saving through a link writes the file that it leads to, even if there is none yet.
+/// Follows symbolic links to the path that saving should write, even if there is no file there yet.
 fn end_of_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {

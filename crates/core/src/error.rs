@@ -10,9 +10,9 @@ pub enum Error {
     #[error("line {line}: {cause}")]
     #[non_exhaustive]
     Format {
-        /// Counted from 1.
+        /// The number of the line that is at fault, counted from 1.
         line: u64,
-        /// What is wrong there.
+        /// What is wrong on that line.
         cause: String,
     },
     /// A rule, a count or another value makes no sense.

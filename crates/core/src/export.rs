@@ -28,12 +28,14 @@ use crate::velocity::Velocity;
 pub const MOST_FRAMES: usize = 10_000;
 /// The share of the progress bar for running the pattern. The rest is for drawing and encoding it.
 const RUNNING_SHARE: f32 = 0.3;
-/// From 1 to 30. It trades quality for time only in a frame that has more colours than a GIF's palette.
+/// The GIF encoder's speed, from 1 to 30. It trades quality for time only in a frame that has more
+/// colours than a GIF's palette.
 const GIF_SPEED: i32 = 10;
-/// A GIF counts in hundredths of a second, and browsers slow down any frame that lasts fewer than two.
+/// The highest frame rate of a GIF. A GIF counts in hundredths of a second, and browsers slow down any frame that lasts
+/// fewer than two.
 pub const MOST_FRAMES_A_SECOND: u32 = 50;
 
-/// How far a seamless loop is looked for.
+/// The pattern is run for up to this many generations in search of a seamless loop.
 const LOOP_GENERATIONS: u32 = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,9 +49,9 @@ pub enum Length {
 pub struct Export {
     pub size: Size,
     pub style: Style,
-    /// `None` fits the pattern: in an animation, all that it covers in any frame.
+    /// The view to draw. `None` fits the pattern, or in an animation all that it covers in any frame.
     pub camera: Option<Camera>,
-    /// Only the cells in this are drawn.
+    /// If there is an area, only the cells in it are drawn.
     pub area: Option<Rect>,
     /// The camera and the area move at this speed.
     pub follow: Option<Velocity>,
@@ -78,7 +80,7 @@ pub fn whole_area(cells: Option<Rect>, labels: &[Label], size: Size) -> Option<R
 /// The run that is to be drawn.
 struct Film {
     frames: Vec<Pattern>,
-    /// The frames before the first of them.
+    /// The frames before the first of `frames`, for a palette that leaves trails.
     earlier: Vec<Plane>,
     follow: Option<Velocity>,
 }
@@ -269,7 +271,8 @@ impl Export {
         Ok(())
     }
 
-    /// Each frame ends at the hundredth of a second nearest to its true end, so that the rate is right on the whole.
+    /// Returns how long a frame lasts. Each ends at the hundredth of a second nearest to its true end, so that the rate
+    /// is right on the whole.
     fn delay(&self, frame: usize) -> Delay {
         let rate = self.frames_a_second.clamp(1, MOST_FRAMES_A_SECOND);
         let hundredths_until = |frame: usize| (100 * frame as u32 + rate / 2) / rate;
@@ -278,7 +281,7 @@ impl Export {
 }
 
 impl Film {
-    /// How far what is followed goes between two generations.
+    /// How far the followed velocity carries the view between two generations.
     fn travel(&self, from: &BigUint, to: &BigUint) -> Point {
         self.follow.as_ref().map(|velocity| velocity.between(from, to)).unwrap_or_default()
     }

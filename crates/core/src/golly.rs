@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-/// Names Golly's folder in place of all others. If it is empty, no Golly is used.
+/// The environment variable that names Golly's folder, in place of all others. If it is empty, no Golly is used.
 const VARIABLE: &str = "LIGHTCONE_GOLLY";
 
-/// Where Golly's packages and installers put it.
+/// The folders where Golly's packages and installers put it.
 const SYSTEM_PLACES: &[&str] = &[
     "/usr/share/golly",
     "/usr/local/share/golly",
@@ -20,7 +20,7 @@ pub fn is_gollys(path: &Path) -> bool {
     SYSTEM_PLACES.iter().any(|place| path.starts_with(place))
 }
 
-/// `chosen` is the folder in the user's settings.
+/// Returns the folder of the Golly to use, if there is one. `chosen` is the folder in the user's settings.
 pub fn folder(chosen: Option<&Path>) -> Option<PathBuf> {
     match std::env::var_os(VARIABLE) {
         Some(named) => std::path::absolute(named).ok(),

@@ -10,7 +10,7 @@ pub fn lower_priority() {
     let _ = rustix::process::nice(5);
 }
 
-/// In bytes.
+/// Returns the machine's memory, in bytes.
 #[cfg(not(target_os = "linux"))]
 pub fn memory() -> u64 {
     let mut system = sysinfo::System::new();
@@ -23,7 +23,7 @@ mod linux {
     use std::fs;
     use std::path::Path;
 
-    /// In bytes: the machine's memory, or less under a limit such as systemd, Slurm or Docker sets.
+    /// Returns the machine's memory in bytes, or less under a limit such as systemd, Slurm or Docker sets.
     pub fn memory() -> u64 {
         let system = rustix::system::sysinfo();
         #[allow(clippy::useless_conversion, reason = "it has 32 bits on some processors")]
@@ -34,8 +34,8 @@ mod linux {
         limit.map_or(installed, |limit| limit.min(installed))
     }
 
-    /// `groups` has a line `ID:CONTROLLERS:PATH` for each hierarchy. A limit on any group above this
-    /// process's own binds it too.
+    /// Returns the lowest memory limit on this process's control groups and on any group above them. `groups` has a
+    /// line `ID:CONTROLLERS:PATH` for each hierarchy.
     fn tightest_limit(groups: &str, mount: &Path) -> Option<u64> {
         let mut files = Vec::new();
         for line in groups.lines() {

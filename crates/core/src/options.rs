@@ -12,7 +12,7 @@ const LEAST_DEFAULT_MEMORY: usize = 256 << 20;
 pub struct Options {
     /// The memory cap in bytes, which is taken only as needed. The default is half of the machine's memory.
     pub memory: usize,
-    /// The default is every core.
+    /// The number of threads to use. The default is one for each core.
     pub threads: usize,
     /// Folders of `.rule` files. They are searched after the pattern's own file and folder, and before the
     /// user's own rules folder, the built-in rules and an installed Golly's.
@@ -28,13 +28,13 @@ pub struct Options {
 }
 
 impl Options {
-    /// The same options with another memory cap and another number of threads.
+    /// Returns these options with another memory cap and another number of threads.
     #[doc(hidden)]
     pub fn limited_to(self, memory: usize, threads: usize) -> Self {
         Self { memory, threads, ..self }
     }
 
-    /// The same options without the user's own rules folder and without an installed Golly.
+    /// Returns these options without the user's own rules folder and without an installed Golly.
     #[doc(hidden)]
     pub fn isolated(self) -> Self {
         Self { user_rules: None, golly: None, ..self }

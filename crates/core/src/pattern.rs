@@ -13,8 +13,10 @@ use crate::tree::{Builder, Layout, Plane, Store};
 
 /// On a strip that is infinite one way, fitting an empty pattern shows this many cells of it.
 const EMPTY_EXTENT: u8 = 16;
-/// A bounded grid is fitted whole if it is at most this many times as long as the pattern, plus the margin.
+/// A bounded grid is fitted whole if it is at most this many times as long as the pattern, plus `GRID_MARGIN`.
 const LARGEST_GRID_RATIO: u8 = 4;
+/// The cells by which a bounded grid may exceed `LARGEST_GRID_RATIO` times the pattern's length, and
+/// still be fitted whole.
 const GRID_MARGIN: u16 = 256;
 
 /// How the cells must be held for a law's kernel.
@@ -22,12 +24,13 @@ pub fn layout_of(law: &Law) -> Layout {
     if matches!(law, Law::TwoState(_)) { Layout::Bits } else { Layout::Bytes }
 }
 
-/// A bit for each cell that is alive under a rule.
+/// Returns a tree of bits that has the cells of `plane` which are alive under `rule`.
 pub fn live_cells(builder: &mut Builder, plane: &Plane, rule: &Rule) -> Result<Plane> {
     plane.restated(builder, Layout::Bits, |state| rule.is_alive(state).into())
 }
 
-/// These three only ever change together. The cells are in the rule's layout, and in states that it has.
+/// A plane, a generation and a rule, which only ever change together. The cells are in the rule's
+/// layout, and in states that it has.
 #[derive(Clone)]
 pub struct Pattern {
     pub plane: Plane,
@@ -64,7 +67,8 @@ impl Pattern {
         Some(if is_filled { whole } else { bounds })
     }
 
-    /// The same moment with other cells, less any that lie outside a bounded grid. The rule must have their states.
+    /// Returns this pattern with other cells, less any that lie outside a bounded grid. The rule must
+    /// have their states.
     pub fn with_plane(&self, builder: &mut Builder, mut plane: Plane) -> Result<Self> {
         if let Some(bounds) = plane.bounds() {
             check_limit(&bounds.furthest_coordinate(), "a cell's position")?;
@@ -77,7 +81,7 @@ impl Pattern {
         Ok(Self { plane: plane.in_layout(builder, layout_of(self.rule.law()))?, ..self.clone() })
     }
 
-    /// The cells in the states of another rule that are most like their own, wherever they lie.
+    /// Returns the cells with each state converted to the most similar one of `rule`. Cells outside its grid are kept.
     pub fn cells_under(&self, builder: &mut Builder, rule: &Rule) -> Result<Plane> {
         let layout = layout_of(rule.law());
         let new_state = |state: u8| self.rule.convert(state, rule);
@@ -87,13 +91,14 @@ impl Pattern {
         self.plane.restated(builder, layout, new_state)
     }
 
-    /// The same cells under another rule, less any that lie outside its grid.
+    /// Returns this pattern under another rule, less any cells that lie outside that rule's grid.
     pub fn with_rule(&self, builder: &mut Builder, rule: &Rule) -> Result<Self> {
         let plane = self.cells_under(builder, rule)?;
         Self { rule: rule.clone(), ..self.clone() }.with_plane(builder, plane)
     }
 
-    /// In words, what becomes of the states in use that another rule does not keep. `None` if it keeps them all.
+    /// Says in words what becomes of the states in use that another rule does not keep. Returns `None`
+    /// if it keeps them all.
     pub fn states_lost_under(&self, rule: &Rule) -> Option<String> {
         const MOST_LISTED: usize = 6;
         let mut by_new_state = BTreeMap::<u8, Vec<String>>::new();
@@ -129,7 +134,7 @@ impl Pattern {
         self.plane.store().build(control, |builder| live_cells(builder, &self.plane, &self.rule))
     }
 
-    /// Only the walls of a History or Super pattern. Any other pattern has none.
+    /// Returns only the walls of a History or Super pattern. Any other pattern has none.
     pub fn wall_plane(&self, control: &Control) -> Result<Plane> {
         let store = self.plane.store();
         if !self.rule.has_marks() {
@@ -139,7 +144,8 @@ impl Pattern {
         store.build(control, |builder| self.plane.restated(builder, Layout::Bytes, if_wall))
     }
 
-    /// The live cells of a History or Super pattern under its two-state rule. Any other pattern is as it was.
+    /// Returns the live cells of a History or Super pattern under its two-state rule. Any other pattern
+    /// is returned unchanged.
     pub fn without_marks(&self, control: &Control) -> Result<Self> {
         let rule = self.rule.without_marks();
         Ok(Self { plane: self.live_plane(control)?, rule, generation: self.generation.clone() })

@@ -33,7 +33,8 @@ fn is_ignored(signal: i32) -> bool {
     }
 }
 
-/// As on Unix, for Ctrl+C and the closing of the console.
+/// Ends the process tidily on Ctrl+C or the closing of the console: runs `save_work`, removes every
+/// unfinished file, and exits.
 #[cfg(windows)]
 pub fn on_termination(save_work: impl FnOnce() + Send + 'static) {
     /// `STATUS_CONTROL_C_EXIT`, which Windows gives a process that has no handler.

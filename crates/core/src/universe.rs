@@ -77,7 +77,7 @@ impl Universe {
         self.file.pattern.plane.population()
     }
 
-    /// The smallest rectangle that holds those cells, or `None` if there are none.
+    /// The smallest rectangle that holds every cell that is not in state 0, or `None` if there are none.
     pub fn bounds(&self) -> Option<Rect> {
         self.file.pattern.plane.bounds()
     }

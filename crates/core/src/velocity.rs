@@ -10,7 +10,7 @@ use num_traits::Zero;
 use crate::error::{Error, quoted};
 use crate::geom::Point;
 
-/// So many cells in so many generations, in lowest terms.
+/// A movement of `shift` cells in `period` generations, in lowest terms.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Velocity {
     pub shift: Point,
@@ -24,7 +24,8 @@ impl Velocity {
         Self { shift: Point::new(&shift.x / &common, &shift.y / &common), period: period / common }
     }
 
-    /// How far it goes from one generation to another, in whole cells. The steps of a journey add up exactly.
+    /// How far something at this velocity goes from one generation to another, in whole cells. The steps of a journey
+    /// add up exactly.
     pub fn between(&self, from: &BigUint, to: &BigUint) -> Point {
         let since_zero = |generation: &BigUint| {
             let along = |cells: &BigInt| (cells * BigInt::from(generation.clone())).div_floor(&self.period);

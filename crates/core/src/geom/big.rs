@@ -174,7 +174,7 @@ impl Rect {
         Self::new(&self.first() + by, self.width.clone(), self.height.clone())
     }
 
-    /// With a margin all round.
+    /// Returns this rectangle with a margin of `margin` cells added on every side.
     #[doc(hidden)]
     pub fn grown(&self, margin: impl Into<BigUint>) -> Self {
         let margin = margin.into();
@@ -182,7 +182,7 @@ impl Rect {
         Self::spanning(&(&self.first() - &margin), &(&self.last() + &margin))
     }
 
-    /// The smallest rectangle that holds both.
+    /// The smallest rectangle that holds both this one and `other`.
     #[doc(hidden)]
     pub fn union(&self, other: &Self) -> Self {
         let own_last = self.last();

@@ -16,19 +16,20 @@ impl Orientation {
     pub const CLOCKWISE: Self = Self::new([0, 1], [-1, 0]);
     pub const HALF_TURN: Self = Self::new([-1, 0], [0, -1]);
     pub const ANTICLOCKWISE: Self = Self::new([0, -1], [1, 0]);
-    /// Left and right change places.
+    /// The flip that exchanges left and right.
     pub const FLIP_X: Self = Self::new([-1, 0], [0, 1]);
-    /// Top and bottom change places.
+    /// The flip that exchanges top and bottom.
     pub const FLIP_Y: Self = Self::new([1, 0], [0, -1]);
     pub const TRANSPOSE: Self = Self::new([0, 1], [1, 0]);
     const ANTITRANSPOSE: Self = Self::new([0, -1], [-1, 0]);
-    /// Of hexagons, which are held as a sheared square grid. It takes no square to a square, so it is only for cells.
+    /// A sixth of a turn on a hexagonal grid, which is held as a sheared square grid. It does not map squares to
+    /// squares, so it can be applied only to single cells.
     pub const SIXTH_TURN: Self = Self::new([1, 1], [-1, 0]);
 
-    /// Those of a square that are no flips.
+    /// The four rotations of a square, with no flips.
     pub const TURNS: [Self; 4] = [Self::SAME, Self::CLOCKWISE, Self::HALF_TURN, Self::ANTICLOCKWISE];
 
-    /// The eight of a square.
+    /// All eight symmetries of a square: four rotations and four flips.
     pub const ALL: [Self; 8] = [
         Self::SAME,
         Self::CLOCKWISE,
@@ -56,7 +57,8 @@ impl Orientation {
         Rect::spanning(&self.apply_to_point(&rect.first()), &self.apply_to_point(&rect.last()))
     }
 
-    /// Each of the eight is perhaps a transposition, and then perhaps a flip each way.
+    /// Whether this orientation exchanges x and y. Each symmetry of a square is an optional transposition, followed by
+    /// an optional flip along each axis.
     pub fn transposes(self) -> bool {
         self.across.x == 0
     }
@@ -69,7 +71,7 @@ impl Orientation {
         self.across.y + self.down.y < 0
     }
 
-    /// All that can be reached by some moves, taken in any order and any number of times.
+    /// Returns every orientation that can be reached by applying `moves` in any order and any number of times.
     pub fn generated_by(moves: &[Self]) -> Vec<Self> {
         let mut all = vec![Self::SAME];
         let mut done = 0;

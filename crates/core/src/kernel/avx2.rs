@@ -15,10 +15,11 @@ use super::native::{self, Target};
 use super::sweep::{self, Sweep};
 use super::{band, slab};
 
-/// A diagram's time grows with its gates, and past this many [`look_up`] is quicker.
+/// A diagram with more gates than this is stepped by [`look_up`] instead. A diagram's time grows with its gates, while
+/// a look-up takes the same time for every rule.
 const MOST_GATES: usize = 24;
 
-/// The entry points, if this processor can run them.
+/// Returns the AVX2 entry points, or `None` if this processor cannot run them.
 pub fn detect() -> Option<&'static EntryPoints> {
     if !is_x86_feature_detected!("avx2") {
         return None;
@@ -73,13 +74,14 @@ impl Backend for Avx2 {
 /// Half a row with a byte for each cell, in the forms that [`look_up`] needs.
 #[derive(Clone, Copy)]
 struct ByteRow {
-    /// `west + 2 * centre + 4 * east`, for when this is the row above or below.
+    /// `west + 2 * centre + 4 * east` for each cell. It is used when this is the row above or below the
+    /// one being computed.
     three_cells: __m256i,
-    /// 8 where the cell to the west is alive.
+    /// Each byte is 8 where the cell to the west is alive, and otherwise 0.
     west_times_8: __m256i,
-    /// All ones where the cell is alive.
+    /// Each byte is all ones where the cell is alive.
     centre: __m256i,
-    /// All ones where the cell to the east is alive.
+    /// Each byte is all ones where the cell to the east is alive.
     east: __m256i,
 }
 

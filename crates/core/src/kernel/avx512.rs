@@ -14,10 +14,11 @@ use super::leaf::{Leaf, Traced};
 use super::slab;
 use super::sweep::{self, Sweep};
 
-/// A diagram's time grows with its gates, and past this many [`look_up`] is quicker.
+/// A diagram with more gates than this is stepped by [`look_up`] instead. A diagram's time grows with its gates, while
+/// a look-up takes the same time for every rule.
 const MOST_GATES: usize = 10;
 
-/// The entry points, if this processor can run them.
+/// Returns the AVX-512 entry points, or `None` if this processor cannot run them.
 pub fn detect() -> Option<&'static EntryPoints> {
     let has_basics = is_x86_feature_detected!("avx512f")
         && is_x86_feature_detected!("avx512bw")
@@ -48,7 +49,7 @@ macro_rules! simd {
     };
 }
 
-/// `VBMI` says whether the processor has the byte permutes that [`look_up`] needs.
+/// The AVX-512 back end. `VBMI` says whether the processor has the byte permutes that [`look_up`] needs.
 struct Avx512<const VBMI: bool>;
 
 impl<const VBMI: bool> Backend for Avx512<VBMI> {
@@ -250,7 +251,7 @@ impl Lanes for Vector {
         Self::logic::<{ truth::C_WITH_ANY_OTHER }>(ones, row.cells, total_is_0_3_or_4)
     }
 
-    /// With gates of three inputs, sharing saves nothing.
+    /// Computes the two rows separately. With gates of three inputs, sharing their total would save nothing.
     #[inline(always)]
     fn life_of_two(above: Sum<Self>, [upper, lower]: [&Row<Self>; 2], below: Sum<Self>) -> [Self; 2] {
         [Self::life(above, upper, lower.sum), Self::life(upper.sum, lower, below)]

@@ -15,17 +15,19 @@ use super::sweep::Sweep;
 pub trait Backend {
     type Vector: Lanes;
 
-    /// What rules are compiled for, if they are.
+    /// The instruction set that this back end compiles rules for, or `None` if it has no compiler.
     const TARGET: Option<Target> = None;
 
-    /// Calls `sweep` or `band` with the numbers of vectors that hold so many rows. Stable Rust
-    /// cannot work those out from a generic `Vector`.
+    /// Returns the centre of a block, up to 16 generations on. Each back end calls `sweep` or `band` with the numbers
+    /// of its vectors that hold each count of rows, because stable Rust cannot work those out from a generic `Vector`.
     fn sweep<R: Sweep>(rules: [&R; 2], block: &Block, generations: usize) -> Leaf;
 
-    /// The same for their `trace`.
+    /// Returns the centre of a block 16 generations on, and its trail. Each back end calls `sweep::trace` or
+    /// `band::trace` with its own numbers of vectors.
     fn trace<R: Sweep>(rule: &R, block: &Block) -> Traced;
 
-    /// The same for `sweep::advance_slab`.
+    /// Takes a slab and its margin through one pass. Each back end calls `sweep::advance_slab` with its
+    /// own number of vectors.
     fn sweep_slab<R: Sweep>(rule: &R, rows: &mut [u64; slab::ROWS]);
 
     /// Computes at least these rows of the next generation.
@@ -125,8 +127,8 @@ impl Logic for Diagram {
     }
 }
 
-/// The centre of 2×2 leaves, 16 generations on from an even one. `phases` has the logic that steps
-/// from an even generation, and then the logic that steps from an odd one.
+/// Returns the centre of 2×2 leaves, 16 generations on from an even generation. `phases` has the logic that steps from
+/// an even generation, and then the logic that steps from an odd one.
 #[inline(always)]
 pub fn quad<B: Backend, L: Logic>(phases: &[L; 2], leaves: [&Leaf; 4]) -> Leaf {
     let mut block = Block::EMPTY;
@@ -134,7 +136,7 @@ pub fn quad<B: Backend, L: Logic>(phases: &[L; 2], leaves: [&Leaf; 4]) -> Leaf {
     L::advance::<B>([&phases[0], &phases[1]], &mut block, MOST_GENERATIONS)
 }
 
-/// The middle one of 3×3 leaves, 1 to 16 generations on from one that may be `odd`.
+/// Returns the middle one of 3×3 leaves, 1 to 16 generations on. `odd` says whether they start at an odd generation.
 #[inline(always)]
 pub fn tile<B: Backend, L: Logic>(
     phases: &[L; 2],

@@ -10,13 +10,15 @@ use super::lanes::{Lanes, MOST_LANES, Row};
 use super::leaf::{Leaf, Traced};
 use super::sweep::{self, Surroundings, Sweep, Void};
 
-/// The generations for which the whole block is run. After them, so many cells at each edge are wrong.
+/// The whole block is run for this many generations to find its active rows. After that, this many
+/// cells at each edge are wrong.
 const PROBED: usize = 2;
 const SOUND_COLUMNS: u64 = u64::MAX << PROBED & u64::MAX >> PROBED;
 /// A band is tried if it has this many rows to spare on each side: a glider's travel, and the watched row.
 const SPARE: usize = 5;
 
-/// The rows round a band. Each array is by parity of the generation, and then has the top and the bottom.
+/// The rows just outside a band, and the watch that is kept on its own first and last rows. `outside` and `ends` are
+/// indexed by the parity of the generation, and each pair has the top and then the bottom.
 struct Quiet<V> {
     outside: [[Row<V>; 2]; 2],
     ends: [[V; 2]; 2],
@@ -39,7 +41,8 @@ impl<V: Lanes> Surroundings<V> for Quiet<V> {
     }
 }
 
-/// A bit for each sound row in which two generations differ.
+/// Returns a bit for each row in which two generations differ, leaving out the cells that the block's
+/// edges have spoilt.
 #[inline(always)]
 fn differing_rows<V: Lanes, const COUNT: usize>(old: &[V; COUNT], new: &[V; COUNT]) -> u64 {
     let mut by_lane = V::splat(0);
@@ -58,7 +61,7 @@ fn differing_rows<V: Lanes, const COUNT: usize>(old: &[V; COUNT], new: &[V; COUN
     rows & SOUND_COLUMNS
 }
 
-/// The first row of a band of this height round the active rows, if it has room for them.
+/// Returns the first row of a band of `height` rows round the active rows, or `None` if they do not fit in one.
 #[inline(always)]
 fn band_top(active: u64, height: usize) -> Option<usize> {
     let first = (active.trailing_zeros() as usize).saturating_sub(SPARE).max(PROBED);
@@ -69,7 +72,7 @@ fn band_top(active: u64, height: usize) -> Option<usize> {
 }
 
 /// Takes a band of `even` on to the last generation, and adds its cells on the way to `trail`, if there is one.
-/// Returns false, and changes nothing, if it was too narrow.
+/// Returns false, and changes nothing, if the band was too narrow.
 #[inline(always)]
 fn run_band<V: Lanes, R: Sweep, const COUNT: usize, const OF_64: usize>(
     rules: [&R; 2],
@@ -116,7 +119,7 @@ fn run_band<V: Lanes, R: Sweep, const COUNT: usize, const OF_64: usize>(
     true
 }
 
-/// The centre of a block, up to 16 generations on. The numbers are those of the vectors that hold so many rows.
+/// Returns the centre of a block, up to 16 generations on. Each `OF_n` is the number of vectors that hold n rows.
 #[inline(always)]
 pub fn advance<
     V: Lanes,
@@ -152,7 +155,7 @@ pub fn advance<
     sweep::advance::<V, R, OF_64, OF_48>(rules, probed, PROBED..generations)
 }
 
-/// As [`advance`] for 16 generations, with the trail of the centre.
+/// Returns the centre of a block 16 generations on, as [`advance`] does, together with its trail.
 #[inline(always)]
 pub fn trace<
     V: Lanes,

@@ -20,16 +20,16 @@ use super::leaf::Leaf;
 /// The cells between the block's edge and its centre.
 pub const MARGIN: usize = 16;
 
-/// How far one call can advance.
+/// The most generations that one call to the kernel can advance.
 pub const MOST_GENERATIONS: usize = MARGIN;
 
 /// Rows are computed in batches, and the last batch may run this far past the end of the block.
 pub const SPARE_ROWS: usize = 16;
 
-/// It starts on a cache line, which is also the size of the widest vector.
+/// The 64×64 cells that the kernel steps. A block starts on a cache line, which is also the size of the widest vector.
 #[repr(align(64))]
 pub struct Block {
-    /// Bit `x` of row `y`.
+    /// The cell at (x, y) is bit `x` of `rows[y]`.
     pub rows: [u64; 64 + SPARE_ROWS],
 }
 

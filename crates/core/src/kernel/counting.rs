@@ -41,7 +41,7 @@ struct NextState {
 }
 
 impl CountTable {
-    /// `None` if the rule does more than count.
+    /// Returns the rule's outcome for each total, or `None` if the rule depends on more than the count of neighbours.
     pub fn new(table: &Table) -> Option<Self> {
         let mut outcomes = [NextState::default(); 10];
         for cells in (0..=bit::ALL).filter(|&cells| table.lives(cells)) {

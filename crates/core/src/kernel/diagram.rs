@@ -23,14 +23,14 @@ type Register = u8;
 
 const DEAD: Register = 0;
 const ALIVE: Register = 1;
-/// The cells are in the order of their [`bit`]s, lowest first.
+/// The register of the first of the nine cells. They are in the order of their [`bit`]s, lowest first.
 const FIRST_CELL: Register = 2;
 const FIRST_GATE: Register = FIRST_CELL + 9;
-/// With one for every number, reading a register needs no bounds check.
+/// There is a register for every possible number, so that reading one needs no bounds check.
 const REGISTERS: usize = 1 << Register::BITS;
 
-/// Rows that go through each gate together. More spread the cost of reading the gate; fewer keep
-/// the registers in the first-level cache.
+/// This many rows go through each gate together. More rows spread the cost of reading the gate, and fewer keep the
+/// registers in the first-level cache.
 const BATCH: usize = 16;
 const _: () = assert!(BATCH <= SPARE_ROWS);
 
@@ -42,11 +42,11 @@ struct Gate {
 }
 
 pub struct Diagram {
-    /// Each reads only constants, cells and earlier gates. `step` is unsound otherwise.
+    /// The gates, in order. Each must read only constants, cells and earlier gates, or `step` is unsound.
     gates: Vec<Gate>,
-    /// A constant, a cell or one of the gates. `step` relies on that too.
+    /// The register that holds the answer. It must be a constant, a cell or one of the gates, or `step` is unsound.
     output: Register,
-    /// The same rule, for back ends that look cells up when a diagram has too many gates.
+    /// The rule as a table, for back ends that look cells up when a diagram has too many gates.
     #[cfg(target_arch = "x86_64")]
     pub byte_table: ByteTable,
 }
@@ -111,7 +111,7 @@ impl Diagram {
     /// Computes these rows of the next generation, and as many more as fill the last batch.
     #[inline(always)]
     pub fn step<V: Lanes>(&self, from: &Block, to: &mut Block, rows: Range<usize>) {
-        // They take 32 KiB, which is too much to clear for each generation.
+        // The registers take 32 KiB, which is too much to clear for each generation.
         let mut registers = [MaybeUninit::<[u64; BATCH]>::uninit(); REGISTERS];
         registers[usize::from(DEAD)].write([0; BATCH]);
         registers[usize::from(ALIVE)].write([u64::MAX; BATCH]);

@@ -34,12 +34,12 @@ impl Circuit {
 
 /// A rule, ready to run on one instruction set.
 pub struct Kernel {
-    /// These come from an [`Isa`], so the processor has their instructions.
+    /// The kernel's functions. They come from an [`Isa`], so the processor has their instructions.
     entry_points: &'static EntryPoints,
     circuit: Circuit,
-    /// Where there is this, it is quicker than the circuit.
+    /// The rule as machine code, for even and odd generations. If it was compiled, it is quicker than `circuit`.
     compiled: Option<Box<[Native; 2]>>,
-    /// What runs that.
+    /// The entry points that run `compiled`.
     native: &'static Functions<Native>,
 }
 
@@ -60,19 +60,20 @@ impl Kernel {
         Self { entry_points, circuit, compiled, native: &for_compiled.native }
     }
 
-    /// Returns `None` unless the rule has two states and a radius of 1.
+    /// Makes the kernel for a rule, or returns `None` unless the rule has two states and a radius of 1.
     pub fn for_rule(isa: Isa, rule: &Rule) -> Option<Self> {
         let Law::TwoState(phases) = rule.law() else { return None };
         Some(Self::new(isa, phases))
     }
 
-    /// For a test, this leaves the kernel with only its compiled code to be right by. Returns false if it has none.
+    /// Replaces the circuit with a wrong one, so that a test can pass only by running the compiled code. Returns false
+    /// if the kernel has no compiled code.
     pub fn spoil_the_circuit(&mut self) -> bool {
         self.circuit = Circuit::new(&Phases::of(&Table::from_fn(|_| false)));
         self.compiled.is_some()
     }
 
-    /// Writes the centre of 2×2 leaves, which are in reading order, 16 generations on from an even one.
+    /// Writes the centre of 2×2 leaves, which are in reading order, 16 generations on from an even generation.
     #[inline]
     pub fn quad(&self, leaves: &[&Leaf; 4], out: &mut Leaf) {
         let EntryPoints { life, counting, diagram, .. } = self.entry_points;

@@ -7,18 +7,22 @@ use super::leaf::{Change, Leaf, Traced};
 use super::native::{Native, Target};
 use super::slab::{Slab, SlabChange};
 
-/// Each kind of rule has functions of its own, so that Life does not pay for the others' stack.
+/// The kernel's functions for one instruction set. Each kind of rule has its own, so that Life does not pay for the
+/// stack that the others need.
 pub struct EntryPoints {
     pub life: Functions<Life>,
     pub counting: Functions<CountTable>,
     pub diagram: Functions<Diagram>,
     pub native: Functions<Native>,
-    /// A counting rule takes a single generation with no block.
+    /// Steps a leaf by a single generation of Life, without building a block.
     pub life_once: OnceFn<Life>,
+    /// Steps a leaf by a single generation of any counting rule, without building a block.
     pub counting_once: OnceFn<CountTable>,
     pub target: Option<Target>,
 }
 
+/// The kernel's functions for one kind of rule.
+///
 /// # Safety
 ///
 /// These may be called only on a processor that has the instructions they were compiled with.

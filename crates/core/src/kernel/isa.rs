@@ -14,7 +14,7 @@ pub struct Isa {
 }
 
 impl Isa {
-    /// Fastest first.
+    /// The names of the instruction sets, fastest first.
     pub const NAMES: [&str; 3] = ["avx512", "avx2", "portable"];
 
     const PORTABLE: Self = Self { name: "portable", entry_points: portable::ENTRY_POINTS };
@@ -31,7 +31,7 @@ impl Isa {
         }
     }
 
-    /// The one that `LIGHTCONE_KERNEL` names, or else the fastest.
+    /// Returns the instruction set that `LIGHTCONE_KERNEL` names, or else the fastest that this processor has.
     pub fn choose() -> Result<Self> {
         let mut available = Self::NAMES.into_iter().filter_map(Self::named);
         let forced = std::env::var_os("LIGHTCONE_KERNEL").unwrap_or_default();
@@ -60,14 +60,14 @@ impl Isa {
         self.entry_points().target.is_some()
     }
 
-    /// Those that run a compiled rule which only counts neighbours. There is no compiler for AVX-512, and code
-    /// compiled for AVX2 is quicker than its general logic.
+    /// Returns the entry points that run a compiled rule which only counts neighbours. For AVX-512 they are AVX2's:
+    /// AVX-512 has no compiler, and code compiled for AVX2 is quicker than its general logic.
     pub(super) fn entry_points_for_counting(self) -> &'static EntryPoints {
         let instead = Self::named("avx2").filter(|_| self.name == "avx512");
         instead.unwrap_or(self).entry_points
     }
 
-    /// Functions that this processor can run.
+    /// Returns the kernel's functions for this instruction set, which this processor can run.
     pub(super) fn entry_points(self) -> &'static EntryPoints {
         self.entry_points
     }

@@ -14,7 +14,7 @@ pub const MOST_LANES: usize = 8;
 pub trait Lanes: bytemuck::Pod {
     const LANES: usize;
 
-    /// The same row in every lane.
+    /// Returns a vector that has `row` in every lane.
     fn splat(row: u64) -> Self;
     fn and(self, other: Self) -> Self;
     fn and_not(self, other: Self) -> Self;
@@ -24,8 +24,9 @@ pub trait Lanes: bytemuck::Pod {
     fn negated(self) -> Self;
     fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;
-    /// The same shifts, of each half of a lane by itself.
+    /// Shifts each 32-bit half of a lane to the left, by itself.
     fn halves_left(self, bits: u32) -> Self;
+    /// Shifts each 32-bit half of a lane to the right, by itself.
     fn halves_right(self, bits: u32) -> Self;
     /// A bit for each half of a lane that is not 0.
     fn occupied_halves(self) -> u32;
@@ -80,13 +81,13 @@ pub trait Lanes: bytemuck::Pod {
         bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..2 * Self::LANES]))
     }
 
-    /// [`previous_lane`](Self::previous_lane), by half a lane.
+    /// Moves the rows as [`previous_lane`](Self::previous_lane) does, but by half a lane.
     #[inline(always)]
     fn previous_half(self, before: Self) -> Self {
         self.shift_left(32).or(self.previous_lane(before).shift_right(32))
     }
 
-    /// [`next_lane`](Self::next_lane), by half a lane.
+    /// Moves the rows as [`next_lane`](Self::next_lane) does, but by half a lane.
     #[inline(always)]
     fn next_half(self, after: Self) -> Self {
         self.shift_right(32).or(self.next_lane(after).shift_left(32))
@@ -121,7 +122,8 @@ pub trait Lanes: bytemuck::Pod {
         two_or_three.and(odd.or(row.cells))
     }
 
-    /// The same for a row and the one below it, which is cheaper, since both need the total of the two.
+    /// The next states of a row and the one below it under B3/S23. This is cheaper than two calls of `life`, since both
+    /// rows need the total of the two.
     #[inline(always)]
     fn life_of_two(above: Sum<Self>, [upper, lower]: [&Row<Self>; 2], below: Sum<Self>) -> [Self; 2] {
         let both = Total::of(upper.sum, lower.sum);
@@ -129,7 +131,7 @@ pub trait Lanes: bytemuck::Pod {
     }
 }
 
-/// [`Lanes::load_transposed`], for when there is no quicker way.
+/// Implements [`Lanes::load_transposed`] a row at a time, for when there is no quicker way.
 #[inline(always)]
 pub fn load_transposed_row_by_row<V: Lanes, const COUNT: usize>(rows: &[u64]) -> [V; COUNT] {
     let mut vectors = [V::splat(0); COUNT];
@@ -150,7 +152,7 @@ pub struct Sum<V> {
     pub high: V,
 }
 
-/// The moves of [`Lanes`], made on both digits.
+/// These methods move the lanes of both digits, as those of the same names in [`Lanes`] do.
 impl<V: Lanes> Sum<V> {
     #[inline(always)]
     pub fn previous_lane(self, before: Self) -> Self {

@@ -7,17 +7,17 @@ use std::ops::Range;
 use super::lanes::Lanes;
 use crate::geom::{Bounds, Cell};
 
-/// How far one call advances, which is also the margin that it needs.
+/// The number of generations that one pass advances a slab, which is also the margin that it needs.
 pub const SLAB_GENERATIONS: usize = 4;
 const MARGIN: usize = SLAB_GENERATIONS;
-/// With the margin.
+/// The number of rows in a slab with its margin.
 pub const ROWS: usize = 32;
 const OWN_ROWS: usize = ROWS - 2 * MARGIN;
 pub const SLAB_WIDTH: i64 = 64 - 2 * MARGIN as i64;
 pub const SLAB_HEIGHT: i64 = OWN_ROWS as i64;
 const OWN_COLUMNS: u64 = u64::MAX << MARGIN & u64::MAX >> MARGIN;
 
-/// Each row has its cells in the middle, with room for the margin at both ends.
+/// A tile of 56×24 cells. Each row has its cells in the middle bits, with room for the margin at both ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(64))]
 pub struct Slab([u64; OWN_ROWS]);
@@ -29,7 +29,7 @@ pub struct SlabChange {
     pub population: u32,
 }
 
-/// A bit for each of the columns of an area that a slab has.
+/// Returns the bits of a slab's row that lie in the columns of `area`.
 fn mask_of(area: Bounds) -> u64 {
     let before = |x: i64| (1 << (x.clamp(0, SLAB_WIDTH) as usize + MARGIN)) - 1;
     before(area.columns().end) - before(area.columns().start)
@@ -55,7 +55,8 @@ impl Slab {
         taken
     }
 
-    /// The smallest area that holds all the differences, if they are within so many columns and rows.
+    /// Returns the smallest area that holds all the differences from `other`, or `None` if it is wider or higher than
+    /// `longest_side` or there are no differences.
     pub fn small_difference(&self, other: &Self, longest_side: i64) -> Option<Bounds> {
         let pairs = || self.0.iter().zip(&other.0);
         let changed = pairs().fold(0, |any, (a, b)| any | (a ^ b)) >> MARGIN;

@@ -8,8 +8,8 @@ use super::lanes::{Lanes, Row};
 use super::leaf::{Leaf, Traced};
 use super::slab::{self, SLAB_GENERATIONS};
 
-/// With this many generations to go, only this much of the margin can still affect the centre.
-/// That leaves 48 rows, which fill whole vectors on every back end.
+/// In this many last generations, only this many rows of the margin can still affect the centre. That leaves 48 rows,
+/// which fill whole vectors on every back end.
 const LATE_MARGIN: usize = 8;
 const LATE_ROWS: Range<usize> = MARGIN - LATE_MARGIN..MARGIN + 32 + LATE_MARGIN;
 
@@ -18,11 +18,11 @@ pub trait Surroundings<V> {
     /// The rows just outside, in every lane, at an even or an odd generation.
     fn outside(&self, parity: usize) -> [Row<V>; 2];
 
-    /// Is shown the first and the last vector of each new generation.
+    /// Receives the first and the last vector of each new generation.
     fn watch(&mut self, parity: usize, ends: [V; 2]);
 }
 
-/// Empty space. That is wrong, but spoils only the margin.
+/// Surroundings of empty space. The real surroundings may not be empty, but the error spoils only the margin.
 pub struct Void;
 
 impl<V: Lanes> Surroundings<V> for Void {
@@ -37,7 +37,8 @@ impl<V: Lanes> Surroundings<V> for Void {
 
 /// A rule that can take vectors of rows through some generations.
 pub trait Sweep {
-    /// `rules` take turns. Each lane has a run of consecutive rows. With 4 lanes and 3 vectors, they would be:
+    /// Takes the vectors through `generations`, with the two `rules` taking turns. Each lane has a run of consecutive
+    /// rows. With 4 lanes and 3 vectors, the rows would be:
     ///
     /// ```text
     /// above vector 0   -1   2   5   8    vector 2, with its lanes moved
@@ -74,7 +75,7 @@ pub fn advance<V: Lanes, R: Sweep, const OF_64: usize, const OF_48: usize>(
     advance_late::<V, R, OF_48>(rules, &after_early, first_late..generations.end)
 }
 
-/// As [`advance`], for a block that is not yet in vectors.
+/// Does what [`advance`] does, for a block that is not yet in vectors.
 #[inline(always)]
 pub fn advance_block<V: Lanes, R: Sweep, const OF_64: usize, const OF_48: usize>(
     rules: [&R; 2],
@@ -100,7 +101,7 @@ fn advance_late<V: Lanes, R: Sweep, const OF_48: usize>(
     centre(&after_late[LATE_MARGIN..])
 }
 
-/// As [`Sweep::advance_vectors`], and adds the cells from before each generation to `trail`.
+/// Steps the vectors as [`Sweep::advance_vectors`] does, and adds the cells from before each generation to `trail`.
 #[inline(always)]
 pub fn trace_vectors<V: Lanes, R: Sweep, const COUNT: usize>(
     rule: &R,
@@ -118,7 +119,7 @@ pub fn trace_vectors<V: Lanes, R: Sweep, const COUNT: usize>(
     vectors
 }
 
-/// Sets, in the first of `rows`, the cells that the vectors have.
+/// Adds the live cells of the vectors to the rows at the start of `rows`.
 #[inline(always)]
 pub fn add_to_rows<V: Lanes, const COUNT: usize>(vectors: &[V; COUNT], rows: &mut [u64]) {
     let mut added = [0; 64];
@@ -128,7 +129,8 @@ pub fn add_to_rows<V: Lanes, const COUNT: usize>(vectors: &[V; COUNT], rows: &mu
     }
 }
 
-/// As [`advance`] from the generation `first` to the 16th, with the trail of the centre. `trail` has it so far.
+/// Takes a block from the generation `first` to the 16th, as [`advance`] does, and returns its centre with its trail.
+/// `trail` is the trail so far.
 #[inline(always)]
 pub fn trace<V: Lanes, R: Sweep, const OF_64: usize, const OF_48: usize>(
     rule: &R,

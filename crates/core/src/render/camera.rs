@@ -13,7 +13,7 @@ pub type Size = [usize; 2];
 
 /// A position has this many bits after the binary point.
 pub(super) const FRACTION_BITS: u32 = 32;
-/// A cell is at most 64 pixels wide.
+/// The closest zoom, at which a cell is 2^6 = 64 pixels wide.
 pub const CLOSEST_ZOOM: f64 = 6.0;
 const FURTHEST_ZOOM: f64 = -(LIMIT_LOG2 as f64);
 const DEFAULT_ZOOM: f64 = 4.0;
@@ -22,7 +22,8 @@ pub const FITTED_SHARE: f64 = 0.9;
 /// Lengths in pixels are kept to this many bits after the binary point, to be worked on as integers.
 const SUBPIXEL_BITS: u32 = 8;
 const SUBPIXELS: f64 = (1 << SUBPIXEL_BITS) as f64;
-/// How many pixels from the middle of the canvas a place can be reported. An `f32` still tells them apart.
+/// No place is reported as further than this many pixels from the middle of the canvas. At this distance an `f32` can
+/// still tell pixels apart.
 const FURTHEST_PIXEL: f64 = 1e6;
 /// A share of the way between two cameras is rounded to one part in this many, to be worked on as an integer.
 const SHARE_STEPS: u64 = 1 << 20;
@@ -35,7 +36,7 @@ pub struct Camera {
     centre: Point,
     /// A cell is 2^`zoom` pixels wide.
     zoom: f64,
-    /// Each row is drawn half a cell to the left of the one above, as hexagons lie.
+    /// Whether each row is drawn half a cell to the left of the one above, as hexagons lie.
     pub is_slanted: bool,
 }
 
@@ -103,7 +104,7 @@ impl Camera {
         exp2(f64::from(FRACTION_BITS) - self.zoom).into()
     }
 
-    /// The difference between positions that are so many pixels apart.
+    /// The difference between two positions that are `right` and `down` pixels apart.
     fn displacement(&self, [right, down]: [f64; 2]) -> Point {
         let pixels = [if self.is_slanted { right + down / 2.0 } else { right }, down];
         let pixel_width = self.pixel_width();
@@ -135,7 +136,7 @@ impl Camera {
         Self { is_slanted: false, ..self.clone() }
     }
 
-    /// Where a cell's top-left corner is. Places far outside the canvas are brought nearer.
+    /// Returns the pixel at a cell's top-left corner. Places far outside the canvas are brought nearer.
     pub fn pixel_of(&self, cell: &Point, size: Size) -> [f64; 2] {
         let pixel_width = self.pixel_width();
         let along = |cell: &BigInt, centre: &BigInt, side: usize| {

@@ -8,12 +8,13 @@ use crate::rule::{Look, Rgb};
 use crate::tree::byte_leaf::{self, BYTE_LEAF_LEVEL};
 use crate::tree::{Arena, Id, Key, Layout, PackedPopulation};
 
-/// A state is made at least this much lighter or darker than the background, out of 255.
+/// On a dark background, a state is made at least this much lighter than the background, out of 255.
 const LEAST_CONTRAST_ON_DARK: f32 = 22.0;
+/// On a light background, a state is made at least this much darker than the background, out of 255.
 const LEAST_CONTRAST_ON_LIGHT: f32 = 70.0;
-/// Rules' colours are chosen for a black ground, where one darker than this is meant to be faint. On a light ground it
-/// is mixed with this much of that.
+/// Rules' colours are chosen for a black background, so one that is darker than this, out of 255, is meant to be faint.
 const FAINT_BRIGHTNESS: f32 = 32.0;
+/// On a light background, a faint colour is mixed with this share of the background.
 const FAINT_FADE: f32 = 0.84;
 /// From far away, the sparsest dot shows this much of its colour.
 const LEAST_STRENGTH: f32 = 0.6;
@@ -51,10 +52,10 @@ type Sum = [f32; 4];
 
 pub struct StateColours {
     pub by_state: [Colour; 256],
-    /// By state, with nothing for state 0.
+    /// What a cell in each state adds to a `Sum`. State 0 adds nothing.
     addends: [[u32; 4]; 256],
     shading: Shading,
-    /// The dots of this frame that are whole squares.
+    /// The colours of the whole squares that have been drawn as dots in this frame.
     known: AHashMap<Key, u32>,
 }
 

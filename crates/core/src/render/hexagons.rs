@@ -8,7 +8,8 @@ use super::target::Target;
 
 /// The square picture has this many cells to spare on each side, since a hexagon reaches into other rows.
 const SPARE_CELLS: f64 = 2.0;
-/// In pixels. It is just over a half, so that an edge which runs between two pixels is still drawn.
+/// A pixel within this many pixels of a hexagon's edge is part of its outline. It is just over a half, so that an edge
+/// which runs between two pixels is still drawn.
 const LINE_REACH: f32 = 0.51;
 
 /// The size of the square picture that covers a slanted one. Both have the same middle.
@@ -17,7 +18,8 @@ pub fn upright_size([width, height]: Size, camera: &Camera) -> Size {
     [width + 2 * (height / 4 + spare), height + 2 * spare]
 }
 
-/// `line` is the colour between hexagons, if they are to be outlined.
+/// Draws the slanted picture by picking pixels from the `upright` one. `line` is the colour between hexagons, if they
+/// are to be outlined.
 pub fn slant(target: &mut Target, upright: &Target, camera: &Camera, line: Option<Colour>) {
     let [width, height] = target.size;
     let [left, top] = [0, 1].map(|axis| (upright.size[axis] - target.size[axis]) / 2);

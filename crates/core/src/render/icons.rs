@@ -30,7 +30,8 @@ fn scaled(icon: &Icon, side: usize, colour: Colour, palette: &Palette) -> Vec<Co
     (0..side * side).map(pixel).collect()
 }
 
-/// Each dot of `tiles` must be one cell's state, and a cell is about `side` pixels wide.
+/// Draws each cell as its state's icon. Each dot of `tiles` must be one cell's state, and a cell is
+/// about `side` pixels wide.
 pub fn paint(
     target: &mut Target,
     tiles: &Tiles,

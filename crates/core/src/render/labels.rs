@@ -11,22 +11,25 @@ use super::palette::{Colour, Palette, blend};
 use crate::formats::Label;
 use crate::geom::{Point, Rect};
 
-/// A label's text has this size at its own zoom, and shows while its size is in the range.
+/// The size of a label's text at the label's own zoom.
 const USUAL_SIZE: f32 = 18.0;
+/// A label shows only while the size of its text is in this range.
 const SIZES: RangeInclusive<f32> = 5.0..=72.0;
-/// The plate behind the text: its margin as a share of the text's size, and how much it hides.
+/// The margin of the plate behind a label's text, as a share of the text's size.
 pub const LABEL_MARGIN: f32 = 1.0 / 6.0;
+/// The opacity of the plate behind a label's text.
 pub const LABEL_OPACITY: f32 = 0.7;
 
 static FONT: LazyLock<FontRef> =
     LazyLock::new(|| FontRef::try_from_slice(notosans::REGULAR_TTF).expect("the font is built in"));
 
-/// The size of a label's text where a cell has this width. `None` if it does not show there.
+/// Returns the size of a label's text when a cell is `cell_width` pixels wide, or `None` if the label
+/// does not show at that zoom.
 pub fn label_size(label: &Label, cell_width: f32) -> Option<f32> {
     Some((USUAL_SIZE * cell_width / label.zoom as f32).round()).filter(|size| SIZES.contains(size))
 }
 
-/// A text's letters, counted from its middle, and half of its plate's width and height.
+/// Returns a text's glyphs, placed relative to its middle, and half of its plate's width and height.
 fn lay_out(text: &str, size: f32) -> (Vec<Glyph>, [f32; 2]) {
     let line_height = size * FONT.height_unscaled() / FONT.units_per_em().unwrap_or(1.0);
     let font = FONT.as_scaled(PxScale::from(line_height));

@@ -3,13 +3,13 @@
 use super::palette::Colour;
 use crate::tree::Plane;
 
-/// In each of its colours, alpha says how much of what is under it is hidden.
+/// Cells that are drawn over a pattern. In each of its colours, alpha says how much of the picture under it is hidden.
 #[derive(Clone)]
 pub struct Overlay {
     pub plane: Plane,
-    /// Of every cell, unless single cells show and there are colours by state.
+    /// The colour of every cell, unless single cells show and `by_state` has a colour for them.
     pub colour: Colour,
-    /// From state 0.
+    /// The colour of each state, starting from state 0. It may be empty.
     pub by_state: Vec<Colour>,
 }
 

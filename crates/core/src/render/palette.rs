@@ -36,15 +36,18 @@ pub enum Colours {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Palette {
     pub background: Colour,
-    /// Live cells, from the sparsest to the densest. The first is already plain to see.
+    /// The colours of live cells, from the sparsest to the densest. Even the first is plain to see.
     pub ramp: [Colour; 3],
-    /// Grid lines. Every tenth is a major one.
+    /// The colour of an ordinary grid line.
     pub minor_line: Colour,
+    /// The colour of every tenth grid line.
     pub major_line: Colour,
-    /// Beyond a bounded grid, and its edge.
+    /// The colour of the space beyond a bounded grid.
     pub outside: Colour,
+    /// The colour of a bounded grid's edge.
     pub edge: Colour,
-    /// If cells are coloured by their age, that of a new one. An old one has the middle of the ramp.
+    /// The colour of a new cell, if cells are coloured by their age. An old cell then has the middle
+    /// colour of the ramp.
     pub newborn: Option<Colour>,
 }
 
@@ -96,7 +99,7 @@ impl Palette {
     }
 }
 
-/// From 0xRRGGBB.
+/// Makes an opaque colour from one written as 0xRRGGBB.
 fn opaque(rgb: u32) -> Colour {
     (rgb << 8 | 0xff).to_be_bytes()
 }
@@ -117,9 +120,9 @@ pub struct Style {
     /// A node is shaded as one dot once it is less than 2^(`coarseness` + 1) pixels wide.
     pub coarseness: u32,
     pub grid_lines: bool,
-    /// Where cells are too small for grid lines, faint lines are drawn at round numbers of cells.
+    /// Whether faint lines are drawn at round numbers of cells, where cells are too small for grid lines.
     pub far_lines: bool,
-    /// Close up, states are drawn as their icons if the rule has any.
+    /// Whether states are drawn as their icons when seen close up, if the rule has any.
     pub icons: bool,
 }
 

@@ -21,13 +21,13 @@ pub fn check_size(size: Size) -> Result<()> {
     Err(Error::Limit(format!("a picture's sides are from 1 to {LARGEST_PICTURE} pixels")))
 }
 
-/// With no camera, the whole pattern.
+/// Draws a pattern into a new image. With no camera, it shows the whole pattern.
 pub fn picture(pattern: &Pattern, size: Size, camera: Option<&Camera>, style: &Style) -> RgbaImage {
     let camera = camera.cloned().unwrap_or_else(|| Camera::showing(pattern.area_to_fit(), size));
     Raster::default().picture(Scenery::of(pattern), size, &camera, style)
 }
 
-/// A tree's root, filling a picture whose side is a power of two.
+/// Draws a tree's root so that it fills a square picture, whose side is a power of two.
 pub fn square_picture(plane: &Plane, rule: &Rule, side: usize, style: &Style) -> RgbaImage {
     let zoom = f64::from(side.ilog2()) - f64::from(plane.level());
     let mut camera = Camera::default();

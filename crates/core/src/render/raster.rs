@@ -16,10 +16,12 @@ use crate::tree::{Layout, Plane};
 
 /// Grid lines appear once a cell is 2 to this power pixels wide.
 const GRID_ZOOM: f64 = 2.5;
-/// A few lone pixels are easy to miss. So once dots are of this level, and if no more than
-/// [`MOST_ENLARGED`] are lit, each is drawn 3×3 pixels large, this far up the palette's ramp.
+/// A few lone pixels are easy to miss. So once dots are of this level or higher, and if no more than [`MOST_ENLARGED`]
+/// are lit, each is drawn 3×3 pixels large.
 const LOWEST_ENLARGED: Level = 2;
+/// Lone pixels are enlarged only if no more than this many are lit.
 const MOST_ENLARGED: usize = 200;
+/// An enlarged pixel takes the colour this far up the palette's ramp.
 const ENLARGED_STRENGTH: f32 = 0.8;
 /// Icons appear once a cell is 2 to this power pixels wide.
 const ICON_ZOOM: f64 = 2.8;

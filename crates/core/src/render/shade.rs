@@ -4,11 +4,12 @@ use super::palette::{Colour, Palette};
 use crate::geom::Level;
 use crate::tree::PackedPopulation;
 
-/// Few enough that a picture, with its other colours, fits a GIF's palette exactly.
+/// The number of shades of density. They are few enough that a picture, with its other colours, fits a
+/// GIF's palette exactly.
 const SHADES: usize = 200;
 /// Below this population, a table of every population's colour is quicker than working out each dot's.
 const TABLE_LIMIT: u32 = 1 << 12;
-/// The share of live cells that has the top of the ramp. No still life is denser.
+/// The share of live cells at which a dot gets the top colour of the ramp. No still life is denser.
 pub const FULL_DENSITY: f64 = 0.5;
 /// The ramp goes by this root of the density. The eye then sees about equal steps from a stream of gliders to ash, and
 /// from ash to stripes.
@@ -23,14 +24,14 @@ pub fn any_alive(dots: &mut [u32], palette: &Palette) {
     }
 }
 
-/// For dots that hold states.
+/// Replaces the state in each dot with that state's colour.
 pub fn by_state(dots: &mut [u32], colours: &[Colour; 256]) {
     for dot in dots {
         *dot = u32::from_ne_bytes(colours[usize::from(*dot as u8)]);
     }
 }
 
-/// For dots that hold their colours already, unless they are empty.
+/// Gives empty dots the background colour. The other dots hold their colours already.
 pub fn empty_dots(dots: &mut [u32], palette: &Palette) {
     for dot in dots {
         *dot = if *dot == 0 { u32::from_ne_bytes(palette.background) } else { *dot };

@@ -7,9 +7,9 @@ use super::palette::Colour;
 
 /// A canvas within a buffer of RGBA pixels.
 pub struct Target<'a> {
-    /// From the canvas's first pixel.
+    /// The buffer, starting at the canvas's first pixel.
     pub pixels: &'a mut [Colour],
-    /// Pixels from one row to the next.
+    /// The number of pixels from the start of one row to the start of the next.
     pub stride: usize,
     pub size: Size,
 }

@@ -51,8 +51,8 @@ pub struct Axis {
 }
 
 impl Axis {
-    /// `first_pixel` is the camera's position for the first pixel, counted from the corner of the tree.
-    /// Returns how many tiles from that corner the first tile is.
+    /// Works out which dot each pixel falls on, and returns how many tiles the first tile is from the corner of the
+    /// tree. `first_pixel` is the camera's position for the first pixel, counted from that corner.
     fn lay_out(&mut self, first_pixel: BigInt, pixels: usize, camera: &Camera, dot_level: Level) -> BigInt {
         let tile_bits = dot_level + TILE_LEVELS + FRACTION_BITS;
         let first_tile = &first_pixel >> tile_bits;
@@ -83,7 +83,7 @@ impl Axis {
 #[derive(Default)]
 pub struct Tiles {
     pub dot_level: Level,
-    /// With none, dots are populations.
+    /// The colours of the rule's states. If this is `None`, dots hold populations.
     pub colours: Option<StateColours>,
     leaves: Layout,
     pub across: Axis,
@@ -119,7 +119,7 @@ impl Tiles {
         self.distinct.as_flattened_mut()
     }
 
-    /// Puts one row of dots together in `buffer`. `None` if all of its tiles are empty.
+    /// Puts one row of dots together in `buffer`. Returns `None` if all of the row's tiles are empty.
     pub fn row_of_dots<'a>(&self, y: u32, buffer: &'a mut Vec<u32>) -> Option<&'a [u32]> {
         let tile_y = y as usize / TILE_SIDE;
         let numbers = &self.layout[tile_y * self.across.tiles..][..self.across.tiles];
@@ -171,7 +171,8 @@ impl Tiles {
         self.patch_starts.clear();
     }
 
-    /// `first_tile` counts tiles from the corner of the tree.
+    /// Lays out the tiles of a tree that are in view. `first_tile` is the view's first tile, counted in tiles from the
+    /// corner of the tree.
     fn place_tree(&mut self, plane: &Plane, first_tile: &Point) {
         // Squares this many tiles wide are as large as the view, so some 2×2 of them cover it.
         let cover_side = self.across.tiles.max(self.down.tiles).next_power_of_two() as i64;

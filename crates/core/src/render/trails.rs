@@ -10,16 +10,16 @@ use crate::tree::Plane;
 
 /// How many frames before the present leave their mark.
 pub const TRAIL_FRAMES: usize = u8::BITS as usize - 1;
-/// A trail starts this far from the background to its colour.
+/// The freshest part of a trail is this share of the way from the background to the trail's colour.
 const TRAIL_STRENGTH: f32 = 0.34;
 const TRAIL_COLOUR: Colour = [214, 72, 140, 255];
 
 #[derive(Default)]
 pub struct Trails {
-    /// What `lit` was drawn from.
+    /// The camera, canvas size and coarseness with which `lit` was drawn.
     view: Option<(Camera, Size, u32)>,
     frames: Vec<Plane>,
-    /// By pixel, with the latest frame in the lowest bit.
+    /// For each pixel, a bit for each frame in which it was lit, with the latest frame in the lowest bit.
     lit: Vec<u8>,
 }
 
@@ -59,7 +59,8 @@ impl Trails {
         self.frames[self.frames.len() - count].clone()
     }
 
-    /// Notes which pixels of the next frame are lit. Those of the first count as having always been.
+    /// Notes which pixels of the next frame are lit. A pixel that is lit in the first frame counts as
+    /// having always been lit.
     pub fn add(&mut self, target: &mut Target, background: Colour) {
         let [width, height] = target.size;
         let lit_bits = if self.lit.is_empty() { u8::MAX } else { 1 };

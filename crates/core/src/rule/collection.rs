@@ -8,11 +8,13 @@ use zip::ZipArchive;
 
 use super::text::{RuleText, stem_of_rule_file};
 
-/// How many levels of folders are looked in, and at how many files.
+/// The search looks in this many levels of folders.
 const DEPTH: usize = 6;
+/// The search of a folder looks at no more than this many files.
 const MOST_FILES: usize = 200_000;
 
-/// A collection that cannot be read has no rules. The library says what is wrong with it.
+/// Reads the rule file called `stem` from a folder or a zip, or returns `None` if there is none. A collection that
+/// cannot be read counts as having no rules, since the window's library says what is wrong with it.
 pub fn find(stem: &str, collection: &Path) -> Option<Result<RuleText, String>> {
     let is_wanted = |path: &Path| stem_of_rule_file(path) == Some(stem);
     if collection.is_dir() {

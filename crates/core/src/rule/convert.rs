@@ -7,11 +7,11 @@ use super::whole::Rule;
 #[derive(Clone, Copy, PartialEq)]
 enum Meaning {
     NoneOfThem,
-    /// They are dead, and on their way to state 0.
+    /// The states from 2 on are dead, and on their way to state 0.
     Dying,
-    /// Odd ones are alive and even ones dead.
+    /// The states are marks: odd ones are alive and even ones are dead.
     Marks,
-    /// Only the rule knows.
+    /// The states have meanings that only the rule knows.
     Its,
 }
 

@@ -7,11 +7,11 @@ use super::text::RuleText;
 
 #[derive(Clone)]
 pub struct Definition {
-    /// Canonical.
+    /// The rule's name, in canonical form.
     pub name: String,
     pub law: Law,
     pub look: Look,
-    /// Of a History or Super rule, the rule that its odd states follow.
+    /// For a History or Super rule, the two-state rule that its odd states follow.
     pub base: Option<Parsed>,
     pub file: Option<RuleText>,
 }

@@ -25,7 +25,7 @@ use num_bigint::BigInt;
 
 use crate::geom::{Point, Rect};
 
-/// As in Golly.
+/// The longest side that a bounded grid may have, which is the same as in Golly.
 const LARGEST_SIZE: i64 = 2_000_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,9 +41,9 @@ enum Topology {
 /// join of the top and bottom edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 struct Side {
-    /// 0 is infinite.
+    /// The number of cells along this side, or 0 if it is infinite.
     size: i64,
-    /// One edge is reversed before the two are joined.
+    /// Whether one edge is reversed before the two are joined.
     twisted: bool,
     /// One edge is slid along by this many cells before the two are joined.
     shift: i64,
@@ -109,7 +109,7 @@ impl Side {
         self.wrap(landing)
     }
 
-    /// -1 before the grid, 1 past it, and 0 inside.
+    /// Returns -1 if `position` is before the grid, 1 if it is past it, and 0 if it is inside.
     fn overshoot(&self, position: i64) -> i64 {
         if self.is_infinite() || (0..self.size).contains(&position) {
             0
@@ -122,7 +122,7 @@ impl Side {
 }
 
 impl Grid {
-    /// Parses what follows the colon. `None` is a grid that is infinite both ways.
+    /// Parses what follows a rule's colon. Returns `None` for a grid that is infinite both ways.
     pub(super) fn parse(text: &str) -> Result<Option<Self>, String> {
         let shape = match text.chars().next().map(|letter| letter.to_ascii_uppercase()) {
             Some('P') => Topology::Plane,
@@ -178,7 +178,8 @@ impl Grid {
         Ok(())
     }
 
-    /// Makes it a grid that Golly allows a rule of longer range: one on which no cell reaches round to itself.
+    /// Enlarges the grid until no cell can reach round to itself, as Golly does for a rule of longer range. It refuses
+    /// any grid but a plane or an unshifted torus.
     pub(super) fn fit_to_radius(&mut self, radius: usize) -> Result<(), String> {
         if self.shape != Topology::Plane && !self.is_plain_torus() {
             return Err(
@@ -199,12 +200,12 @@ impl Grid {
         self.shape != Topology::Plane
     }
 
-    /// Width and height; 0 is infinite.
+    /// The grid's width and height, with 0 for a side that is infinite.
     pub fn size(&self) -> [i64; 2] {
         [self.width.size, self.height.size]
     }
 
-    /// Of those that are finite.
+    /// The length of the shortest side that is finite.
     pub fn shortest_side(&self) -> i64 {
         self.size().into_iter().filter(|size| *size > 0).min().unwrap_or(LARGEST_SIZE)
     }
@@ -230,7 +231,7 @@ impl Grid {
         rect
     }
 
-    /// How many cells lie between `area` and the nearest edge. Negative if it sticks out.
+    /// Returns how many cells lie between `area` and the nearest edge. The number is negative if the area sticks out.
     pub fn margin(&self, area: &Rect) -> BigInt {
         let grid = self.rect_around(area);
         let before = &area.first() - &grid.first();

@@ -9,9 +9,9 @@ const WHITE: Rgb = [255; 3];
 #[derive(Clone)]
 pub struct Icon {
     pub side: usize,
-    /// By rows.
+    /// The icon's pixels, by rows.
     pub pixels: Vec<Rgb>,
-    /// It is grey, and takes its state's colour.
+    /// Whether the icon is grey, and so takes its state's colour.
     pub is_tinted: bool,
 }
 
@@ -19,7 +19,7 @@ impl Icon {
     /// A pixel of this colour shows the background.
     pub const CLEAR: Rgb = [0; 3];
 
-    /// The points at which `is_inside(x, y)`, where both run from -1 to 1.
+    /// Makes an icon of the points at which `is_inside(x, y)` is true, where x and y both run from -1 to 1.
     fn shape(is_inside: impl Fn(f32, f32) -> bool) -> Self {
         let centred = |pixel: usize| (2 * pixel + 1) as f32 / SIDE as f32 - 1.0;
         let pixel =
@@ -39,7 +39,7 @@ impl Icon {
         Self::shape(|x, y| x.abs() + y.abs() < 0.95)
     }
 
-    /// `direction` is a unit vector.
+    /// Makes an arrow that points along the unit vector (`dx`, `dy`).
     pub(super) fn arrow([dx, dy]: [f32; 2]) -> Self {
         Self::shape(|x, y| {
             let forward = x * dx + y * dy;

@@ -18,7 +18,8 @@ pub struct Installation {
 }
 
 impl Installation {
-    /// Fails if the text has a fault, so that a good file is never replaced by a bad one.
+    /// Checks a rule's text and works out where it is to go. It fails if the text has a fault, so that a good file is
+    /// never replaced by a bad one.
     pub fn of(text: RuleText, options: &Options) -> Result<Self> {
         let Some(folder) = &options.user_rules else {
             return Err(Error::Invalid("there is no home folder to keep rules in".into()));

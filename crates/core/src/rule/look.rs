@@ -8,11 +8,12 @@ pub const YELLOW: Rgb = [255, 255, 0];
 
 #[derive(Clone, Default)]
 pub struct Look {
-    /// From state 1. With none, the one live state takes the theme's colours.
+    /// The colours of the states, starting from state 1. If there are none, the one live state takes
+    /// the theme's colours.
     pub colours: Vec<Rgb>,
-    /// From state 0. Later states may have none, and any may be empty.
+    /// The names of the states, starting from state 0. The list may stop early, and any name may be empty.
     pub names: Vec<String>,
-    /// From state 1. The last serves all later states too.
+    /// The icons of the states, starting from state 1. The last icon serves all later states too.
     pub icons: Vec<Icon>,
     pub is_hexagonal: bool,
 }
@@ -27,7 +28,7 @@ pub fn gradient(states: usize, first: Rgb, last: Rgb) -> Vec<Rgb> {
 }
 
 impl Look {
-    /// From colours written as 0xRRGGBB.
+    /// Makes a look from the colours of the states from 1 on, written as 0xRRGGBB.
     pub(super) fn of(colours: &[u32]) -> Self {
         let rgb = |colour: &u32| {
             let [_, rgb @ ..] = colour.to_be_bytes();
@@ -41,7 +42,7 @@ impl Look {
         Self { colours, ..Self::default() }
     }
 
-    /// For a rule whose states from 2 are the stages of dying.
+    /// Makes the look of a rule whose states from 2 on are the stages of dying.
     pub(super) fn of_decay(states: usize, first: Rgb, last: Rgb) -> Self {
         let mut look = Self::fading(states, first, last).named(["empty", "alive"]);
         look.names.resize(states, "dying".into());
@@ -52,12 +53,13 @@ impl Look {
         Self { names: names.into_iter().map(String::from).collect(), ..self }
     }
 
-    /// For the neighbourhood that has these [`bit`]s.
+    /// Marks this look as hexagonal if `neighbours` has the [`bit`]s of the hexagonal neighbourhood,
+    /// and otherwise as square.
     pub(super) fn on(self, neighbours: usize) -> Self {
         Self { is_hexagonal: neighbours == bit::HEXAGONAL, ..self }
     }
 
-    /// Such as "3: wire".
+    /// Returns a state's number with its name, such as "3: wire", or "state 3" if it has no name.
     pub fn label(&self, state: u8) -> String {
         match self.names.get(usize::from(state)) {
             Some(name) if !name.is_empty() => format!("{state}: {name}"),

@@ -11,7 +11,7 @@ use crate::error::plain;
 use crate::golly;
 use crate::options::Options;
 
-/// It ends the message for a missing rule.
+/// The advice that ends the message for a missing rule.
 pub const HOW_TO_ADD_A_RULE: &str =
     "To add it, paste its table into the window, or add a folder or a zip that has it to the library";
 
@@ -33,12 +33,13 @@ impl RulePlaces {
         Self { carried: Vec::new(), folders, collections: options.collections.clone(), golly_folders }
     }
 
-    /// Only one rule's own text.
+    /// Returns places that hold this one rule's text and nothing else.
     pub fn holding(text: RuleText) -> Self {
         Self { carried: vec![text], ..Self::default() }
     }
 
-    /// Those that are looked in whatever a command is told: all but the folders of `--rules` and of the library.
+    /// Returns the places that are searched whatever a command is told: all but the folders of
+    /// `--rules` and of the library.
     pub fn usual(options: &Options) -> Self {
         Self {
             folders: options.user_rules.iter().cloned().collect(),
@@ -47,7 +48,7 @@ impl RulePlaces {
         }
     }
 
-    /// The same, but first the folder that a pattern's file is in.
+    /// Returns these places, with the folder that `file` is in put before the other folders.
     pub fn beside(&self, file: &Path) -> Self {
         let own = std::path::absolute(file).ok().and_then(|file| Some(file.parent()?.to_owned()));
         Self { folders: own.into_iter().chain(self.folders.iter().cloned()).collect(), ..self.clone() }
@@ -99,7 +100,8 @@ impl RulePlaces {
         Ok(definition)
     }
 
-    /// A rule in notation, as a file of its name would have it look. Themes colour the two-state ones.
+    /// Gives a rule in notation the look of a file that has its name, if there is one. Two-state rules are left alone,
+    /// since themes colour them.
     fn restyled(&self, mut definition: Definition) -> Result<Definition, String> {
         if definition.law.states() > 2
             && let Some(file) = self.own_file(&stem_for(&definition.name))?
@@ -109,7 +111,8 @@ impl RulePlaces {
         Ok(definition)
     }
 
-    /// What a file such as `Worm-1` leaves unsaid about its look comes from `Worm-shared`.
+    /// Returns the rule that a file defines. What a file such as `Worm-1` leaves unsaid about its look comes from
+    /// `Worm-shared`.
     fn defined_by(&self, file: &RuleFile, name: &str) -> Result<Definition, String> {
         let mut definition = file.define(name)?;
         if let Some((family, _)) = name.rsplit_once('-') {

@@ -1,6 +1,6 @@
 //! Rules: their notations and files, parsed once into a [`Law`], and the grids that they run on.
 //!
-//! Each uses only those above it:
+//! Each row's files use only those above them:
 //!
 //! | Files | Job |
 //! |---|---|

@@ -9,7 +9,8 @@ use crate::error::plain;
 
 pub const LARGEST_RULE_FILE: usize = 16 << 20;
 
-/// Before there were `.rule` files, a table or a tree was a file by itself. Each has the heading that it lacks.
+/// The extensions of rule files, each with the heading that such a file lacks. Before there were `.rule` files, a table
+/// or a tree was a file by itself.
 pub(super) const EXTENSIONS: [(&str, Option<&str>); 3] =
     [("rule", None), ("table", Some("@TABLE")), ("tree", Some("@TREE"))];
 
@@ -28,18 +29,19 @@ fn missing_heading(path: &Path) -> Option<&'static str> {
 /// The whole of a rule's file. Recovery files store it, so its fields keep their names.
 #[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct RuleText {
-    /// What it is looked up by.
+    /// The name by which the rule is looked up.
     pub name: String,
     pub text: Arc<str>,
-    /// It came inside a pattern's file, where saving must keep it.
+    /// Whether the text came inside a pattern's file, where saving must keep it.
     pub is_carried: bool,
-    /// For messages: where it is, and the number that its first line has there.
+    /// Where the text was found, for messages.
     pub place: String,
+    /// The number that the text's first line has in `place`, for messages.
     pub first_line: u64,
 }
 
 impl RuleText {
-    /// With the `.colors` file beside it, if it is a `.table` or a `.tree`.
+    /// Reads a rule's file. For a `.table` or a `.tree`, it also reads the `.colors` file beside it, if there is one.
     pub fn open(path: &Path) -> Result<Self, String> {
         let stem = stem_of_rule_file(path).unwrap_or_default();
         let read = |path: &Path| {
@@ -51,7 +53,7 @@ impl RuleText {
         let mut rule = read(path)?;
         let colours = path.with_extension("colors");
         if missing_heading(path).is_some() && colours.is_file() {
-            // Its lines are as a section's, but for `color =` or `gradient =` in front.
+            // A `.colors` file has the lines of a `@COLORS` section, with `color =` or `gradient =` in front.
             let colours = read(&colours)?.text;
             let numbers = colours
                 .lines()
@@ -62,7 +64,7 @@ impl RuleText {
         Ok(rule)
     }
 
-    /// `place` is the path of its file.
+    /// Reads a rule's text from `input`. `place` is the path of its file.
     pub fn read(name: &str, place: &str, input: impl Read) -> Result<Self, String> {
         let place = plain(place);
         let mut bytes = Vec::new();
@@ -80,7 +82,8 @@ impl RuleText {
         Ok(Self { name: name.into(), text, is_carried: false, place, first_line })
     }
 
-    /// Control characters are saved as spaces, so they must be read as spaces too.
+    /// Replaces the control characters within each line with spaces. They are saved as spaces, so they
+    /// must be read as spaces too.
     pub fn plain_lines(text: &str) -> Arc<str> {
         text.lines().map(|line| plain(line) + "\n").collect::<String>().into()
     }

@@ -36,8 +36,8 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// As parsing, but a name may also be that of a `.rule` file: in [`Options::rules`], in the user's own
-    /// rules folder, or in an installed Golly's.
+    /// Parses a rule, whose name may also be that of a `.rule` file: in [`Options::rules`], in the user's own rules
+    /// folder, or in an installed Golly's.
     pub fn find(text: &str, options: &Options) -> Result<Self> {
         Self::look_up(text, &RulePlaces::of(options))
     }
@@ -73,7 +73,7 @@ impl Rule {
         (self.states() - 1) as u8
     }
 
-    /// From 0.
+    /// All of the rule's states, starting from 0.
     #[doc(hidden)]
     pub fn all_states(&self) -> std::ops::RangeInclusive<u8> {
         0..=self.highest_state()
@@ -94,19 +94,19 @@ impl Rule {
         self.grid.as_ref()
     }
 
-    /// The file that defines it, if one does.
+    /// The file that defines this rule, if one does.
     #[doc(hidden)]
     pub fn file(&self) -> Option<&RuleText> {
         self.definition.file.as_ref()
     }
 
-    /// Whether its file is to be saved inside a pattern's.
+    /// Whether this rule's file is to be saved inside a pattern's file.
     #[doc(hidden)]
     pub fn is_carried(&self) -> bool {
         self.file().is_some_and(|file| file.is_carried)
     }
 
-    /// The same rule, to be carried inside a pattern's file unless its name alone would find it in `places`.
+    /// Returns this rule, marked to be carried inside a pattern's file unless its name alone would find it in `places`.
     #[doc(hidden)]
     pub fn carried_unless_in(&self, places: &RulePlaces) -> Self {
         let Some(file) = self.file() else { return self.clone() };
@@ -117,7 +117,7 @@ impl Rule {
         self.redefined(Definition { file, ..Definition::clone(&self.definition) })
     }
 
-    /// The same rule on the unbounded plane.
+    /// Returns this rule on the unbounded plane.
     #[doc(hidden)]
     pub fn unbounded(&self) -> Self {
         Self { grid: None, ..self.clone() }
@@ -127,7 +127,7 @@ impl Rule {
         Self { definition: Arc::new(definition), grid: self.grid.clone() }
     }
 
-    /// The same rule, with other colours for the states from 1.
+    /// Returns this rule with other colours for the states from 1 on.
     #[doc(hidden)]
     pub fn recoloured(&self, colours: Vec<Rgb>) -> Self {
         let look = Look { colours, ..self.look().clone() };
@@ -146,13 +146,14 @@ impl Rule {
         if self.has_marks() { state % 2 == 1 } else { state != 0 }
     }
 
-    /// The [`bit`]s of the cells in which a wall kills. `None` if the rule has no walls.
+    /// Returns the [`bit`]s of the neighbours that a wall kills, or `None` if the rule has no walls.
     #[doc(hidden)]
     pub fn neighbours_of_a_wall(&self) -> Option<usize> {
         Some(self.definition.base.as_ref()?.neighbours)
     }
 
-    /// The two-state rule that the live cells of a History or Super rule follow. Any other rule is as it was.
+    /// Returns the two-state rule that the live cells of a History or Super rule follow. Any other rule
+    /// is returned unchanged.
     #[doc(hidden)]
     pub fn without_marks(&self) -> Self {
         match &self.definition.base {
@@ -161,8 +162,8 @@ impl Rule {
         }
     }
 
-    /// The least and the greatest isotropic rule that agree with this one in the neighbourhoods that were `seen`.
-    /// `None` unless this is one, on the unbounded plane and without B0.
+    /// Returns the least and the greatest isotropic rule that agree with this one in the neighbourhoods that were
+    /// `seen`. Returns `None` unless this rule is two-state and isotropic, on the unbounded plane and without B0.
     #[doc(hidden)]
     pub fn range_over(&self, seen: &Table) -> Option<[String; 2]> {
         let own = notation::parse_two_state(&self.definition.name).ok()?;
@@ -172,7 +173,8 @@ impl Rule {
         hensel::range_of_rules(&own, seen)
     }
 
-    /// Each case of birth or survival, with whether it has it. `None` unless it is a two-state isotropic rule.
+    /// Lists each case of birth or survival, with whether this rule has it. Returns `None` unless the rule is two-state
+    /// and isotropic.
     #[doc(hidden)]
     pub fn transitions(&self) -> Option<Vec<(Transition, bool)>> {
         hensel::transitions_of(
@@ -187,7 +189,7 @@ impl Rule {
         Some(self.redefined(Definition::two_state(hensel::of_transitions(neighbours, living))))
     }
 
-    /// Of a two-state rule with a range of 1, its History form.
+    /// Returns this rule's History form, or `None` unless it has two states and a range of 1.
     #[doc(hidden)]
     pub fn history_form(&self) -> Option<Self> {
         let base = notation::parse_two_state(&self.definition.name).ok()?;

@@ -17,7 +17,7 @@ pub struct CellWalk<'s, V> {
 }
 
 impl<'s, V: FnMut(Cell, u8)> CellWalk<'s, V> {
-    /// Visits those of one square, whose top-left cell is `corner`.
+    /// Visits the cells of one square, whose top-left cell is `corner`.
     pub fn square(&mut self, id: Id<'s>, level: Level, corner: Cell) {
         let Self { arena, layout, size, .. } = *self;
         let Cell { x: left, y: top } = corner;

@@ -57,7 +57,7 @@ impl Plane {
         Ok(Square { id, level: self.level(), origin: rect.first(), layout: self.layout() })
     }
 
-    /// The root, in the builder's store. A pattern from another store is copied in.
+    /// Returns the root as a square of the builder's store. A pattern from another store is copied in.
     pub fn square_in<'s>(&self, builder: &mut Builder<'s>) -> Result<Square<'s>> {
         match self.own_square(builder) {
             Some(square) => Ok(square),
@@ -65,12 +65,12 @@ impl Plane {
         }
     }
 
-    /// The same tree, in the builder's store.
+    /// Returns this tree in the builder's store, copying it there if need be.
     pub fn copied_to(&self, builder: &mut Builder) -> Result<Self> {
         Ok(self.square_in(builder)?.pinned(builder))
     }
 
-    /// Turned or flipped about the cell (0, 0).
+    /// Returns this tree turned or flipped about the cell (0, 0).
     pub fn transformed(&self, builder: &mut Builder, orientation: Orientation) -> Result<Self> {
         assert!(Orientation::ALL.contains(&orientation), "a tree is made of squares");
         self.rebuilt(builder, orientation)?.into_plane(builder)

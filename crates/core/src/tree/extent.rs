@@ -31,7 +31,7 @@ pub struct TreeSize {
 }
 
 impl TreeSize {
-    /// Of several trees in one store, counting what they share once.
+    /// Measures several trees in one store, counting the squares that they share only once.
     pub fn of_all<'a>(planes: impl IntoIterator<Item = &'a Plane>) -> Self {
         let mut size = Self::default();
         let mut seen = AHashSet::new();
@@ -54,7 +54,7 @@ impl TreeSize {
         size
     }
 
-    /// At most, since a leaf of bytes is smaller than one of bits.
+    /// The most memory that the squares can take. It counts every leaf as one of bits, and a leaf of bytes is smaller.
     pub fn bytes(self) -> usize {
         self.nodes * UNIT + self.leaves * size_of::<Leaf>()
     }
@@ -122,7 +122,8 @@ impl Plane {
     }
 }
 
-/// A packed population is exact for all but the top of a huge tree, and only that part needs big integers.
+/// Returns a square's exact population. A packed population is exact for all but the top of a huge tree, so only that
+/// part needs big integers.
 fn exact_population<'s>(
     arena: Arena<'s>,
     id: Id<'s>,

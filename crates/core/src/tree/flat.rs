@@ -1,4 +1,4 @@
-//! Between a tree of bytes and a flat array of states, in which rows are `stride` apart.
+//! Copying between a tree of bytes and a flat array of states, in which rows are `stride` apart.
 
 use super::byte_leaf::{BYTE_LEAF_LEVEL, BYTE_LEAF_SIDE};
 use super::store::{Arena, Full, Id, Writer};
@@ -33,7 +33,7 @@ pub fn leaf_at(cells: &[u8], stride: usize) -> ByteLeaf {
     std::array::from_fn(|y| bytemuck::pod_read_unaligned(&cells[y * stride..][..BYTE_LEAF_SIDE]))
 }
 
-/// The square at the start of `cells`.
+/// Adds to the store the square of `level` that lies at the start of `cells`.
 pub fn pack<'s>(writer: &Writer<'_, 's>, cells: &[u8], stride: usize, level: Level) -> Result<Id<'s>, Full> {
     if level == BYTE_LEAF_LEVEL {
         return writer.byte_leaf(&leaf_at(cells, stride));

@@ -11,8 +11,8 @@ pub enum Layout {
     /// 32×32 cells that are dead or alive.
     #[default]
     Bits,
-    /// 8×8 cells with a state each. They are small because a rule table works a cell at a time, so that
-    /// finding a result in the memo is cheaper than computing it from a much smaller size on.
+    /// 8×8 cells with a state each. These leaves are small because a rule table works a cell at a time, so the memo
+    /// beats computing a result even for much smaller squares than it does with bits.
     Bytes,
 }
 
@@ -25,7 +25,7 @@ impl Layout {
         }
     }
 
-    /// Starts bringing in a square of `level`.
+    /// Starts bringing a square of `level` into the processor's cache.
     #[inline(always)]
     pub fn prefetch<'s>(self, arena: Arena<'s>, id: Id<'s>, level: Level) {
         match self {

@@ -50,7 +50,7 @@ pub fn flipped_y(mut leaf: Leaf) -> Leaf {
     leaf
 }
 
-/// Rows become columns. It swaps the north-east and south-west quarters of ever smaller blocks.
+/// Exchanges a leaf's rows and columns, by swapping the north-east and south-west quarters of ever smaller blocks.
 pub fn transposed(mut leaf: Leaf) -> Leaf {
     /// Half of a block's width, and the cells in the western half of every such block.
     const BLOCKS: [(usize, u32); 5] =

@@ -14,13 +14,13 @@ use crate::geom::{Level, Point, Rect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mix {
-    /// Where both have a cell, it gets the second's state.
+    /// Keeps the cells of either pattern. Where both have a cell, it gets the second's state.
     Or,
-    /// The first's cells, where the second has one too.
+    /// Keeps the first pattern's cells where the second has a cell too.
     And,
-    /// As `Or`, but cells in equal states cancel out.
+    /// Keeps the cells of either pattern, as `Or` does, but cells in equal states cancel out.
     Xor,
-    /// The first without the second.
+    /// Keeps the first pattern's cells where the second has none.
     Minus,
 }
 
@@ -98,8 +98,8 @@ impl<'s> Mixer<'s> {
 }
 
 impl Plane {
-    /// The result keeps this tree's grid, so what is unchanged keeps its nodes and their results. It is
-    /// of bytes if either tree is.
+    /// Combines this tree's cells with another's. The result keeps this tree's grid, so what is unchanged keeps its
+    /// nodes and their results. It has leaves of bytes if either tree does.
     pub fn mixed(&self, builder: &mut Builder, how: Mix, other: &Self) -> Result<Self> {
         if self.layout() != other.layout() {
             let other = other.in_layout(builder, Layout::Bytes)?;
@@ -120,7 +120,7 @@ impl Plane {
         own.into_plane(builder)
     }
 
-    /// With the cells of `shape` put in one state.
+    /// Returns this tree with every cell that `shape` has put in `state`.
     pub fn painted(&self, builder: &mut Builder, shape: &Self, state: u8) -> Result<Self> {
         match state {
             0 => self.mixed(builder, Mix::Minus, shape),
@@ -157,7 +157,7 @@ impl Plane {
         self.mixed(builder, Mix::Minus, &solid)
     }
 
-    /// Whether both have the same cells.
+    /// Whether this tree and `other` have the same cells.
     pub fn has_cells_of(&self, builder: &mut Builder, other: &Self) -> Result<bool> {
         if self.is_same_tree(other) {
             return Ok(true);

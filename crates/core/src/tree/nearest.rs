@@ -6,7 +6,8 @@ use super::plane::Plane;
 use super::square::Square;
 use crate::geom::{Level, Point, Rect};
 
-/// At each level, the search goes on in so many of the nearest squares.
+/// At each level, the search goes on in this many of the nearest squares. Keeping more would find the very nearest cell
+/// more often, but take longer.
 const SQUARES_KEPT: usize = 6;
 
 fn distance_squared(from: &Point, to: &Rect) -> BigInt {
@@ -16,7 +17,7 @@ fn distance_squared(from: &Point, to: &Rect) -> BigInt {
 }
 
 impl Plane {
-    /// The cell that is nearest to a place, or one that is not much further, of those that are not in state 0.
+    /// Of the cells that are not in state 0, returns the nearest to `place` or one that is not much further.
     pub fn cell_near(&self, place: &Point) -> Option<Point> {
         let leaves: Vec<Rect> = self.read(|arena, root| {
             let mut squares = vec![root];

@@ -4,8 +4,8 @@ use super::layout::Layout;
 use super::store::{Arena, Id, each};
 use crate::geom::Level;
 
-/// Exact below 2^31. Above that it is a float: the top bit, then 15 bits of exponent, then 16 of fraction.
-/// They sort as the populations do, and only an empty square's is 0.
+/// A population in 32 bits. It is exact below 2^31, and above that it is a float: the top bit, then 15 bits of
+/// exponent, then 16 of fraction. Packed values sort as the populations do, and only an empty square's is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PackedPopulation(pub u32);
 

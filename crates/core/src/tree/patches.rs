@@ -14,22 +14,23 @@ use super::strips::Strips;
 use crate::error::Result;
 use crate::geom::{Point, Rect};
 
-/// With this many, putting them back still takes only some milliseconds.
+/// At this many patches the set counts as full. Putting this many back still takes only some milliseconds.
 const MOST_PATCHES: usize = 4096;
 
 struct Patch {
-    /// Its column and row.
+    /// The patch's column and row, counted in patches.
     place: [i64; 2],
     states: [u8; LEAF_SIDE * LEAF_SIDE],
     has_changed: bool,
 }
 
-/// All the calls between two of [`clear`](Self::clear) must be given the same tree.
+/// The parts of one tree that have been copied out to be read or changed. Until [`clear`](Self::clear) is called, every
+/// call must be given the same tree.
 #[derive(Default)]
 pub struct Patches {
     patches: Vec<Patch>,
     by_place: AHashMap<[i64; 2], usize>,
-    /// The index of the one that was last used.
+    /// The index of the patch that was last used.
     latest: usize,
 }
 
@@ -73,7 +74,7 @@ impl Patches {
         self.patch(plane, x, y).states[index_within(x, y)]
     }
 
-    /// Gives a cell the state that `change` makes of its own.
+    /// Replaces the state of the cell (`x`, `y`) with `change(state)`.
     #[inline]
     pub fn change(&mut self, plane: &Plane, x: i64, y: i64, change: impl FnOnce(u8) -> u8) {
         let patch = self.patch(plane, x, y);

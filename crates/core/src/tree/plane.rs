@@ -82,7 +82,8 @@ impl Plane {
         Some(self.square(builder.id_of(&self.root)?))
     }
 
-    /// Whether both are one tree in one place. Equal cells can also be cut up differently.
+    /// Whether this and `other` are the same tree in the same place. Trees that differ may still have equal cells, cut
+    /// up differently.
     pub fn is_same_tree(&self, other: &Self) -> bool {
         Arc::ptr_eq(self.store(), other.store()) && self.key() == other.key() && self.origin == other.origin
     }
@@ -91,7 +92,8 @@ impl Plane {
         Self { origin: &self.origin + by, ..self.clone() }
     }
 
-    /// This tree's own square of `level` that holds `cell`, or its root's if that is smaller. It takes no lock.
+    /// Returns this tree's own square of `level` that holds `cell`. If the root is of a lower level, that level is used
+    /// instead. It takes no lock.
     pub fn part_at(&self, cell: &Point, level: Level) -> Self {
         let level = level.min(self.level);
         let root = self.root.descendant(|arena, id| self.square(id).quad_at(arena, cell, level)[0]);

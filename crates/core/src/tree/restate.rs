@@ -41,7 +41,7 @@ impl<'s> Restater<'s> {
         Ok(new)
     }
 
-    /// A square that is a leaf in one of the two layouts.
+    /// Gives new states to the cells of a square that is a leaf in one of the two layouts.
     fn restate_cells(&self, builder: &mut Builder<'s>, id: Id<'s>, level: Level) -> Result<Id<'s>> {
         let arena = builder.arena();
         let side = 1 << level;
@@ -72,8 +72,8 @@ impl<'s> Restater<'s> {
 }
 
 impl Plane {
-    /// With each cell that is not in state 0 given the state `new_state(its own)`. As bits, any state but 0
-    /// is alive.
+    /// Returns this tree in the layout `to`, with each state but 0 replaced by `new_state(state)`. In a layout of bits,
+    /// any new state but 0 is alive.
     pub fn restated(&self, builder: &mut Builder, to: Layout, new_state: impl Fn(u8) -> u8) -> Result<Self> {
         let own = self.square_in(builder)?;
         let new_states = std::array::from_fn(|state| if state == 0 { 0 } else { new_state(state as u8) });

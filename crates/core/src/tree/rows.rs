@@ -57,7 +57,7 @@ impl<'a, 's> Rows<'a, 's> {
         self.y
     }
 
-    /// Adds the low `count` bits of `cells`, which are as many cells in a tree of bits.
+    /// Adds `count` cells to a tree of bits, taking them from the low bits of `cells`.
     #[inline(always)]
     pub fn bits(&mut self, cells: u32, count: u32) -> Result<()> {
         self.word |= u64::from(cells) << self.filled;
@@ -176,7 +176,7 @@ impl<'a, 's> Rows<'a, 's> {
         Ok(leaves)
     }
 
-    /// `origin` is where the first cell goes.
+    /// Returns the finished tree, with its first cell at `origin`.
     pub fn finish(mut self, origin: Point) -> Result<Plane> {
         self.add_words(self.word as u32, 1)?;
         self.end_band()?;
@@ -187,10 +187,10 @@ impl<'a, 's> Rows<'a, 's> {
     }
 }
 
-/// Takes cells in any order.
+/// Builds a tree of bits from cells that come in any order.
 #[derive(Default)]
 pub struct Scatter {
-    /// By column and row.
+    /// The leaves so far, by their column and row.
     leaves: AHashMap<[i128; 2], Leaf>,
 }
 
@@ -205,7 +205,7 @@ impl Scatter {
         3 * self.leaves.capacity() * size_of::<([i128; 2], Leaf)>()
     }
 
-    /// `origin` is where the cell (0, 0) goes.
+    /// Returns the finished tree, with the cell (0, 0) at `origin`.
     pub fn finish(self, builder: &mut Builder, origin: &Point) -> Result<Plane> {
         let mut leaves = Vec::with_capacity(self.leaves.len());
         for (place, leaf) in self.leaves {

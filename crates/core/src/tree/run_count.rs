@@ -28,7 +28,7 @@ impl<'s> Counter<'s> {
         }
     }
 
-    /// The live cells of `square` that have none on their left, where `west` is the square beside it.
+    /// Counts the live cells of `square` that have no live cell on their left. `west` is the square on its left.
     fn starts(&mut self, west: Id<'s>, square: Id<'s>, level: Level) -> BigUint {
         if square.is_empty() {
             return BigUint::ZERO;

@@ -8,7 +8,7 @@ use super::store::{Arena, Builder, Id, Quad, quad_at};
 use crate::error::Result;
 use crate::geom::{Level, Point, Rect, pow2};
 
-/// The root of a pattern is always a node, never a leaf, in either layout.
+/// The lowest level of a pattern's root, which is always a node and never a leaf, in either layout.
 pub(super) const LOWEST_ROOT: Level = LEAF_LEVEL + 1;
 
 /// A square somewhere on the plane. It lasts only for the scope `'s`; a `Plane` keeps one for longer.
@@ -16,7 +16,7 @@ pub(super) const LOWEST_ROOT: Level = LEAF_LEVEL + 1;
 pub struct Square<'s> {
     pub id: Id<'s>,
     pub level: Level,
-    /// Its top-left cell.
+    /// The square's top-left cell.
     pub origin: Point,
     pub layout: Layout,
 }
@@ -91,8 +91,8 @@ impl<'s> Square<'s> {
         Ok(self)
     }
 
-    /// Of this tree's squares of `level`, the one that holds `cell`, and its neighbours to the east, south
-    /// and south-east. `level` may not be above this square's.
+    /// Returns this tree's square of `level` that holds `cell`, and its neighbours to the east, south and south-east.
+    /// `level` may not be above this square's.
     pub fn quad_at(&self, arena: Arena<'s>, cell: &Point, level: Level) -> Quad<'s> {
         // Count from the corner of a quad that has this square in its south-east, so that nothing is negative.
         let offset = &(cell - &self.origin) + &Point::diagonal(self.level);
@@ -108,7 +108,7 @@ impl<'s> Square<'s> {
         quad
     }
 
-    /// [`quad_at`](Self::quad_at), with each square's place.
+    /// Returns the four squares that [`quad_at`](Self::quad_at) finds, each with its place.
     pub fn squares_at(&self, arena: Arena<'s>, cell: &Point, level: Level) -> [Self; 4] {
         let quad = self.quad_at(arena, cell, level);
         let first = self.corner_at(cell, level);

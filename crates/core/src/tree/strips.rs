@@ -50,7 +50,7 @@ struct Strip<'s> {
 }
 
 impl<'s> Strip<'s> {
-    /// Its square, if it has just the one in the first row and column.
+    /// Returns the strip's square, if it has only one and that is in the first row and column.
     fn sole_square(&self) -> Option<Id<'s>> {
         match self.runs[..] {
             [Run { end: 1, value, .. }] if self.row == 0 => Some(value),
@@ -65,7 +65,7 @@ pub struct Strips<'s> {
     layout: Layout,
     /// The level of the squares that are pushed.
     lowest: Level,
-    /// By height above that level: a strip that waits for the one below it on the page.
+    /// For each level from `lowest` up, the strip that is waiting for the one below it on the page.
     waiting: Vec<Option<Strip<'s>>>,
 }
 
@@ -122,7 +122,7 @@ impl<'s> Strips<'s> {
         self.add(builder, height + 1, Strip { row: strip.row / 2, runs })
     }
 
-    /// `origin` is the top-left cell of the square in row 0 and column 0.
+    /// Returns the finished tree. `origin` is the top-left cell of the square in row 0 and column 0.
     pub fn finish(mut self, builder: &mut Builder<'s>, origin: Point) -> Result<Plane> {
         let mut height = 0;
         while height < self.waiting.len() {

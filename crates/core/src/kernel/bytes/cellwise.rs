@@ -11,12 +11,14 @@ use super::lanes::{ByteLanes, WIDTH};
 use super::quiet::QuietStates;
 use crate::rule::{Cellwise, Neighbourhood, bit};
 
-/// A slot has room for seven of the nine cells, above the next state. The other two are mixed into its number.
+/// The number of slots in the cache. A slot has room for seven of the nine cells, above the next state, and the other
+/// two are mixed into the slot's number.
 const SLOTS: usize = 1 << u16::BITS;
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 /// The places of a von Neumann neighbourhood.
 const CROSS: [usize; 5] = [1, 3, 4, 5, 7];
-/// The most work to spend on a whole table, in units of [`Cellwise::cost`].
+/// The most work to spend on filling a whole table, in units of [`Cellwise::cost`]. A larger limit gives more laws a
+/// table, but makes them slower to set up.
 const EFFORT: usize = 1 << 21;
 
 pub struct CellCache {
@@ -29,7 +31,8 @@ pub struct CellCache {
     pub quiet: QuietStates,
     /// For a law with few neighbourhoods, the next state of every one, by its number.
     whole_table: Option<Box<[u8; SLOTS]>>,
-    /// Threads that race here each write a whole and true entry.
+    /// The cache of neighbourhoods and their next states. Threads that race on a slot each write a
+    /// whole and true entry.
     slots: Box<[AtomicU64; SLOTS]>,
 }
 
@@ -53,7 +56,7 @@ impl CellCache {
         }
     }
 
-    /// A bit for each cell from `at` that has a byte other than 0 in its neighbourhood.
+    /// Returns a bit for each of the 32 cells starting at `at` that has a byte other than 0 in its neighbourhood.
     #[inline(always)]
     pub fn near_any<V: ByteLanes>(&self, cells: &[u8], at: usize, stride: usize) -> u32 {
         let [nw, n, ne, w, c, e, sw, s, se] = V::load_around(cells, at, stride);
@@ -99,7 +102,7 @@ impl CellCache {
         }
     }
 
-    /// The numbers in [`whole_table`] of the neighbourhoods from `at`.
+    /// Returns the index in [`whole_table`] of the neighbourhood of each of the 32 cells starting at `at`.
     #[inline(always)]
     fn numbers(&self, cells: &[u8], at: usize, stride: usize) -> [u16; WIDTH] {
         let mut numbers = [0u16; WIDTH];
@@ -136,7 +139,9 @@ impl CellCache {
     }
 }
 
-/// A neighbourhood's number has the states of its [`CROSS`] as digits. `None` unless a `u16` can number them all.
+/// Builds a table of the next state of every neighbourhood, indexed by the number whose digits are the states of its
+/// [`CROSS`]. Returns `None` if the law looks at corners, if a `u16` cannot number every neighbourhood, or if the work
+/// would pass `EFFORT`.
 fn whole_table(law: &Cellwise) -> Option<Box<[u8; SLOTS]>> {
     let states = law.states();
     let size = (states as u64).pow(CROSS.len() as u32);

@@ -5,19 +5,19 @@ use wide::u8x16;
 
 pub const WIDTH: usize = 32;
 
-/// A *mask* has all ones or all zeros in each byte.
+/// A vector of 32 cells, with a byte for each. A *mask* is a vector that has all ones or all zeros in each byte.
 pub trait ByteLanes: bytemuck::Pod {
     fn splat(byte: u8) -> Self;
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
-    /// It wraps.
+    /// Adds each pair of bytes, wrapping on overflow.
     fn add(self, other: Self) -> Self;
-    /// A mask.
+    /// Returns a mask of the bytes that are equal in both vectors.
     fn equals(self, other: Self) -> Self;
     /// `one` where this mask is set, and `zero` elsewhere.
     fn select(self, one: Self, zero: Self) -> Self;
-    /// The entry of `table` that each byte, which is below 16, names.
+    /// Replaces each byte, which must be below 16, with that entry of `table`.
     fn look_up(self, table: &[u8; 16]) -> Self;
     /// A bit for each byte of this mask.
     fn bits(self) -> u32;
@@ -32,7 +32,8 @@ pub trait ByteLanes: bytemuck::Pod {
         cells[..WIDTH].copy_from_slice(bytemuck::bytes_of(&self));
     }
 
-    /// The cells from `at`, and each of their neighbours, in reading order. Rows are `stride` apart.
+    /// Loads the 32 cells starting at `at` and their neighbours, as nine vectors in reading order. Rows
+    /// are `stride` apart.
     #[inline(always)]
     fn load_around(cells: &[u8], at: usize, stride: usize) -> [Self; 9] {
         let cells = &cells[at - stride - 1..at + stride + 1 + WIDTH];
@@ -44,7 +45,7 @@ pub trait ByteLanes: bytemuck::Pod {
     }
 }
 
-/// It becomes SSE2 on x86-64 and NEON on ARM.
+/// The vector that needs no special instructions. It compiles to SSE2 on x86-64 and to NEON on ARM.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Portable(u8x16, u8x16);

@@ -5,24 +5,25 @@ use crate::kernel::diagram::{ByteTable, byte_table};
 use crate::rule::{Phases, Table, WALL, bit, next_in_history};
 
 const CENTRE: usize = 4;
-/// No cell of a marked rule is in this state.
+/// A state that no cell of a rule with marks is ever in.
 const NO_STATE: u8 = u8::MAX;
 
 pub struct Layered {
-    /// For a step from an even and from an odd generation.
+    /// The two-state tables for a step from an even generation and from an odd one.
     tables: [ByteTable; 2],
     layer: Layer,
 }
 
 enum Layer {
     Decay {
-        /// It wraps to 0 for 256 of them.
+        /// The number of states, which wraps to 0 if there are 256.
         states: u8,
     },
     Marks {
-        /// By place: the state that is a wall there, which is none outside the neighbourhood.
+        /// The state that counts as a wall at each of the nine places. It is `NO_STATE` outside the rule's
+        /// neighbourhood.
         walls: [u8; 9],
-        /// By whether the cell is beside a wall, by whether the table has it live, and by its state.
+        /// A cell's next state, indexed by whether it is beside a wall, whether the table has it live, and its state.
         next: [[[u8; 16]; 2]; 2],
     },
 }
@@ -56,7 +57,7 @@ impl Layered {
         if matches!(self.layer, Layer::Marks { .. }) { cells.equals(V::splat(WALL)) } else { V::splat(0) }
     }
 
-    /// A mask for the middle one of nine vectors of states.
+    /// Returns a mask of the cells that are beside a wall, given the nine vectors of states round them.
     #[inline(always)]
     pub fn is_beside_wall<V: ByteLanes>(&self, around: &[V; 9]) -> V {
         let mut is_beside_wall = V::splat(0);

@@ -42,7 +42,7 @@ enum Logic {
 /// A rule, ready to run on one instruction set.
 pub struct ByteKernel {
     logic: Logic,
-    /// This comes from an [`Isa`], so the processor has the instructions.
+    /// Whether to use AVX2. This comes from an [`Isa`], so it is true only if the processor has the instructions.
     #[cfg(target_arch = "x86_64")]
     has_avx2: bool,
 }
@@ -61,7 +61,7 @@ macro_rules! dispatch {
 
 #[cfg_attr(target_arch = "x86_64", expect(unsafe_code))]
 impl ByteKernel {
-    /// The law must not be one that works on bits.
+    /// Prepares a law to run on an instruction set. The law must not be `Law::TwoState`, which has a kernel of its own.
     #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
     pub fn new(isa: Isa, law: &Law) -> Self {
         let near = |logic| Logic::Near(logic);
@@ -83,12 +83,13 @@ impl ByteKernel {
         }
     }
 
-    /// Whether it is a rule of range 1 that [`block`](Self::block) takes.
+    /// Whether the rule has a range of 1, so that [`block`](Self::block) can step it.
     pub fn is_near(&self) -> bool {
         matches!(self.logic, Logic::Near(_))
     }
 
-    /// The centre of a block, 1 to [`BLOCK_GENERATIONS`] generations on from one that may be `odd`.
+    /// Returns the centre of a block, 1 to [`BLOCK_GENERATIONS`] generations on. `odd` says whether the block starts at
+    /// an odd generation.
     #[inline]
     pub fn block(&self, block: &mut ByteBlock, generations: usize, odd: bool) -> ByteLeaf {
         let Logic::Near(logic) = &self.logic else { unreachable!("a longer range needs a window") };

@@ -14,7 +14,8 @@ const MARGIN: usize = 4;
 pub const BLOCK_GENERATIONS: usize = MARGIN;
 pub const TILE_SIDE: usize = WIDTH;
 
-/// Vectors reach a little before the first row and past the last.
+/// The index of a block's first cell. There is padding round the cells, because vectors reach a little before the first
+/// row and past the last.
 const FIRST_CELL: usize = WIDTH;
 const BLOCK_BYTES: usize = FIRST_CELL + SIDE * SIDE + WIDTH;
 
@@ -50,7 +51,7 @@ impl ByteBlock {
     }
 }
 
-/// Where the vectors start that cover the rows that can still affect the centre.
+/// Returns the start of each vector that is needed to cover the rows that can still affect the centre.
 #[inline(always)]
 fn vector_starts(generations_to_go: usize) -> impl Iterator<Item = usize> {
     let first = FIRST_CELL + (MARGIN - generations_to_go) * SIDE;
@@ -106,7 +107,8 @@ fn layered_block<V: ByteLanes>(
     block.centre()
 }
 
-/// A cell can change only if something beside it has just changed, or at first, if something beside it is lively.
+/// Steps a block a cell at a time, and returns its centre. It visits only the cells that can change: at first those
+/// near a cell that is not quiet, and later those near a cell that has just changed.
 #[inline(always)]
 fn cellwise_block<V: ByteLanes>(cache: &CellCache, block: &mut ByteBlock, generations: usize) -> ByteLeaf {
     let mut changes = ByteBlock::EMPTY;

@@ -8,14 +8,17 @@ use crate::rule::{Cellwise, bit};
 
 /// Only this many of the lowest states are tried, so that two shuffles can test for them.
 const CANDIDATES: usize = 32;
-/// The most work to spend on proving states quiet, in units of [`Cellwise::cost`].
+/// The most work to spend on proving states quiet, in units of [`Cellwise::cost`]. A larger limit may find more of
+/// them, but makes a rule slower to set up.
 const EFFORT: usize = 1 << 17;
 
-/// For each half of the candidates, by a state's low four bits: that state if it is quiet, or else another.
+/// A law's quiet states, as a table for each 16 of the candidates. The entry for a state's low four bits is that state
+/// if it is quiet, and otherwise a different one.
 pub struct QuietStates([[u8; 16]; CANDIDATES / 16]);
 
 impl QuietStates {
-    /// Takes each state that is quiet together with those taken before it.
+    /// Finds a law's quiet states. It tries each state in turn, and takes it if it is quiet together
+    /// with those already taken.
     pub fn of(law: &Cellwise) -> Self {
         let seen = law.neighbours() | bit::C;
         let places: Vec<usize> = (0..9).filter(|place| seen & bit::NW >> place != 0).collect();
@@ -42,7 +45,7 @@ impl QuietStates {
     }
 }
 
-/// Tries every neighbourhood of the quiet states that has the new one too.
+/// Whether the centre stays as it is in every neighbourhood that has the state `new` and otherwise only `quiet` states.
 fn is_quiet_among(law: &Cellwise, places: &[usize], new: u8, quiet: &[u8]) -> bool {
     const CENTRE: usize = 4;
     let states = [&[new], quiet].concat();

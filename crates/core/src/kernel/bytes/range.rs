@@ -18,9 +18,11 @@ use crate::rule::RangeLaw;
 const CHUNK: usize = 64;
 /// Sums along a row are carried forward this many at a time.
 const STRIDE: usize = 32;
-/// From this radius, windows are large enough to be worth cropping to the cells that could be alive next.
+/// From this radius up, a window is cropped to the cells that could be alive next. Smaller windows are not worth the
+/// cost of cropping.
 const SHORTEST_CROPPED: usize = 12;
-/// From this radius, the sums for a square would not stay in the cache, and it slides instead.
+/// From this radius up, a square neighbourhood is counted by sliding it along, because its running sums
+/// would not stay in the cache.
 const SHORTEST_SLIDING: usize = 24;
 
 /// An unsigned type that can tell every possible total from every other.
@@ -52,11 +54,12 @@ pub struct Scratch {
 
 pub struct RangeLogic {
     law: Arc<RangeLaw>,
-    /// One, and for triangular cells another for those that are upside down. A square that slides has none.
+    /// The plans for adding up a neighbourhood. There is usually one, a second for triangular cells that are upside
+    /// down, and none for a square that is counted by sliding.
     plans: Vec<Plan>,
     /// The highest total less the lowest.
     spread: u32,
-    /// No cell is born further than this outside the bounds of the others.
+    /// No cell is born further than this outside the bounds of the existing cells.
     birth_distance: i64,
 }
 
@@ -68,7 +71,8 @@ struct Crop<'a> {
     odd: bool,
 }
 
-/// A cell that far out has only so many rows or columns of its neighbourhood within the bounds.
+/// Returns how far outside the bounds of the existing cells a cell can be born. The further out a cell is, the fewer
+/// rows or columns of its neighbourhood lie within the bounds, and so the lower its total must be.
 fn birth_distance(law: &RangeLaw, heaviest_state: u8) -> i64 {
     if law.state_weights.as_ref().is_some_and(|weights| weights[0] != 0) {
         return law.radius as i64;
@@ -184,7 +188,7 @@ impl RangeLogic {
     fn write_row(&self, window: &Window, y: i64, part: Bounds, lives: &[u8], out: &mut [u8]) {
         let radius = self.law.radius;
         let start = (y as usize - radius) * (window.side - 2 * radius) + part.first.x as usize - radius;
-        // It wraps to 0 for 256 of them.
+        // The number of states wraps to 0 if there are 256.
         let states = self.law.states as u8;
         for ((next, &state), &lives) in out[start..].iter_mut().zip(window.row(y, part.columns())).zip(lives)
         {
@@ -244,7 +248,7 @@ impl RangeLogic {
     }
 }
 
-/// [`run_sums`] for a distance of 1, in vectors. The first [`CHUNK`] + [`STRIDE`] values must be 0.
+/// Does what [`run_sums`] does for a distance of 1, but in vectors. The first [`CHUNK`] + [`STRIDE`] values must be 0.
 #[inline(always)]
 fn run_sums_along<T: Total>(values: &mut [T]) {
     // Each round doubles how many values each is the sum of. It goes backwards, so that it reads only old ones.
@@ -302,7 +306,8 @@ fn totals_from<T: Total>(plan: &Plan, sums: &[T], start: usize, width: usize) ->
     totals
 }
 
-/// 1 for each total that is in one of the intervals. A negative one has wrapped round to above them all.
+/// Returns 1 for each total that is in one of the intervals, and 0 for the others. A negative total has wrapped round
+/// to above every interval.
 #[inline(always)]
 fn within<T: Total>(totals: &[T; CHUNK], intervals: &[RangeInclusive<u32>]) -> [u8; CHUNK] {
     let mut is_within = [0; CHUNK];

@@ -11,11 +11,11 @@ use crate::geom::Bounds;
 pub struct SlidingSquare<'a> {
     window: &'a Window<'a>,
     radius: i64,
-    /// Outside this, the window has nothing.
+    /// The part of the window outside which every cell is empty.
     used: Bounds,
     /// The columns whose totals are wanted.
     wanted: Range<i64>,
-    /// By column of the window, after one that stays 0: the live cells in `counted_rows`.
+    /// The number of live cells in `counted_rows`, for each column of the window. An extra first entry stays 0.
     counts: Vec<u16>,
     counted_rows: Range<i64>,
 }
@@ -34,7 +34,8 @@ impl<'a> SlidingSquare<'a> {
         }
     }
 
-    /// `change` is 1 or, wrapped round, −1.
+    /// Adds row `y` to the counts if `change` is 1, and removes it if `change` is `u16::MAX`, which is
+    /// −1 wrapped round.
     #[inline(always)]
     fn count_row(&mut self, y: i64, change: u16) {
         if self.used.rows().contains(&y) {

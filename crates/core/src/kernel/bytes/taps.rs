@@ -7,15 +7,16 @@
 
 use crate::rule::Weights;
 
-/// Right and down.
+/// A step of some cells to the right and some cells down.
 pub type Direction = [isize; 2];
 
-/// Each with about how many taps a pass in it costs. Along a row, each sum has to wait for the last.
+/// The directions in which running sums can be taken, each with the rough cost of a pass, in taps. A pass along a row
+/// costs most, because each sum has to wait for the last.
 const DIRECTIONS: [(Direction, usize); 4] = [([0, 1], 3), ([1, 1], 3), ([-1, 1], 3), ([1, 0], 16)];
 pub const MOST_PASSES: usize = 4;
 
 pub struct Tap {
-    /// From the cell whose total is wanted.
+    /// The tap's position, relative to the cell whose total is wanted.
     pub offset: [isize; 2],
     pub weight: i32,
 }
@@ -63,7 +64,8 @@ impl Canvas {
         Self { side: self.side, weights }
     }
 
-    /// The cheapest passes among `DIRECTIONS[first..]`, up to a number, and what they and their taps cost.
+    /// Finds the cheapest choice of at most `most` passes among `DIRECTIONS[first..]`. Returns the cost of those passes
+    /// and their taps, and the passes.
     fn best_passes(&self, first: usize, most: usize) -> (usize, Vec<Direction>) {
         let mut best = (self.weights.len(), Vec::new());
         for (index, &(direction, pass_cost)) in DIRECTIONS.iter().enumerate().skip(first) {
@@ -81,7 +83,7 @@ impl Canvas {
 }
 
 impl Plan {
-    /// For these weights, or for them upside down.
+    /// Makes the cheapest plan for these weights, which are first turned upside down if `is_flipped`.
     pub fn new(weights: &Weights, is_flipped: bool) -> Self {
         let canvas = Canvas::of(weights, is_flipped);
         let (_, passes) = canvas.best_passes(0, MOST_PASSES);

@@ -6,13 +6,13 @@ use crate::geom::{Bounds, Cell};
 
 /// A square of cells by rows, with a margin as wide as the rule's radius round those that are wanted.
 pub struct Window<'a> {
-    /// With [`Window::SLACK`] more bytes at the end.
+    /// The states by rows, followed by [`Window::SLACK`] more bytes.
     pub cells: &'a [u8],
-    /// Margins included.
+    /// The window's width and height in cells, including the margins.
     pub side: usize,
-    /// The generation that it is at is odd.
+    /// Whether the window is at an odd generation.
     pub odd: bool,
-    /// Its first cell is a triangle that is upside down.
+    /// Whether the window's first cell is a triangle that is upside down.
     pub is_flipped: bool,
 }
 
@@ -46,7 +46,7 @@ impl Window<'_> {
         Some(Bounds::of_spans(left as i64..right as i64 + 1, rows?))
     }
 
-    /// All but a margin.
+    /// Returns the part of the window that lies inside a margin of this width.
     pub fn inner_part(&self, margin: usize) -> Bounds {
         Bounds { first: Cell::default(), last: Cell::new(1, 1) * (self.side as i64 - 1) }
             .grown(-(margin as i64))

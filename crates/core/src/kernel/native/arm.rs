@@ -4,7 +4,8 @@ use super::circuit::Operation;
 use super::code::Target;
 use super::program::{Instruction, Register};
 
-/// Windows has its own call to flush the instruction cache, and keeps to the kernel's other ways.
+/// The NEON target, which exists only on Unix. Windows has its own call to flush the instruction cache, so there the
+/// kernel runs rules without compiling them.
 pub const PORTABLE: Option<Target> = if cfg!(unix) {
     Some(Target { lanes: 2, registers: 24, is_available: || true, most_gates: 260, assemble })
 } else {
@@ -14,11 +15,12 @@ pub const PORTABLE: Option<Target> = if cfg!(unix) {
 const RETURN: u32 = 0xd65f_03c0;
 const LOAD: u32 = 0x3dc0_0000;
 const STORE: u32 = 0x3d80_0000;
-/// `shl` and `ushr` of 64-bit lanes, by 1.
+/// The encoding of `shl` by 1, on 64-bit lanes.
 const SHIFT_LEFT: u32 = 0x4f41_5400;
+/// The encoding of `ushr` by 1, on 64-bit lanes.
 const SHIFT_RIGHT: u32 = 0x6f7f_0400;
 
-/// A function must preserve v8 to v15, so those are passed over.
+/// Returns the NEON register for a program's register. It passes over v8 to v15, which a function must preserve.
 fn vector(register: Register) -> u32 {
     u32::from(if register < 8 { register } else { register + 8 })
 }

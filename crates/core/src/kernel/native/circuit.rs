@@ -12,19 +12,19 @@ pub enum Operation {
     And,
     Or,
     Xor,
-    /// The second input without the first.
+    /// The gate is on where its second input is on and its first is off.
     AndNot,
 }
 
 #[derive(Clone, Copy)]
 pub enum Gate {
     Off,
-    /// Both count from 0, at the north-west.
+    /// One of the nine cells. Its column and row count from 0, at the north-west.
     Cell {
         column: usize,
         row: usize,
     },
-    /// Its inputs are earlier gates.
+    /// An operation on two earlier gates, which are given by their numbers.
     Logic(Operation, usize, usize),
 }
 
@@ -66,7 +66,7 @@ pub struct Circuit {
 }
 
 impl Circuit {
-    /// Only the cells.
+    /// Makes a circuit that has the nine cells and no logic yet.
     pub fn new() -> Self {
         let mut circuit = Self { gates: vec![Gate::Off], truths: vec![Truth::NONE], output: 0 };
         for place in 0..9 {
@@ -114,7 +114,7 @@ impl Circuit {
         self.gate(Operation::Xor, a.gate, b.gate).inverted_if(a.is_inverted != b.is_inverted)
     }
 
-    /// The low and the high digit of a sum.
+    /// Adds three signals, and returns the low and the high binary digit of the sum.
     pub fn add3(&mut self, a: Signal, b: Signal, c: Signal) -> [Signal; 2] {
         let one_of_two = self.xor(a, b);
         let both = self.and(a, b);

@@ -12,14 +12,14 @@ use super::program::{self, Instruction, MOST_SPILLS};
 
 /// An instruction set that programs can be compiled for.
 pub struct Target {
-    /// Rows to a vector.
+    /// The number of rows in one vector.
     pub(super) lanes: usize,
     pub(super) registers: usize,
     /// Whether this processor has the instructions.
     pub(super) is_available: fn() -> bool,
-    /// Past this, the kernel's other ways are quicker.
+    /// A rule that needs more gates than this is not compiled, because the kernel's other ways are then quicker.
     pub(super) most_gates: usize,
-    /// A whole function, which takes a pointer to each array.
+    /// Turns instructions into the machine code of a whole function, which takes a pointer to each array.
     pub(super) assemble: fn(&[Instruction]) -> Vec<u8>,
 }
 
@@ -32,7 +32,7 @@ pub struct Rows<V, const COUNT: usize> {
     pub below: V,
 }
 
-/// On Windows too, this convention lets a function use every vector register.
+/// The type of a compiled program. The System V convention lets it use every vector register, on Windows too.
 #[cfg(target_arch = "x86_64")]
 type Function = unsafe extern "sysv64" fn(*const u8, *mut u8, *mut u8);
 #[cfg(not(target_arch = "x86_64"))]
@@ -44,7 +44,7 @@ pub struct Code {
     outputs: usize,
 }
 
-/// ARM's instruction cache does not see stores until it is told to.
+/// Makes new code safe to run on ARM, whose instruction cache does not see stores until it is told to.
 #[cfg(target_arch = "aarch64")]
 fn flush_instruction_cache(code: &[u8]) {
     #[cfg(target_vendor = "apple")]

@@ -35,15 +35,16 @@ use super::lanes::Lanes;
 use super::sweep::{Surroundings, Sweep};
 use crate::rule::Table;
 
-/// A sweep takes 16, 32, 48 or 64 rows.
+/// The fewest rows that a sweep takes. Every sweep takes 16, 32, 48 or 64.
 const FEWEST_ROWS: usize = 16;
 
-/// One generation of a rule, for each number of rows that a sweep takes.
+/// The machine code for one generation of a rule, compiled once for each number of rows that a sweep takes.
 #[derive(Clone)]
 pub struct Native(Arc<[Code; 4]>);
 
 impl Native {
-    /// `None` if the circuit would be too large to be worth it, or the system forbids new code.
+    /// Compiles a rule. Returns `None` if its circuit would be too large to be worth it, or if the
+    /// system forbids new code.
     pub fn new(target: &Target, table: &Table) -> Option<Self> {
         let circuit = synthesis::smallest_circuit(table, target.most_gates)?;
         let compile = |size: usize| Code::new(target, &circuit, size * FEWEST_ROWS / target.lanes);

@@ -33,7 +33,7 @@ pub enum Instruction {
         array: Array,
         index: usize,
     },
-    /// By one bit. A shift to the left gives each cell its neighbour to the west.
+    /// Shifts each lane by one bit. A shift to the left gives each cell its neighbour to the west.
     Shift {
         to: Register,
         from: Register,
@@ -111,11 +111,11 @@ impl Plan {
 /// Gives out registers. When all are taken, the value that is next needed latest gives up its own.
 struct Allocator {
     instructions: Vec<Instruction>,
-    /// By step: the later steps that still need its value.
+    /// For each step, the later steps that still need its value.
     uses: Vec<VecDeque<usize>>,
-    /// By register: the step whose value it holds.
+    /// For each register, the step whose value it holds.
     holders: Vec<Option<usize>>,
-    /// By step: where memory has its value.
+    /// For each step, where its value is in memory, if it is there.
     homes: Vec<Option<(Array, usize)>>,
     free_spills: Vec<usize>,
 }
@@ -188,7 +188,8 @@ impl Allocator {
     }
 }
 
-/// Instructions that read `outputs + 2` vectors and write `outputs`. `None` if they would spill too many.
+/// Returns instructions that read `outputs + 2` vectors and write `outputs`, or `None` if they would need to spill too
+/// many vectors to memory.
 pub fn compile(circuit: &Circuit, outputs: usize, registers: usize) -> Option<Vec<Instruction>> {
     let mut plan = Plan::default();
     for index in 0..outputs {

@@ -13,9 +13,11 @@ use crate::rule::{Table, bit};
 
 /// No new try begins after this many moves, each of which takes about a fifth of a millisecond.
 const MOST_MOVES: usize = 40;
-/// Beside the stock, this many of the latest gates are looked at.
+/// A move may use this many of the latest gates, as well as the stock. More give each move a wider choice, but make it
+/// slower to find.
 const LATEST_GATES: usize = 16;
-/// After the first tries, scores are multiplied by up to this much more than 1.
+/// After the first two tries, each score is multiplied by a random factor from 1 to 1 plus this. A larger value makes
+/// the tries differ more, but follow the scores less.
 const SHAKE: f32 = 0.5;
 /// A split is worth at least this, so that there is a move even in a goal such as parity.
 const LEAST_GAIN: f32 = 0.001;
@@ -35,7 +37,7 @@ impl Goal {
         Self { on: self.on & part, off: self.off & part }
     }
 
-    /// What another signal must be, for the exclusive or of the two to meet this goal.
+    /// Returns the goal that a signal must meet for its exclusive or with `other` to meet this goal.
     fn beside(self, other: Truth) -> Self {
         Self { on: (self.on & !other) | (self.off & other), off: (self.off & !other) | (self.on & other) }
     }
@@ -50,7 +52,7 @@ enum Term {
 
 #[derive(Clone, Copy)]
 enum Move {
-    /// Wherever the term is on, the answer is this.
+    /// Wherever the term is on, the answer is the given value, so only the rest of the goal is left.
     Settle(Term, bool),
     /// The answer is nearly the signal, so only the differences are left.
     Correct(Signal),
@@ -62,15 +64,16 @@ enum Move {
 struct Candidate {
     signal: Signal,
     truth: Truth,
-    /// A bit for each gate of the stock that it would bring in.
+    /// A bit for each gate of the stock that using the signal would add to the circuit.
     unbuilt: u64,
 }
 
-/// The adders, and some facts about opposite cells that isotropic rules need.
+/// The ready-made gates that a search starts with: the adders, and some facts about opposite cells that
+/// isotropic rules need.
 #[derive(Clone)]
 struct Stock {
     circuit: Circuit,
-    /// By gate, a bit for it and for each gate that it needs.
+    /// For each gate, a bit for itself and for each gate that it needs.
     needs: Vec<u64>,
     /// The gates that add up a row, which every row has for its neighbours' sake.
     row_sums: u64,
@@ -120,7 +123,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// The information that it takes to tell so many neighbourhoods that are on from so many that are off.
+    /// The information that it takes to tell `on` neighbourhoods that are on from `off` that are off.
     fn disorder(&self, on: usize, off: usize) -> f32 {
         self.logs[on + off] - self.logs[on] - self.logs[off]
     }
@@ -138,7 +141,8 @@ impl Search<'_> {
         all.filter(|candidate| !candidate.truth.is_empty() && candidate.truth != care).collect()
     }
 
-    /// The goal must have something on and something off. Some cell then differs, so there is always a split.
+    /// Returns the move that gains most for its cost. The goal must have something on and something off; some cell then
+    /// differs, so there is always a split.
     fn best_move(&mut self, goal: Goal) -> Option<Move> {
         let (on, off) = (goal.on.count(), goal.off.count());
         let whole = self.disorder(on, off);
@@ -238,7 +242,7 @@ impl Search<'_> {
         })
     }
 
-    /// `guess`, made to meet the goal wherever `part` is on.
+    /// Returns `guess`, corrected so that it meets the goal wherever `part` is on.
     fn corrected_within(&mut self, part: Signal, guess: Signal, goal: Goal) -> Option<Signal> {
         let wrong = self.meet(goal.beside(self.circuit.truth(guess)).within(self.circuit.truth(part)))?;
         let correction = self.circuit.and(part, wrong);
@@ -265,7 +269,8 @@ impl Search<'_> {
     }
 }
 
-/// The smallest circuit found, unless it has more than `most_gates`. A rule always gets the same one.
+/// Searches for a small circuit for a rule, and returns `None` if the smallest found has more than `most_gates`. A rule
+/// always gets the same circuit.
 pub fn smallest_circuit(table: &Table, most_gates: usize) -> Option<Circuit> {
     let rule = Truth::from_fn(|cells| table.lives(cells));
     let stock = Stock::new();

@@ -8,7 +8,7 @@ pub struct Truth([u64; 8]);
 impl Truth {
     pub const NONE: Self = Self([0; 8]);
 
-    /// Neighbourhoods are numbered as in a rule's table.
+    /// Returns the set of the neighbourhoods for which `is_in` is true. They are numbered as in a rule's table.
     pub fn from_fn(is_in: impl Fn(usize) -> bool) -> Self {
         let word = |number: usize| (0..64).fold(0, |word, i| word | u64::from(is_in(number * 64 + i)) << i);
         Self(std::array::from_fn(word))

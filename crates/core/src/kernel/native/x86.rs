@@ -29,7 +29,7 @@ enum Operand {
 }
 
 impl Operand {
-    /// The fourth bit of its register, which goes in the prefix.
+    /// The fourth bit of the operand's register number, which goes in the prefix.
     fn high_bit(self) -> u8 {
         if let Self::Register(register) = self { register >> 3 } else { 0 }
     }
@@ -44,12 +44,12 @@ fn opcode(operation: Operation) -> u8 {
     }
 }
 
-/// A shift has its direction where other instructions have a register.
+/// Returns the code for a shift's direction, which goes where other instructions have a register.
 fn direction(is_left: bool) -> u8 {
     if is_left { 6 } else { 2 }
 }
 
-/// The opcode, the ModRM byte and any displacement.
+/// Appends an instruction's opcode, its ModRM byte and any displacement.
 fn body(bytes: &mut Vec<u8>, opcode: u8, register: Register, operand: Operand) {
     let middle = (register & 7) << 3;
     match operand {
@@ -64,7 +64,7 @@ fn body(bytes: &mut Vec<u8>, opcode: u8, register: Register, operand: Operand) {
 }
 
 fn avx2(instructions: &[Instruction]) -> Vec<u8> {
-    /// 256 bits, and the implied prefix 66.
+    /// The bits of a VEX prefix that select 256-bit vectors and the implied prefix 66.
     const WIDE_INTEGERS: u8 = 0b101;
     let mut bytes = Vec::new();
     for &instruction in instructions {

@@ -40,7 +40,7 @@ pub fn read_names(section: &Section, states: usize, look: &mut Look) {
     }
 }
 
-/// The largest icons in the section.
+/// Reads an `@ICONS` section, and returns the set that it names or else its largest icons.
 pub fn read_icons(section: &Section) -> Result<Vec<Icon>, Fault> {
     if let Some(icons) = section.lines.iter().find_map(|line| Icon::set_named(line.text)) {
         return Ok(icons);
@@ -55,7 +55,7 @@ pub fn read_icons(section: &Section) -> Result<Vec<Icon>, Fault> {
     Ok(largest)
 }
 
-/// One picture, of icons that are stacked from the top.
+/// Reads one XPM picture, in which the icons are stacked from the top.
 fn read_xpm(lines: &[Line]) -> Result<Vec<Icon>, Fault> {
     let mut strings = lines.iter().filter_map(|line| {
         let (text, _) = line.text.strip_prefix('"')?.rsplit_once('"')?;
@@ -94,7 +94,7 @@ fn read_xpm(lines: &[Line]) -> Result<Vec<Icon>, Fault> {
         .collect())
 }
 
-/// Such as ` c #FF8000`. Each channel may have four digits.
+/// Parses an XPM colour such as ` c #FF8000`. Each channel may also have four digits.
 fn xpm_colour(text: &str) -> Option<Rgb> {
     let value = text.split_whitespace().nth(1)?;
     let Some(hex) = value.strip_prefix('#') else { return Some(Icon::CLEAR) };

@@ -20,7 +20,7 @@ use crate::error::plain;
 pub struct RuleFile(pub RuleText);
 
 impl RuleFile {
-    /// The first file of this name in any of the folders.
+    /// Opens the first rule file called `stem` in any of the folders.
     pub fn find(stem: &str, folders: &[PathBuf]) -> Result<Option<Self>, String> {
         let names = EXTENSIONS.map(|(extension, _)| format!("{stem}.{extension}"));
         let mut paths = folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
@@ -48,7 +48,7 @@ impl RuleFile {
         self.transitions().is_some()
     }
 
-    /// The rule, in the default colours.
+    /// Returns the rule that this file defines, in the default colours.
     pub fn define(&self, name: &str) -> Result<Definition, String> {
         let section = self.transitions().ok_or("has a file with no @TABLE or @TREE in it")?;
         let law = if section.heading.text == "@TABLE" {

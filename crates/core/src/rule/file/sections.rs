@@ -4,7 +4,7 @@
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
     pub text: &'a str,
-    /// From 0, in the rule's text.
+    /// The line's number in the rule's text, counted from 0.
     pub index: usize,
 }
 

@@ -28,7 +28,7 @@ pub enum Symmetry {
 }
 
 impl Symmetry {
-    /// `None` unless a ring of this many neighbours has a symmetry of that name.
+    /// Returns the symmetry called `name` for a ring of `ring` neighbours, or `None` if that ring has no such symmetry.
     pub fn named(name: &str, ring: usize) -> Option<Self> {
         let (count, mirrors) = match (name.to_ascii_lowercase().as_str(), ring) {
             ("permute", _) => return Some(Self::AnyOrder),

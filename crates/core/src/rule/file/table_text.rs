@@ -78,7 +78,7 @@ pub fn parse(section: &Section) -> Result<RuleTable, Fault> {
 }
 
 struct Variable {
-    /// In the order declared, which decides between the rows that a line expands to.
+    /// The variable's states in the order declared, which decides the order of the rows that a line expands to.
     values: Vec<u8>,
     set: u32,
 }

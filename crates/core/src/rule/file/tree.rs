@@ -39,7 +39,7 @@ impl RuleTree {
         Ok(tree)
     }
 
-    /// Returns its level. `levels` has those of the earlier nodes.
+    /// Adds the node on one line, and returns its level. `levels` has the levels of the earlier nodes.
     fn add_node(&mut self, line: Line, levels: &[usize]) -> Result<usize, Fault> {
         if self.states == 0 || self.depth == 0 {
             return Err(line.fault("num_states and num_neighbors must come before the nodes"));

@@ -10,7 +10,8 @@ const WIRE: u8 = 3;
 
 /// Langton's ant is this state plus its heading on a cell of colour 0, and four more on one of colour 1.
 const FIRST_ANT: u8 = 2;
-/// The headings run north, east, south and west. This is the neighbour from which an ant with each arrives.
+/// For each heading, the place of the neighbour from which an ant with that heading arrives. The headings run north,
+/// east, south and west.
 const PLACE_BEHIND: [usize; 4] = [7, 3, 1, 5];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,7 +53,8 @@ fn next_in_wireworld(cells: &Neighbourhood) -> u8 {
     }
 }
 
-/// An ant turns right on colour 0 and left on colour 1, flips the colour, and moves on. Ants that meet vanish.
+/// Returns a cell's next state under Langton's ant. An ant turns right on colour 0 and left on colour 1, flips the
+/// colour, and moves on. Ants that meet vanish.
 fn next_for_ant(cells: &Neighbourhood) -> u8 {
     let colour_and_heading = |state: u8| state.checked_sub(FIRST_ANT).map(|ant| (ant / 4, ant % 4));
     let heading_after_turn =

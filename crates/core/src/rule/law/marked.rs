@@ -3,9 +3,9 @@
 use super::neighbourhood::{CENTRE, Neighbourhood, bit_of};
 use super::table::Table;
 
-/// Where a cell has lived.
+/// The state of a dead cell that has been alive.
 pub const ENVELOPE: u8 = 2;
-/// It never changes, and live cells beside it die.
+/// The state of a wall, which never changes and kills the live cells beside it.
 pub const WALL: u8 = 6;
 
 pub const HISTORY_STATES: usize = 7;
@@ -38,7 +38,7 @@ fn states_beside(cells: &Neighbourhood, neighbours: usize) -> StateSet {
     places.fold(0, |set, place| set | 1 << cells[place])
 }
 
-/// What the base rule says, when the states in `counted` are taken as alive.
+/// Whether the base rule has the centre cell live, when the states in `counted` are taken as alive.
 fn base_lives(table: &Table, cells: &Neighbourhood, counted: StateSet) -> bool {
     table.lives((0..cells.len()).filter(|place| counted >> cells[*place] & 1 == 1).map(bit_of).sum())
 }

@@ -18,7 +18,7 @@ use rule_table::RuleTable;
 use rule_tree::RuleTree;
 use table::{Phases, Table};
 
-/// Every law leaves empty space empty.
+/// How a rule's cells change. Every law leaves empty space empty.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Law {
     TwoState(Phases),
@@ -91,7 +91,7 @@ impl Cellwise {
         }
     }
 
-    /// The [`bit`]s of the neighbours that it looks at.
+    /// The [`bit`]s of the neighbours that the law looks at.
     pub fn neighbours(&self) -> usize {
         match self {
             Self::Super { neighbours, .. } | Self::Investigator { neighbours, .. } => *neighbours,
@@ -101,7 +101,7 @@ impl Cellwise {
         }
     }
 
-    /// About how many times as long as the quickest laws it takes over a cell.
+    /// Roughly how long the law takes over one cell, as a multiple of the time that the quickest laws take.
     pub fn cost(&self) -> usize {
         match self {
             Self::Table(table) => table.groups().max(1),

@@ -16,7 +16,7 @@ pub struct Outcomes {
 #[derive(PartialEq, Eq)]
 pub struct Weights {
     pub radius: usize,
-    /// By rows, over a square of `2 * radius + 1` cells.
+    /// The weights by rows, over a square that is `2 * radius + 1` cells wide.
     pub values: Vec<i16>,
 }
 
@@ -28,7 +28,8 @@ impl Weights {
         Self { radius: radius as usize, values }
     }
 
-    /// The centre is always in, since a solid shape is the quickest to add up. Survival allows for that.
+    /// Gives a weight of 1 to each cell for which `is_in` is true. The centre is always included, since a solid shape
+    /// is the quickest to add up, and the totals for survival allow for that.
     pub fn of_cells(radius: i32, is_in: impl Fn(i32, i32) -> bool) -> Self {
         Self::from_fn(radius, |x, y| (is_in(x, y) || (x, y) == (0, 0)).into())
     }
@@ -50,15 +51,16 @@ impl Weights {
 
 #[derive(PartialEq, Eq)]
 pub struct RangeLaw {
-    /// States from 2 are the stages of dying, as under Generations.
+    /// The number of states. Those from 2 on are the stages of dying, as under Generations.
     pub states: usize,
     pub radius: usize,
     pub weights: Weights,
-    /// What each state's weight is multiplied by. With none, only state 1 counts.
+    /// For each state, what the weight of a cell in that state is multiplied by. If this is `None`,
+    /// only state 1 counts.
     pub state_weights: Option<Vec<u8>>,
-    /// The weights are turned upside down for a cell whose x + y is odd.
+    /// Whether cells are triangles, so that the weights are turned upside down for a cell whose x + y is odd.
     pub is_triangular: bool,
-    /// For a step from an even and from an odd generation.
+    /// The outcomes for a step from an even generation and from an odd one.
     pub phases: [Outcomes; 2],
 }
 
@@ -82,7 +84,8 @@ pub fn contains(totals: &Totals, total: u32) -> bool {
 }
 
 impl Outcomes {
-    /// The same outcomes for cells that are stored inverted. `full` is the total when all are alive.
+    /// Returns these outcomes as they apply to cells that are stored inverted. `full` is the total when
+    /// all cells are alive.
     fn of_holes(&self, full: u32) -> Self {
         let mirrored = |totals: &Totals| {
             let possible = totals.iter().filter(|interval| *interval.start() <= full);
@@ -105,7 +108,8 @@ impl Outcomes {
         Self { birth: others(&self.birth), survival: others(&self.survival) }
     }
 
-    /// As [`Phases::of`](super::table::Phases::of): under B0, what is stored is the cells that differ from the background.
+    /// Returns the outcomes for a step from an even and from an odd generation. Under B0, what is stored is the cells
+    /// that differ from the background, as in [`Phases::of`](super::table::Phases::of).
     pub fn phases(self, full: u32) -> [Self; 2] {
         if !contains(&self.birth, 0) {
             [self.clone(), self]

@@ -3,8 +3,9 @@
 use super::neighbourhood::{CENTRE, Neighbourhood, bit_of};
 
 const ROWS_IN_WORD: usize = u64::BITS as usize;
-/// A table is refused past this many rows, or once its matrix would pass this many bytes.
+/// A table is refused if it expands to more rows than this.
 const MOST_ROWS: usize = 1 << 21;
+/// A table is refused if its matrix would take more bytes than this.
 const LARGEST_MATRIX: usize = 64 << 20;
 
 #[derive(PartialEq, Eq)]
@@ -26,7 +27,7 @@ impl RuleTable {
         self.places.len() * self.states
     }
 
-    /// Rows are matched in groups of 64.
+    /// The number of groups of 64 rows. The rows of a group are matched all at once.
     pub fn groups(&self) -> usize {
         self.rows().div_ceil(ROWS_IN_WORD)
     }
@@ -39,7 +40,7 @@ impl RuleTable {
         self.outputs.len()
     }
 
-    /// `inputs` gives the states that each input allows.
+    /// Adds a row that gives `output`. `inputs` has the states that each input allows.
     pub fn add_row<'a>(&mut self, inputs: impl Iterator<Item = &'a [u8]>, output: u8) {
         let row = self.rows();
         let group = row / ROWS_IN_WORD * self.words_in_group();

@@ -53,7 +53,7 @@ impl Table {
 #[derive(Clone)]
 pub struct Parsed {
     pub table: Table,
-    /// The [`bit`]s of its neighbourhood.
+    /// The [`bit`]s of the rule's neighbourhood.
     pub neighbours: usize,
     /// The rule's canonical spelling in that notation.
     pub canonical: String,

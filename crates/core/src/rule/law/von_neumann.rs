@@ -9,7 +9,8 @@
 
 use super::neighbourhood::{CENTRE, Neighbourhood};
 
-/// Directions run east, north, west and south. An arrow's state is one of these plus its direction.
+/// The first state of an ordinary arrow. An arrow's state is the first of its kind plus its direction, and directions
+/// run east, north, west and south.
 pub const ORDINARY: u8 = 9;
 const EXCITED_ORDINARY: u8 = 13;
 const SPECIAL: u8 = 17;
@@ -60,7 +61,7 @@ struct Around {
     excited_ordinary: Sides,
     excited_special: Sides,
     other_arrows: Sides,
-    /// Confluent cells and crossings that pass it a pulse.
+    /// The sides that have a confluent cell or a crossing which passes this cell a pulse.
     firing: Sides,
 }
 
@@ -150,7 +151,8 @@ impl Variant {
     }
 }
 
-/// The pulses so far are the binary digits of the state, until they spell one that can be built.
+/// Returns the next state of an empty or sensitised cell. The pulses so far are the binary digits of the state, until
+/// they spell one that can be built.
 fn next_sensitised(state: u8, around: &Around) -> u8 {
     const BUILT: [u8; 9] = [11, 12, 17, 18, 19, 20, 25, 9, 10];
     let pulses = 2 * state + u8::from(around.excited_ordinary | around.excited_special != 0);
@@ -166,7 +168,7 @@ fn next_arrow(arrow: Arrow, around: &Around) -> u8 {
     arrow.excited_if(pulses & !(1 << arrow.direction) != 0)
 }
 
-/// `target` is the state of the neighbour that the arrow faces.
+/// Returns the next state of an arrow under Hutton's rule. `target` is the state of the neighbour that the arrow faces.
 fn next_hutton_arrow(arrow: Arrow, target: u8, around: &Around) -> u8 {
     let unfaced: Sides = !(1 << arrow.direction);
     let is_fired = around.firing & unfaced != 0;
@@ -195,7 +197,8 @@ fn next_hutton_arrow(arrow: Arrow, target: u8, around: &Around) -> u8 {
     }
 }
 
-/// What is built is turned with the *leader*, the excited input whose direction has the lowest number.
+/// Returns the next state of an empty or sensitised cell under Hutton's rule. What is built is turned with the
+/// *leader*, the excited input whose direction has the lowest number.
 fn next_hutton_sensitised(state: u8, around: &Around) -> u8 {
     let side_behind = |direction: u8| 1 << ((direction + 2) % 4);
     let pulses = around.excited_ordinary | around.excited_special;

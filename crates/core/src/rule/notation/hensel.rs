@@ -45,7 +45,8 @@ const LETTERS: [&[(char, usize)]; 5] = [
     ],
 ];
 
-/// The same for the hexagonal neighbourhood's counts up to 4. Its ring runs N, E, SE, S, W, NW from the lowest bit.
+/// One arrangement of the neighbours for each letter of the hexagonal neighbourhood's counts up to 4. The bits run
+/// round the ring from the lowest: N, E, SE, S, W, NW.
 const HEXAGONAL_LETTERS: [&[(char, usize)]; 5] = [
     &[],
     &[],
@@ -68,7 +69,8 @@ struct Halves<'a> {
     survival: &'a str,
 }
 
-/// `neighbours` has the neighbourhood's [`bit`]s, here and below.
+/// Returns the letters of a count, each with one example of its arrangement. `neighbours` has the neighbourhood's
+/// [`bit`]s, as it does throughout this file.
 fn letters(count: usize, neighbours: usize) -> &'static [(char, usize)] {
     match neighbours {
         // Counts above 4 borrow the letters of their complement.
@@ -83,7 +85,7 @@ fn every_letter(count: usize, neighbours: usize) -> LetterSet {
     (1 << arrangements) - 1
 }
 
-/// Parses lower-case text with no spaces. `None` if it is not in this notation at all.
+/// Parses lower-case text with no spaces. Returns `None` if the text is not in this notation at all.
 pub fn parse(text: &str) -> Option<Result<Parsed, String>> {
     let (text, neighbours) = match text.split_at_checked(text.len().saturating_sub(1)) {
         Some((rest, "h")) => (rest, bit::HEXAGONAL),
@@ -124,7 +126,7 @@ fn rule_of([birth, survival]: &[Conditions; 2], neighbours: usize) -> Parsed {
     Parsed { table, neighbours, canonical }
 }
 
-/// The least rule in this notation under which a cell lives in each of some neighbourhoods.
+/// Returns the least rule in this notation under which a cell lives in every neighbourhood for which `lives` is true.
 fn covering(neighbours: usize, lives: impl Fn(usize) -> bool) -> Parsed {
     let letter_of = letter_of(neighbours);
     let mut halves = [[0; 9]; 2];
@@ -136,8 +138,8 @@ fn covering(neighbours: usize, lives: impl Fn(usize) -> bool) -> Parsed {
     rule_of(&halves, neighbours)
 }
 
-/// The least and the greatest rule that agree with one in the neighbourhoods that were `seen`.
-/// `None` unless it can be written in this notation.
+/// Returns the least and the greatest rule that agree with the given one in the neighbourhoods that were `seen`, or
+/// `None` if the given rule cannot be written in this notation.
 pub fn range_of_rules(Parsed { table, neighbours, .. }: &Parsed, seen: &Table) -> Option<[String; 2]> {
     let least = covering(*neighbours, |cells| seen.lives(cells) && table.lives(cells));
     let forbidden = covering(*neighbours, |cells| seen.lives(cells) && !table.lives(cells)).table;
@@ -152,11 +154,12 @@ pub struct Transition {
     pub is_survival: bool,
     pub count: usize,
     pub letter: Option<char>,
-    /// The [`bit`]s of one example.
+    /// The [`bit`]s of one example of the arrangement.
     pub cells: usize,
 }
 
-/// Every one of a rule's neighbourhood in order, with whether a cell then lives. `None` unless the rule is isotropic.
+/// Lists in order every transition of a rule's neighbourhood, each with whether the cell then lives. Returns `None`
+/// unless the rule is isotropic.
 pub fn transitions_of(Parsed { table, neighbours, .. }: &Parsed) -> Option<Vec<(Transition, bool)>> {
     let letter_of = letter_of(*neighbours);
     let transition = |cells: usize| {
@@ -174,7 +177,7 @@ pub fn transitions_of(Parsed { table, neighbours, .. }: &Parsed) -> Option<Vec<(
     is_isotropic.then(|| all.into_iter().map(|it| (it, table.lives(it.cells))).collect())
 }
 
-/// The rule under which a cell lives in just these.
+/// Returns the rule under which a cell lives in just the transitions that are in `living`.
 pub fn of_transitions(neighbours: usize, living: &[Transition]) -> Parsed {
     covering(neighbours, |cells| living.iter().any(|transition| transition.cells == cells))
 }
@@ -279,7 +282,7 @@ fn rearranged(cells: usize, destination: fn(usize, usize) -> (usize, usize)) -> 
     moved
 }
 
-/// The shorter spelling of each count; on a tie, the one without a minus.
+/// Writes one half of a rule. Each count gets the shorter of its two spellings, or on a tie the one without a minus.
 fn spell(conditions: &Conditions, neighbours: usize) -> String {
     let mut text = String::new();
     for (count, &set) in conditions.iter().enumerate() {

@@ -7,11 +7,13 @@ use base64::engine::general_purpose::NO_PAD;
 use crate::rule::law::table::bit::*;
 use crate::rule::law::table::{Parsed, Table};
 
-/// No table is a whole number of characters long, and the last one's spare bits may be anything.
+/// The base64 of MAP rules. No table is a whole number of characters long, so the last character's
+/// spare bits may be anything.
 const BASE64: GeneralPurpose =
     GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 
-/// Golly builds a hexagonal table upside down, except under Generations, and files follow it.
+/// The order of the cells in a hexagonal MAP rule. Golly builds such a table upside down, except under Generations, and
+/// files follow it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum HexagonalOrder {
     UpsideDown,

@@ -34,7 +34,8 @@ pub fn history(base: Parsed) -> Definition {
     Definition { base: Some(base), ..Definition::new(name, law, look) }
 }
 
-/// Under a blinking B0 rule only the History states can be kept, since a cellwise law has one phase.
+/// Returns the Super form of a rule. A B0 rule whose background blinks gets its History form instead, since a cellwise
+/// law has only one phase.
 pub fn super_rule(base: Parsed) -> Definition {
     let phases = Phases::of(&base.table);
     if phases.alternate() {

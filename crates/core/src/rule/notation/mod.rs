@@ -16,7 +16,7 @@ use super::names;
 
 /// Why a text gives no rule.
 pub enum Refusal {
-    /// It is in no notation, so it may be a name.
+    /// The text is in no notation, so it may be a name.
     Unknown,
     Faulty(String),
 }
@@ -58,7 +58,7 @@ pub fn parse(text: &str) -> Result<Definition, Refusal> {
     }
 }
 
-/// Notations that other programs run, and this one does not.
+/// Refuses the notations that other programs run and this one does not.
 fn refuse_other_families(lower: &str) -> Result<(), Refusal> {
     let is_margolus = ["m", "ms,d"].into_iter().any(|start| {
         let rest = lower.strip_prefix(start).unwrap_or_default();
@@ -79,13 +79,13 @@ fn refuse_other_families(lower: &str) -> Result<(), Refusal> {
     }
 }
 
-/// What comes before `History`, `Super` or `Investigator`.
+/// Parses the two-state rule that comes before `History`, `Super` or `Investigator`.
 fn parse_base(text: &str) -> Result<Parsed, Refusal> {
     let text = if text.is_empty() { "Life" } else { text };
     parse_two_state(text).or_else(|refusal| parse_two_state(names::notation_of_other(text).ok_or(refusal)?))
 }
 
-/// A rule of two states and a range of 1.
+/// Parses a rule of two states and a range of 1.
 pub fn parse_two_state(text: &str) -> Result<Parsed, Refusal> {
     let text = names::notation_of_foremost(text).unwrap_or(text);
     let lower = text.to_ascii_lowercase();
@@ -101,7 +101,7 @@ pub fn parse_two_state(text: &str) -> Result<Parsed, Refusal> {
     }
 }
 
-/// What follows `MAP`, in its own case, which matters in base64.
+/// Returns what follows `MAP`, if the text starts with that. The case is kept, since it matters in base64.
 fn map_data(text: &str) -> Option<&str> {
     let (start, data) = text.split_at_checked("map".len())?;
     start.eq_ignore_ascii_case("map").then_some(data)

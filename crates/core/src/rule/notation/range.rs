@@ -16,7 +16,7 @@ const ADVICE: &str = "is not written as R5,C0,M1,S34..58,B34..45,NM or as R2,C3,
 struct Fields<'a> {
     range: u32,
     states: u32,
-    /// `None` in HROT, which never counts the centre.
+    /// Whether the counts include the centre cell. It is `None` in HROT's notation, which never counts the centre.
     counts_centre: Option<bool>,
     survival: Totals,
     birth: Totals,
@@ -24,7 +24,7 @@ struct Fields<'a> {
     neighbourhood: &'a str,
 }
 
-/// Parses lower-case text with no spaces. `None` if it is in none of these notations.
+/// Parses lower-case text with no spaces. Returns `None` if the text is in none of the four notations.
 pub fn parse(text: &str) -> Option<Result<Definition, String>> {
     let Some((first, _)) = text.split_once(',') else { return catagolue_fields(text).map(define) };
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
@@ -36,7 +36,7 @@ pub fn parse(text: &str) -> Option<Result<Definition, String>> {
     Some(fields.ok_or_else(|| ADVICE.into()).and_then(define))
 }
 
-/// Below the largest `u32`, so that one can be added.
+/// Parses a number, which must be far enough below the largest `u32` that one can be added to it.
 fn number(text: &str) -> Option<u32> {
     text.parse().ok().filter(|number| *number < u32::MAX - 1)
 }
@@ -48,7 +48,7 @@ fn evans_fields(text: &str) -> Option<Fields<'_>> {
     Some(Fields { range, states: 2, counts_centre: Some(true), survival, birth, neighbourhood: "m" })
 }
 
-/// It may start with `g` and a number of states. The centre is not counted.
+/// Parses Catagolue's notation, which may start with `g` and a number of states, and does not count the centre.
 fn catagolue_fields(text: &str) -> Option<Fields<'_>> {
     let (states, text) = text.split_once('r')?;
     let states = if states.is_empty() { 2 } else { number(states.strip_prefix('g')?)? };
@@ -69,7 +69,7 @@ fn catagolue_fields(text: &str) -> Option<Fields<'_>> {
     })
 }
 
-/// The text starts after the `R`.
+/// Parses MCell's or HROT's notation. The text starts after the `R`.
 fn lettered_fields(text: &str) -> Option<Fields<'_>> {
     let (text, neighbourhood) = text.split_once(",n").unwrap_or((text, "m"));
     let (text, birth) = text.split_once(",b")?;
@@ -91,7 +91,7 @@ fn lettered_fields(text: &str) -> Option<Fields<'_>> {
     })
 }
 
-/// Such as `2-3,5` or `34..58`.
+/// Parses a list of counts, such as `2-3,5` or `34..58`.
 fn counts(text: &str) -> Option<Totals> {
     let interval = |item: &str| {
         let (least, most) = item.split_once("..").or(item.split_once('-')).unwrap_or((item, item));
@@ -163,7 +163,8 @@ impl Fields<'_> {
         Ok(())
     }
 
-    /// In MCell's notation if it was written in that or in Evans's, since old programs read only that.
+    /// Returns the rule's canonical name, in HROT's notation if it was written in that, and otherwise in MCell's, which
+    /// is the only one that old programs read.
     fn canonical(&self) -> String {
         let states = if self.states < 3 { 0 } else { self.states };
         let (letter, digits) = self.neighbourhood.split_at(1);

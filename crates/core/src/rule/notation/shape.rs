@@ -7,7 +7,7 @@ const LONGEST_GAUSSIAN_RANGE: i32 = 50;
 
 pub struct Neighbourhood {
     pub weights: Weights,
-    /// Its counts include the centre whatever `M` says.
+    /// Whether the neighbourhood has weights. If so, its counts include the centre whatever the rule's `M` says.
     pub is_weighted: bool,
     pub is_triangular: bool,
     pub is_hexagonal: bool,
@@ -79,7 +79,7 @@ fn position(x: i32, y: i32, r: i32) -> usize {
     ((y + r) * (2 * r + 1) + x + r) as usize
 }
 
-/// A bit for each cell but the centre, with the highest first.
+/// Parses the hexadecimal digits after `@`. They have a bit for each cell but the centre, with the highest bit first.
 fn custom(text: &str, r: i32) -> Result<Weights, String> {
     let digits = hex_digits(text)?;
     let centre = cells_within(r) / 2;
@@ -93,7 +93,8 @@ fn custom(text: &str, r: i32) -> Result<Weights, String> {
     }))
 }
 
-/// One or two digits for each cell, whose highest bit is a minus sign.
+/// Parses the hexadecimal digits after `W`. Each cell's weight has one or two digits, whose highest bit
+/// is a minus sign.
 fn weighted(text: &str, r: i32) -> Result<Weights, String> {
     let digits = hex_digits(text)?;
     let cells = cells_within(r);

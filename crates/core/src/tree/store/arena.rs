@@ -25,6 +25,8 @@ unsafe impl Send for Arena<'_> {}
 unsafe impl Sync for Arena<'_> {}
 
 impl<'s> Arena<'s> {
+    /// Makes an arena that reads a reservation's memory.
+    ///
     /// # Safety
     /// Every `Id<'s>` must be of the store whose memory this is.
     pub(super) unsafe fn new(reservation: &'s Reservation) -> Self {
@@ -89,7 +91,7 @@ impl<'s> Arena<'s> {
         self.node(id).results().map(|result| result.is_some())
     }
 
-    /// What [`Self::remember_population`] was given for a node, or 0.
+    /// Returns the population that [`Self::remember_population`] was given for a node, or 0 if it was given none.
     #[inline(always)]
     pub fn remembered_population(self, id: Id<'s>) -> u32 {
         self.node(id).population.load(Relaxed)

@@ -51,7 +51,7 @@ impl Queue {
 pub(super) struct Blocks {
     /// What survived the last collection.
     survivors: MarkBits,
-    /// Blocks with survivors and free slots, by kind.
+    /// The blocks that have both survivors and free slots, for each kind of square.
     partly_used: [Queue; SquareKind::COUNT],
     /// Empty blocks that still take memory.
     spare: Queue,
@@ -83,7 +83,7 @@ fn slot_starts(kind: SquareKind) -> u64 {
 }
 
 impl Blocks {
-    /// Block 0 is never handed out. It stays zero, for the empty square.
+    /// Makes the blocks of an empty arena. Block 0 is never handed out: it stays zero, for the empty square.
     pub fn new() -> Self {
         Self { top: 1.into(), resident: Arc::new(1.into()), ..Self::default() }
     }
@@ -105,7 +105,7 @@ impl Blocks {
         self.survivors.widened(self.top())
     }
 
-    /// How many more of a kind would fit.
+    /// How many more squares of this kind would fit.
     pub fn room(&self, kind: SquareKind) -> usize {
         let slots = slots_in_block(kind);
         let empty_blocks = self.spare.rest().len() + self.most_resident.saturating_sub(self.resident());
@@ -140,7 +140,7 @@ impl Blocks {
         reservation.commit(start..start + BLOCK_BYTES).then_some(block)
     }
 
-    /// Frees all but `survivors`. Every [`Cursor`] must be reset too.
+    /// Frees every square but `survivors`. The caller must reset every [`Cursor`] too.
     pub fn sweep(&mut self, survivors: MarkBits, reservation: &Reservation) {
         let released = self.released.rest().to_vec();
         let mut partly_used = [const { Vec::new() }; SquareKind::COUNT];
@@ -189,11 +189,11 @@ impl Blocks {
 /// can be kept together; no other thread touches them.
 #[derive(Default)]
 pub(super) struct Cursor {
-    /// Which word of the bitmap it is at. 0 before it has a block.
+    /// The word of the bitmap that the cursor is at, or 0 before it has a block.
     word: AtomicU32,
-    /// A bit for each free slot in that word.
+    /// A bit for each free slot in the current word.
     free: AtomicU64,
-    /// The blocks that it has had. All but the last are full.
+    /// The blocks that this cursor has had. All but the last are full.
     taken: Mutex<Vec<u32>>,
 }
 
@@ -214,7 +214,7 @@ impl Cursor {
         self.free.store(free & (free - 1), Relaxed);
     }
 
-    /// Adds every square that it has placed.
+    /// Adds to `squares` every square that this cursor has placed.
     pub fn add_to(&self, squares: &mut MarkBits, kind: SquareKind) {
         let current = self.word.load(Relaxed) as usize;
         for &block in self.taken.lock().iter() {

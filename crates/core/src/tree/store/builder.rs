@@ -24,7 +24,8 @@ pub struct Builder<'s> {
     control: &'s Control,
 }
 
-/// Finds a square again in a later scope, unless there has been a collection. It does not keep it.
+/// A way to find a square again in a later scope, unless there has been a collection. It does not keep
+/// the square alive.
 #[derive(Clone, Copy)]
 pub struct Bookmark {
     key: Key,
@@ -48,7 +49,7 @@ impl<'s> Builder<'s> {
         self.store
     }
 
-    /// Building ends early if this is cancelled.
+    /// The job's control. Building ends early if it is cancelled.
     pub fn control(&self) -> &'s Control {
         self.control
     }
@@ -85,8 +86,8 @@ impl<'s> Builder<'s> {
     /// Names the nodes that a stopped step was working on, each with one of its parts. Collections keep them
     /// with their results, so that the step can go on from where it was.
     ///
-    /// One thread always goes back to the same place. Several do not, so with `keeps_earlier` those named
-    /// before stay too, until they have a result.
+    /// A step on one thread always goes back to the same place. A step on several does not, so with `keeps_earlier` the
+    /// nodes that were named before stay too, until they have a result.
     pub fn keep_unfinished(&mut self, pairs: &[[Id<'s>; 2]], keeps_earlier: bool) {
         let unfinished = &mut self.heap.unfinished;
         // SAFETY: every collection has kept the unfinished nodes.
@@ -109,7 +110,7 @@ impl<'s> Builder<'s> {
         self.write(|writer| writer.byte_leaf(leaf))
     }
 
-    /// Runs `add`, again if the index had to grow for it.
+    /// Runs `add` with a writer. If the index fills up, it grows the index and runs `add` again.
     pub fn write<T>(&mut self, mut add: impl FnMut(Writer<'_, 's>) -> Result<T, Full>) -> Result<T> {
         loop {
             self.control.check()?;
@@ -157,7 +158,7 @@ pub struct Writers<'w, 's> {
 }
 
 impl<'w, 's> Writers<'w, 's> {
-    /// The calling thread's number in the pool and its writer, or `None` if it is not of the pool.
+    /// Returns the calling thread's number in the pool and its writer, or `None` if the thread is not in the pool.
     #[inline]
     pub fn for_this_thread(&self) -> Option<(usize, Writer<'w, 's>)> {
         let number = self.pool.current_thread_index()?;

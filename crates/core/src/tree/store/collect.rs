@@ -18,13 +18,13 @@ use crate::error::Result;
 
 /// Nodes are opened this many at a time, so that their waits for memory overlap.
 const AT_ONCE: usize = 64;
-/// Nodes are sorted by the binary digits in their counts of uses: 8 to 15, 4 to 7, 2 to 3, 1, and none.
+/// The number of bands into which nodes are sorted by their counts of uses: 8 to 15, 4 to 7, 2 to 3, 1, and none.
 const BANDS: usize = MOST_USES.ilog2() as usize + 2;
 const BLOCKS_IN_TASK: usize = 1024;
-/// One more node may wait to be opened for each of these units of the budget, so that it is not overshot by much.
+/// One node may wait to be opened for every this many units of the budget, so that the budget is not overshot by much.
 const UNITS_FOR_EACH_WAITING: usize = 1 << 12;
 
-/// For one word of a bitmap of nodes, those that have a result, by band.
+/// For one word of a bitmap of nodes, a bit for each node that has a result, in the band of its count of uses.
 type Bands = [AtomicU64; BANDS];
 
 pub struct Marker<'s, 'c> {
@@ -56,7 +56,7 @@ impl<'s, 'c> Marker<'s, 'c> {
         }
     }
 
-    /// The same, with its results if it is a node.
+    /// Marks a square as `mark` does, and its results too if it is a node.
     pub fn mark_with_results(&mut self, key: Key) {
         self.mark(key);
         if key.kind() == SquareKind::Node {
@@ -81,7 +81,8 @@ impl<'s, 'c> Marker<'s, 'c> {
         Ok(())
     }
 
-    /// One pass over the arena, which all threads share.
+    /// Sorts the nodes that have results into bands by their counts of uses, in one pass over the arena that all
+    /// threads share.
     fn sort_by_uses(&self, all: &MarkBits, pool: Option<&ThreadPool>) -> Result<Vec<Bands>> {
         let words: Vec<Bands> = (0..all.blocks() * WORDS_IN_BLOCK).map(|_| Bands::default()).collect();
         in_slices(&mut 0, all.blocks().div_ceil(BLOCKS_IN_TASK), pool, self.control, |task| {

@@ -1,4 +1,4 @@
-//! What places a square in the index.
+//! The hash that places a square in the index.
 
 use super::id::Key;
 
@@ -49,7 +49,7 @@ impl Hash {
         Self(mixed)
     }
 
-    /// In a table of this many buckets, which is under 2^32.
+    /// Returns this hash's bucket and tag in a table of `buckets` buckets, which must be fewer than 2^32.
     #[inline(always)]
     pub fn address(self, buckets: usize) -> Address {
         let spread = self.0.wrapping_mul(SALTS[2]);

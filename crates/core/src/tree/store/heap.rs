@@ -25,12 +25,14 @@ const BLOCK_COST: usize = BLOCK_BYTES + 288;
 
 /// The first index takes a sixteenth of a small cap, within these numbers of buckets.
 const FIRST_BUCKETS: std::ops::RangeInclusive<usize> = 1 << 6..=1 << 10;
-/// Shrinking leaves at least this many.
+/// Shrinking the index leaves it at least this many buckets.
 const FEWEST_BUCKETS_KEPT: usize = 1 << 8;
-/// Each growth visits every square, so a table with fewer buckets, where memory is no object, grows fourfold.
+/// An index with fewer buckets than this grows fourfold instead of twofold. Each growth visits every square, and at
+/// this size memory is no object.
 const SMALL_INDEX: usize = 1 << 16;
-/// How full the index may get, in percent: for speed, and once the cap has stopped it growing.
+/// How full the index may usually get, in percent. A fuller index takes less memory, but is slower to search.
 const USUAL_LOAD: usize = 80;
+/// How full the index may get once the cap has stopped it growing, in percent.
 const CRAMPED_LOAD: usize = 90;
 
 /// A number that nothing else in the process has.
@@ -75,18 +77,18 @@ pub(super) struct Heap {
     pub gauge: Gauge,
     pub index: Index,
     pub blocks: Blocks,
-    /// One for each thread that has written.
+    /// An allocator for each thread that has written.
     pub allocators: Vec<Allocator>,
     /// Nodes that a stopped step was working on, each with one of its parts. Collections keep both with
     /// their results.
     pub unfinished: Vec<[Key; 2]>,
-    /// Unique to this store, and to the time between two of its collections.
+    /// A number that is unique to this store, and to the time between two of its collections.
     pub epoch: u64,
     arena_bytes: usize,
     limit: usize,
     /// Memory that is used outside the store, and counted against its cap.
     reserved: usize,
-    /// The index could not grow, and may fill up further than is best for speed.
+    /// Whether the index could not grow, so that it may fill up further than is best for speed.
     cramped: bool,
     results: Option<WhoseResults>,
     collections: u64,
@@ -170,7 +172,8 @@ impl Heap {
         wanted.min(room.saturating_sub(block_bytes) / BUCKET_BYTES)
     }
 
-    /// The old table goes before the new one takes any memory. Returns false if the system refuses.
+    /// Replaces the index with an empty one, and returns false if the system refuses. The old table is freed before the
+    /// new one takes any memory.
     fn replace_index(&mut self, buckets: usize) -> bool {
         let Some(index) = Index::new(buckets) else { return false };
         self.index = index;
@@ -198,7 +201,7 @@ impl Heap {
         squares
     }
 
-    /// Until the rehash is done, nothing may be added and no result may be read.
+    /// Whether a rehash is pending. Until it is done, nothing may be added and no result may be read.
     pub fn needs_rehash(&self) -> bool {
         !self.rehash.is_done()
     }

@@ -7,7 +7,7 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
-/// It lies on huge pages where the system has them, so that a look-up waits only for its own cache line.
+/// An array that lies on huge pages where the system has them, so that a look-up waits only for its own cache line.
 pub struct HugeArray<T>(MmapMut, PhantomData<T>);
 
 impl<T: Pod> HugeArray<T> {

@@ -14,8 +14,8 @@ const UNITS_IN_BYTE_LEAF: u32 = 2;
 
 /// The most units that an arena can have: 72 GiB. Each kind of square then has numbers for all of it.
 pub(super) const MOST_UNITS: u32 = 9 << 28;
-/// Numbers below this are nodes, and count units from the start of the arena. Each kind of leaf has a later
-/// range of numbers, which count whole leaves.
+/// The first key of a leaf. Keys below it are nodes, and count units from the start of the arena. Each kind of leaf has
+/// a later range of keys, which count whole leaves.
 pub(super) const FIRST_LEAF: u32 = MOST_UNITS;
 const FIRST_BYTE_LEAF: u32 = FIRST_LEAF + MOST_UNITS / UNITS_IN_LEAF;
 
@@ -92,7 +92,7 @@ impl Key {
             * UNITS_IN_LEAF as usize
     }
 
-    /// The same for a leaf of bytes.
+    /// The unit at which a leaf of bytes starts. For any other key it is 0, where the empty leaf is.
     #[inline(always)]
     pub(super) fn byte_leaf_unit(self) -> usize {
         self.0.saturating_sub(FIRST_BYTE_LEAF) as usize * UNITS_IN_BYTE_LEAF as usize
@@ -157,7 +157,7 @@ pub fn quad_at<'s, const N: usize>(grid: &[[Id<'s>; N]; N], x: usize, y: usize) 
     [grid[y][x], grid[y][x + 1], grid[y + 1][x], grid[y + 1][x + 1]]
 }
 
-/// `array::map`, which the compiler does not always inline.
+/// Does what `array::map` does. The compiler does not always inline that, and always inlines this.
 #[inline(always)]
 pub fn each<T, U: Copy, const N: usize>(items: &[T; N], map: impl Fn(&T) -> U) -> [U; N] {
     let mut mapped = [map(&items[0]); N];

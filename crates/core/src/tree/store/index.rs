@@ -22,7 +22,8 @@ pub const BUCKET_BYTES: usize = size_of::<Bucket>();
 const TAGS_IN_WORD: usize = size_of::<u64>();
 const BUCKETS_IN_PAGE: usize = 4096 / BUCKET_BYTES;
 
-/// Entries fill in order. A thread takes one by setting its tag, and then stores the key.
+/// One cache line of the index. Its entries fill in order: a thread takes one by setting its tag, and
+/// then stores the key.
 #[repr(C, align(64))]
 pub struct Bucket {
     tags: [AtomicU64; 2],
@@ -58,7 +59,7 @@ impl Bucket {
         Tags(u64x2::from_array([self.tags[0].load(Relaxed), self.tags[1].load(Relaxed)]))
     }
 
-    /// The first key with this tag. Failing that it is some other key, or the empty square's.
+    /// Returns the first key with this tag. If there is none, it returns some other key or the empty square's.
     #[inline(always)]
     pub fn likeliest(&self, tag: u8) -> Key {
         let entry = (self.tags().equal_to(tag) | 1 << (BUCKET_ENTRIES - 1)).trailing_zeros();

@@ -28,7 +28,7 @@ impl Store {
         StoreLock { store: self, heap, control }
     }
 
-    /// Panics if this thread holds the lock already, since it would wait for ever.
+    /// Takes the heap's lock. It panics if this thread holds the lock already, since it would wait for ever.
     fn wait_for_heap(&self) -> MutexGuard<'_, Heap> {
         self.heap.try_lock().unwrap_or_else(|| {
             assert!(
@@ -39,7 +39,7 @@ impl Store {
         })
     }
 
-    /// [`StoreLock::build`], under a lock of its own.
+    /// Takes the store's lock, and runs a job as [`StoreLock::build`] does.
     pub fn build<T>(
         self: &Arc<Self>,
         control: &Control,
@@ -48,7 +48,7 @@ impl Store {
         self.lock(control).build(job)
     }
 
-    /// Waits for any job that holds the lock.
+    /// Returns what the store holds and has done. It waits for any job that holds the lock.
     pub fn usage(&self) -> Usage {
         self.wait_for_heap().usage()
     }
@@ -86,7 +86,7 @@ impl<'a> StoreLock<'a> {
         job(&mut unsafe { Builder::new(self.store, &mut self.heap, self.control) })
     }
 
-    /// As [`build_once`](Self::build_once), but if the store fills up, collects and runs the job again.
+    /// Runs a job as [`build_once`](Self::build_once) does, but if the store fills up, collects and runs the job again.
     pub fn build<T>(&mut self, mut job: impl for<'s> FnMut(&mut Builder<'s>) -> Result<T>) -> Result<T> {
         match self.build_once(&mut job) {
             Err(Error::OutOfMemory) => {

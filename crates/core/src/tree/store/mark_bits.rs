@@ -4,7 +4,8 @@ use super::id::{Key, SquareKind, UNIT};
 
 /// A word of the bitmap has a bit for each of this many units.
 pub const UNITS_IN_WORD: usize = 64;
-/// The arena is handed out in blocks, each of which holds squares of only one kind.
+/// The number of words of the bitmap that cover one block. The arena is handed out in blocks, each of which holds
+/// squares of only one kind.
 pub const WORDS_IN_BLOCK: usize = 4;
 pub const BLOCK_UNITS: usize = WORDS_IN_BLOCK * UNITS_IN_WORD;
 pub const BLOCK_BYTES: usize = BLOCK_UNITS * UNIT;
@@ -36,7 +37,7 @@ impl MarkBits {
         self.words[unit / UNITS_IN_WORD] >> (unit % UNITS_IN_WORD) & 1 == 1
     }
 
-    /// Returns whether it was new.
+    /// Adds a square to the set, and returns whether it was new.
     #[inline]
     pub fn insert(&mut self, key: Key) -> bool {
         if self.contains(key) {
@@ -49,12 +50,12 @@ impl MarkBits {
         true
     }
 
-    /// How many blocks it has room for.
+    /// How many blocks the set has room for.
     pub fn blocks(&self) -> usize {
         self.kinds.len()
     }
 
-    /// The same members, with room for more blocks.
+    /// Returns a copy of the set that has room for `blocks` blocks.
     pub fn widened(&self, blocks: usize) -> Self {
         let mut wider = Self::new(blocks);
         wider.words[..self.words.len()].copy_from_slice(&self.words);

@@ -9,14 +9,14 @@ use super::pages_unix::Pages;
 #[cfg(windows)]
 use super::pages_windows::Pages;
 
-/// Pages are 4 KiB on x86, and up to 64 KiB elsewhere.
+/// The largest size that a page can have: 4 KiB on x86, and 64 KiB elsewhere.
 const LARGEST_PAGE: usize = if cfg!(target_arch = "x86_64") { 4 << 10 } else { 64 << 10 };
 
 pub struct Reservation(Pages);
 
 impl Reservation {
-    /// Address space, of which nothing may be touched before it is committed. The first `small_pages`
-    /// bytes never get huge pages, so that small jobs stay small.
+    /// Reserves address space, none of which may be touched before it is committed. The first `small_pages` bytes never
+    /// get huge pages, so that small jobs stay small.
     pub fn reserve(bytes: usize, small_pages: usize) -> Option<Self> {
         Pages::reserve(bytes, small_pages).map(Self)
     }

@@ -8,18 +8,18 @@ use super::id::Key;
 /// Which of a node's results is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Advance {
-    /// A quarter of its width, the most that the node can foresee.
+    /// The result a quarter of the node's width in generations on, which is the furthest that the node can foresee.
     Full,
-    /// A shorter step, under a tag of the engine's choosing, which is never 0.
+    /// The result of a shorter step, under a tag of the engine's choosing, which is never 0.
     Short(u16),
 }
 
-/// In place of a result's key: nobody has computed it.
+/// Stands in place of a result's key when nobody has computed the result.
 pub(super) const MISSING: u32 = u32::MAX;
-/// In place of a result's key: a thread means to compute it. This is only advice.
+/// Stands in place of a result's key when a thread means to compute the result. This is only advice to the others.
 pub(super) const CLAIMED: u32 = u32::MAX - 1;
 
-/// The count of uses stops here.
+/// A node's count of uses rises no higher than this.
 pub(super) const MOST_USES: u32 = 15;
 
 // The word `short` holds three fields, so that a result is never seen under another's tag:
@@ -30,7 +30,8 @@ const TAG_SHIFT: u32 = 32;
 const USES_SHIFT: u32 = 48;
 const TAGGED_RESULT: u64 = (1 << USES_SHIFT) - 1;
 
-/// Threads that race on the cache write equal values, or at worst erase one that can be computed again.
+/// Four children, and a cache of their results and population. Threads that race on the cache write equal values, or at
+/// worst erase one that can be computed again.
 #[repr(C, align(32))]
 pub(super) struct Node {
     pub children: [Key; 4],

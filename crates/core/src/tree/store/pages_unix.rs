@@ -38,7 +38,7 @@ impl Pages {
     }
 
     /// # Safety
-    /// `bytes` must be whole pages of these, and nothing may refer to them.
+    /// `bytes` must be whole pages of this reservation, and nothing may refer to them.
     pub unsafe fn release(&self, bytes: Range<usize>) {
         // SAFETY: the caller has given these pages up. If the system refuses, they merely stay.
         let _ = unsafe { self.0.unchecked_advise_range(UncheckedAdvice::DontNeed, bytes.start, bytes.len()) };

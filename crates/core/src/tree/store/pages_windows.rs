@@ -20,7 +20,7 @@ unsafe impl Send for Pages {}
 unsafe impl Sync for Pages {}
 
 impl Pages {
-    /// Large pages need a privilege that users don't have, so all are small.
+    /// Reserves address space. Large pages need a privilege that users don't have, so all of its pages are small.
     pub fn reserve(bytes: usize, _small_pages: usize) -> Option<Self> {
         // SAFETY: with no address given, the system chooses space that nothing uses.
         let start = unsafe { VirtualAlloc(ptr::null(), bytes, MEM_RESERVE, PAGE_READWRITE) };
@@ -44,7 +44,7 @@ impl Pages {
     }
 
     /// # Safety
-    /// `bytes` must be whole pages of these, at least one, and nothing may refer to them.
+    /// `bytes` must be one or more whole pages of this reservation, and nothing may refer to them.
     pub unsafe fn release(&self, bytes: Range<usize>) {
         // SAFETY: the caller has given these pages up. If the system refuses, they merely stay.
         unsafe { VirtualFree(self.start().add(bytes.start).cast(), bytes.len(), MEM_DECOMMIT) };

@@ -23,10 +23,12 @@ thread_local! {
     pub static FAILS: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
 }
 
-/// Threads share out this many blocks, or buckets, at a time. Either takes about half a millisecond.
+/// A thread rehashes this many blocks in one task, which takes about half a millisecond.
 const BLOCKS_IN_TASK: usize = 256;
+/// A thread touches this many buckets of a new index in one task, which takes about half a millisecond.
 const BUCKETS_IN_TASK: usize = 1 << 15;
-/// Each thread has this many tasks between two looks at the control.
+/// Each thread does this many tasks between two checks for cancellation. More tasks make cancelling slower, and fewer
+/// make the threads wait for each other more often.
 const TASKS_IN_SLICE: usize = 8;
 
 /// Which results the nodes are to forget.
@@ -34,7 +36,7 @@ const TASKS_IN_SLICE: usize = 8;
 pub enum Forget {
     #[default]
     None,
-    /// Those that a collection has freed.
+    /// Nodes forget the results that a collection has freed.
     Freed,
     All,
 }
@@ -42,15 +44,15 @@ pub enum Forget {
 #[derive(Default)]
 pub struct PendingRehash {
     forget: Forget,
-    /// The index is new, and has no entries for the blocks that are still to be done.
+    /// Whether the index is new, and so has no entries for the blocks that are still to be done.
     fills_index: bool,
     tasks_touched: usize,
     tasks_done: usize,
-    /// Set while tasks run. If one panics, it stays set, and nothing says how much of its slice was done.
+    /// Whether tasks are running. If one panics, this stays set, and nothing says how much of its slice was done.
     is_under_way: bool,
 }
 
-/// Runs tasks from `*done` up to `count`, and counts them in it.
+/// Runs the tasks numbered from `*done` up to `count`, and keeps `done` up to date so that a cancelled run can resume.
 pub fn in_slices(
     done: &mut usize,
     count: usize,
@@ -91,7 +93,7 @@ impl PendingRehash {
         self.tasks_done > 0
     }
 
-    /// The rehash must not have been begun.
+    /// Makes the rehash forget these results too. It must not have been begun.
     pub fn forget(&mut self, which: Forget) {
         assert!(!self.is_begun());
         self.forget = self.forget.max(which);

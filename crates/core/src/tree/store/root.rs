@@ -39,7 +39,8 @@ struct Pin {
 #[derive(Clone)]
 pub struct Root(Arc<Pin>);
 
-/// Address space for `bytes`. Where that is limited, half of what can be had, to leave some for other uses.
+/// Reserves address space for `bytes`. If the system refuses so much, it takes half of what can be had, to leave some
+/// for other uses.
 fn reserve_arena(bytes: usize) -> Option<Reservation> {
     let reserve = |bytes| Reservation::reserve(bytes, SMALL_PAGES);
     if let Some(reservation) = reserve(bytes) {
@@ -70,7 +71,7 @@ impl Store {
         }))
     }
 
-    /// The memory that it takes just now, even in the middle of a job.
+    /// The memory that the store takes just now, even in the middle of a job.
     pub fn bytes(&self) -> usize {
         self.gauge.bytes()
     }

@@ -1,4 +1,5 @@
-//! The fences that need a run to show. Those that the compiler holds are in this module's documentation.
+//! Tests of the store's guards that act at run time. Those that the compiler enforces are tested in the store's module
+//! documentation.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

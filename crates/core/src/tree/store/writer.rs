@@ -28,7 +28,7 @@ const WRITE_AHEAD: usize = 512;
 pub(super) struct Allocator([Cursor; SquareKind::COUNT]);
 
 impl Allocator {
-    /// Adds every square that its thread has placed since the last collection.
+    /// Adds to `squares` every square that this allocator's thread has placed since the last collection.
     pub fn add_to(&self, squares: &mut MarkBits) {
         for (cursor, kind) in self.0.iter().zip(SquareKind::ALL) {
             cursor.add_to(squares, kind);
@@ -46,7 +46,7 @@ impl<'s> Memo<'s> {
         self.0 < CLAIMED
     }
 
-    /// Neither known nor claimed.
+    /// Whether the result is neither known nor claimed.
     #[inline(always)]
     pub fn is_missing(self) -> bool {
         self.0 == MISSING
@@ -246,19 +246,19 @@ impl<'w, 's> Writer<'w, 's> {
         self.intern(leaf)
     }
 
-    /// Fills `ids` with those of up to [`MOST_AT_ONCE`] leaves of bytes.
+    /// Finds or adds up to [`MOST_AT_ONCE`] leaves of bytes, and writes their ids to `ids`.
     #[inline]
     pub fn byte_leaves(&self, leaves: &[ByteLeaf], ids: &mut [Id<'s>]) -> Result<(), Full> {
         self.intern_all(leaves, ids)
     }
 
-    /// Fills `ids` with those of up to [`MOST_AT_ONCE`] nodes.
+    /// Finds or adds up to [`MOST_AT_ONCE`] nodes, and writes their ids to `ids`.
     #[inline]
     pub fn nodes(&self, quads: &[Quad<'s>], ids: &mut [Id<'s>]) -> Result<(), Full> {
         self.intern_all(quads, ids)
     }
 
-    /// Fills `ids` with those of up to [`MOST_AT_ONCE`] leaves.
+    /// Finds or adds up to [`MOST_AT_ONCE`] leaves of bits, and writes their ids to `ids`.
     #[inline]
     pub fn leaves(&self, leaves: &[Leaf], ids: &mut [Id<'s>]) -> Result<(), Full> {
         self.intern_all(leaves, ids)
@@ -272,9 +272,11 @@ impl<'w, 's> Writer<'w, 's> {
         self.find_or_add(square, square.hash().address(self.tables.buckets.len()))
     }
 
-    /// A look-up waits on memory twice: for its bucket, and for the square that the bucket names. Taking all
-    /// the squares through each stage in turn lets those waits overlap. Most are found at the first try, but no
-    /// processor could predict which, so these stages have no branches.
+    /// Finds or adds many squares at once, and writes their ids to `ids`.
+    ///
+    /// A look-up waits on memory twice: for its bucket, and for the square that the bucket names. Taking all the
+    /// squares through each stage in turn lets those waits overlap. Most are found at the first try, but no processor
+    /// could predict which, so these stages have no branches.
     #[inline]
     fn intern_all<C: Contents<'s>>(&self, squares: &[C], ids: &mut [Id<'s>]) -> Result<(), Full> {
         let Tables { arena, buckets, .. } = self.tables;
@@ -304,7 +306,8 @@ impl<'w, 's> Writer<'w, 's> {
         Ok(())
     }
 
-    /// It ends, because the blocks never hand out so many squares that the index has no vacant entry.
+    /// Returns a square's id, adding the square if it is new. The search always ends, because the blocks never hand out
+    /// so many squares that the index has no vacant entry.
     #[inline(always)]
     fn find_or_add<C: Contents<'s>>(&self, square: &C, address: Address) -> Result<Id<'s>, Full> {
         let Tables { arena, reservation, buckets, blocks } = self.tables;
