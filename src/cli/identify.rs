@@ -34,6 +34,7 @@ struct Report {
     dx: Option<String>,
     dy: Option<String>,
     growth: Option<String>,
+    gains: Option<[String; 2]>,
     since: Option<String>,
     checked: Option<String>,
     apgcode: Option<String>,
@@ -47,6 +48,7 @@ struct Report {
     rotor: Option<String>,
     volatility: Option<String>,
     engine: Option<ProducerReport>,
+    replicator: Option<ReplicatorReport>,
     quadratic: bool,
 }
 
@@ -57,6 +59,20 @@ struct ProducerReport {
     dx: String,
     dy: String,
     makes: Vec<ListedObject>,
+}
+
+#[derive(Serialize)]
+struct ReplicatorReport {
+    period: String,
+    /// Where the copies are after one period.
+    copies: Vec<[String; 2]>,
+}
+
+impl ReplicatorReport {
+    fn of(species: Arc<Species>) -> Self {
+        let copies = species.offspring.iter().map(|shift| [shift.x, shift.y].map(|cells| cells.to_string()));
+        Self { period: species.period.to_string(), copies: copies.collect() }
+    }
 }
 
 impl ProducerReport {
@@ -90,6 +106,7 @@ impl Report {
             rotor: details.oscillation.map(|it| it.rotor.to_string()),
             volatility: details.oscillation.map(|it| format!("{:.2}", it.volatility())),
             engine: details.producer.map(ProducerReport::of),
+            replicator: details.replicator.map(ReplicatorReport::of),
             quadratic: details.is_quadratic,
             ..Self::default()
         };
@@ -99,7 +116,8 @@ impl Report {
                 report.dx = Some(shift.x.to_string());
                 report.dy = Some(shift.y.to_string());
             }
-            Behaviour::Trend { period, growth } => {
+            Behaviour::Trend { period, growth, gains } => {
+                report.gains = (!growth.is_zero()).then(|| gains.each_ref().map(ToString::to_string));
                 report.period = Some(period.to_string());
                 report.growth = (!growth.is_zero()).then(|| growth.to_string());
             }

@@ -15,7 +15,7 @@ mod soup;
 mod summary;
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -94,7 +94,7 @@ fn window(files: Vec<PathBuf>) -> Result<(), Failure> {
         return Ok(());
     }
     let source =
-        |file: PathBuf| if file == Path::new("-") { Source::StandardInput } else { Source::File(file) };
+        |file: PathBuf| if file.as_os_str() == "-" { Source::StandardInput } else { Source::File(file) };
     Ok(lightcone_window::run(files.into_iter().map(source).collect(), EXAMPLE_SCRIPTS)?)
 }
 

@@ -5,10 +5,10 @@ use std::str::FromStr;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::Zero;
+use num_traits::{One, Zero};
 
 use crate::error::{Error, quoted};
-use crate::geom::Point;
+use crate::geom::{Cell, Point};
 
 /// A movement of `shift` cells in `period` generations, in lowest terms.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +33,43 @@ impl Velocity {
         };
         &since_zero(to) - &since_zero(from)
     }
+}
+
+/// Writes a speed as `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`. What stays where it is has none.
+pub fn speed_of(shift: &Point, period: &BigUint, is_hexagonal: bool) -> Option<String> {
+    if shift.is_zero() {
+        return None;
+    }
+    let mut steps = vec![shift.x.magnitude().clone(), shift.y.magnitude().clone()];
+    // A hexagonal grid has a third axis, along (1, 1). Any move is along the two nearest, which have the least steps.
+    steps.extend(is_hexagonal.then(|| (&shift.x - &shift.y).magnitude().clone()));
+    steps.sort_unstable();
+    let (x, y) = (&steps[0], &steps[1]);
+    // A speed is written in lowest terms.
+    let common = x.gcd(y).gcd(period);
+    let longer = x.max(y) / &common;
+    let shorter = x.min(y) / &common;
+    let period = period / &common;
+
+    let numerator = if longer.is_one() { String::new() } else { longer.to_string() };
+    let denominator = if period.is_one() { String::new() } else { format!("/{period}") };
+    Some(if shorter.is_zero() {
+        format!("{numerator}c{denominator} orthogonal")
+    } else if shorter == longer {
+        format!("{numerator}c{denominator} diagonal")
+    } else {
+        format!("({longer},{shorter})c{denominator} oblique")
+    })
+}
+
+/// Returns the one of the eight points of the compass that has the same signs as a move.
+pub fn compass_point(shift: Cell) -> &'static str {
+    const POINTS: [[&str; 3]; 3] = [
+        ["north-west", "north", "north-east"],
+        ["west", "nowhere", "east"],
+        ["south-west", "south", "south-east"],
+    ];
+    POINTS[(shift.y.signum() + 1) as usize][(shift.x.signum() + 1) as usize]
 }
 
 impl fmt::Display for Velocity {

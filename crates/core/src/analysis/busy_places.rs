@@ -3,24 +3,28 @@
 //! In 16 generations a glider moves clear of where it was. So a leaf in which several cells are alive both before and
 //! after has something that stays, and it is *busy* if it has changed too. Such leaves that lie together are a busy place.
 
+use std::collections::BTreeMap;
+
 use ahash::AHashMap;
 
 use crate::error::{Error, Result};
 use crate::geom::{Bounds, Cell, Point, Rect};
 use crate::kernel::{Block, Isa, Kernel, Leaf, MOST_GENERATIONS};
+use crate::objects::groups::Groups;
 use crate::objects::{WIDEST_LOG2, table_of};
 use crate::pattern::Pattern;
 use crate::rule::{Phases, Rule};
 use crate::tree::{LEAF_LEVEL, LEAF_SIDE, PackedPopulation, Plane, each, population, with_stack};
 
-/// The cells of a block, which is the smallest thing that stays.
+/// A leaf has something that stays if this many cells do, as many as a block has.
 const FEWEST_STAYING: u32 = 4;
 /// BusyPlaces are apart by about one part in this many of the whole pattern.
 const PARTS: i64 = 32;
-/// One with no busy leaf counts if it has this share of the leaves of the largest.
+/// A place with no busy leaf counts if it has this share of the leaves of the largest.
 const LEAST_IDLE_SHARE: f32 = 0.2;
-/// The most cells that are looked at in a whole pattern, and in each frame round a busy place that is being watched.
+/// The most cells that are looked at in a whole pattern.
 const MOST_SCANNED_CELLS: u32 = 1 << 24;
+/// The most cells that are looked at in each frame, round a busy place that is being watched.
 const MOST_WATCHED_CELLS: f64 = 400_000.0;
 /// A busy place is looked for this far outside its last bounds, beside their own size.
 const LEAST_WANDER: u16 = 256;
@@ -49,11 +53,11 @@ impl Patch {
 /// Looks for busy places under one rule. It takes no lock, so the window may use it while a step is under way.
 pub struct BusyPlaceFinder {
     rule: Rule,
-    /// `None` for a rule that has no two-state table. All its cells are then taken to stay.
+    /// There is no kernel for a rule that has no two-state table. All its cells are then taken to stay.
     kernel: Option<Kernel>,
 }
 
-/// No fewer than there are in an area.
+/// Returns an upper bound on the number of cells in an area.
 fn cells_round(plane: &Plane, area: &Rect) -> f64 {
     plane.read(|arena, root| {
         let level = (area.longer_side().bits() as u32).clamp(LEAF_LEVEL, root.level);
@@ -71,7 +75,7 @@ impl BusyPlaceFinder {
         Ok(Self { rule: rule.clone(), kernel: table.map(|table| Kernel::new(isa, &Phases::of(&table))) })
     }
 
-    /// One for each leaf of an area that has something which stays, counted from the area's corner.
+    /// Returns a patch for each leaf of an area that has something which stays, counted from the area's corner.
     fn patches_in(&self, plane: &Plane, area: &Rect) -> Vec<Patch> {
         const EMPTY: Leaf = [0; LEAF_SIDE];
         let mut leaves = AHashMap::<Cell, Leaf>::new();
@@ -112,7 +116,7 @@ impl BusyPlaceFinder {
         let longer_side = Bounds::of_rect(&area, &area.first()).map_or(0, Bounds::longer_side);
         let level = (longer_side / PARTS).max(2 * LEAF_SIDE as i64).ilog2();
         let patches = self.patches_in(&pattern.plane, &area);
-        let mut by_part = AHashMap::<Cell, Patch>::new();
+        let mut by_part = BTreeMap::<Cell, Patch>::new();
         for &patch in &patches {
             by_part
                 .entry(patch.bounds.first >> level)
@@ -134,7 +138,7 @@ impl BusyPlaceFinder {
         Ok(places.iter().map(|place| framed(place).rect().moved(&area.first())).collect())
     }
 
-    /// The bounds of what is now at or near a busy place. `None` if that is nothing, or too much to look at.
+    /// Returns the bounds of what is now at or near a busy place, unless that is nothing or too much to look at.
     pub fn look_again(&self, plane: &Plane, last_bounds: &Rect) -> Option<Rect> {
         let area = last_bounds.grown(last_bounds.longer_side() / 2u8 + LEAST_WANDER);
         if area.longer_side().bits() > WIDEST_LOG2 || cells_round(plane, &area) > MOST_WATCHED_CELLS {
@@ -162,20 +166,8 @@ fn busiest_part(patches: &[Patch], bounds: Bounds) -> Bounds {
     Bounds { first, last: first + Cell::new(1, 1) * (CLOSE_UP_SIDE - 1) }
 }
 
-fn joined_where_they_touch(mut by_part: AHashMap<Cell, Patch>) -> Vec<Patch> {
-    let mut joined = Vec::new();
-    for first in by_part.keys().copied().collect::<Vec<_>>() {
-        let Some(mut whole) = by_part.remove(&first) else { continue };
-        let mut open = vec![first];
-        while let Some(part) = open.pop() {
-            for neighbour in (0..9).map(|which| part + Cell::neighbour(which)) {
-                if let Some(patch) = by_part.remove(&neighbour) {
-                    whole = whole.join(patch);
-                    open.push(neighbour);
-                }
-            }
-        }
-        joined.push(whole);
-    }
-    joined
+fn joined_where_they_touch(by_part: BTreeMap<Cell, Patch>) -> Vec<Patch> {
+    let places: Vec<Cell> = by_part.keys().copied().collect();
+    let groups = Groups::within(&places, 1).gather(by_part.into_values());
+    groups.into_iter().filter_map(|group| group.into_iter().reduce(Patch::join)).collect()
 }

@@ -4,38 +4,44 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use ahash::AHashMap;
 use num_bigint::BigUint;
 
 use crate::control::{Control, Stage};
 use crate::count::grouped;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::geom::{Bounds, Cell, Point, Rect};
+use crate::geom::{Cell, Point, Rect};
 use crate::objects::{
-    Cluster, Effort, LONGEST_PERIOD, ObjectCache, Species, WIDEST_LOG2, moved, survey, with_producers,
+    CellList, Cluster, Effort, LONGEST_PERIOD, ListStepper, ObjectCache, Species, Surveyor, WIDEST_LOG2,
+    Walls, as_replicators,
 };
 use crate::pattern::Pattern;
 use crate::tree::Plane;
 
 /// How many generations a pattern is given to settle, unless told otherwise.
 pub const DEFAULT_SETTLING_GENERATIONS: u32 = 1 << 20;
-/// It lists as many cells as the memory cap has room for, within these bounds.
+/// A census lists as many cells as the memory cap has room for, but always allows this many.
 const LEAST_ROOM: usize = 1 << 16;
+/// A census never lists more cells than this, whatever the cap.
 const MOST_LISTED_CELLS: usize = 1 << 23;
 const BYTES_FOR_A_CELL: usize = 160;
-/// A pattern is not run past this population, or this many times its first, whichever is more.
+/// A pattern may grow to this population before it is given up, however small it began.
 const MOST_GROWN_CELLS: u32 = 1 << 19;
+/// A large pattern may grow to this many times its first population.
 const MOST_GROWTH: u32 = 4;
+/// Replicators are no longer looked for when this many changing clusters have turned out to be none.
+const MOST_FAILED_REPLICATORS: usize = 16;
 /// Each step is a multiple of this, and so of the common periods. Settled ash then keeps its population.
 const FIRST_STEP: u32 = 120;
-/// The step doubles after this many.
+/// The step doubles after this many steps.
 const STEPS_OF_ONE_LENGTH: u32 = 4;
 
 /// One copy of an object.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct ObjectCopy {
-    /// Counted from [`Census::origin`].
-    pub cells: Vec<Cell>,
+    /// Its cells, counted from [`Census::origin`].
+    pub cells: CellList,
     /// How far it moves in one period.
     pub shift: Cell,
 }
@@ -43,16 +49,16 @@ pub struct ObjectCopy {
 /// All the copies of one object, or all that could not be classified.
 pub struct Entry {
     pub species: Option<Arc<Species>>,
-    /// In reading order of their first cells.
+    /// The copies, in reading order of their first cells.
     pub copies: Vec<ObjectCopy>,
 }
 
 pub struct Census {
     pub pattern: Pattern,
     pub origin: Point,
-    /// If not, the entries are only what there is at this moment.
+    /// Whether nothing more will happen. If not, the entries are only what there is at this moment.
     pub is_settled: bool,
-    /// The commonest first, and the unclassified last.
+    /// The entries, with the commonest first and the unclassified last.
     pub entries: Vec<Entry>,
 }
 
@@ -65,7 +71,7 @@ impl Census {
     }
 
     pub fn rect_of(&self, copy: &ObjectCopy) -> Rect {
-        Bounds::of(&copy.cells).rect().moved(&self.origin)
+        copy.cells.bounds().rect().moved(&self.origin)
     }
 }
 
@@ -74,12 +80,12 @@ fn entries_of(clusters: &[Cluster]) -> Vec<Entry> {
     let mut unclassified = Vec::new();
     for cluster in clusters {
         if cluster.objects().next().is_none() {
-            unclassified.push(ObjectCopy { cells: cluster.cells().collect(), shift: Cell::default() });
+            unclassified.push(ObjectCopy { cells: cluster.cells(), shift: Cell::default() });
         }
         for (species, at) in cluster.objects() {
             let new = || Entry { species: Some(species.clone()), copies: Vec::new() };
-            let copy = ObjectCopy { cells: moved(&species.cells, at).collect(), shift: species.shift };
-            by_code.entry(&species.apgcode).or_insert_with(new).copies.push(copy);
+            let copy = ObjectCopy { cells: species.cells.moved(at), shift: species.shift };
+            by_code.entry((&species.apgcode, &species.offspring)).or_insert_with(new).copies.push(copy);
         }
     }
     let mut entries: Vec<Entry> = by_code.into_values().collect();
@@ -93,14 +99,45 @@ fn entries_of(clusters: &[Cluster]) -> Vec<Entry> {
     entries
 }
 
+/// Puts replicators in place of the changing clusters that are made of them.
+fn with_replicators(
+    stepper: &ListStepper,
+    clusters: Vec<Cluster>,
+    control: &Control,
+) -> Result<Vec<Cluster>> {
+    let mut failures = 0;
+    // A replicator leaves many clusters of a few shapes.
+    let mut known: AHashMap<CellList, Vec<Cluster>> = AHashMap::new();
+    let mut all = Vec::new();
+    for cluster in clusters {
+        control.check()?;
+        if !cluster.is_changing() || failures == MOST_FAILED_REPLICATORS {
+            all.push(cluster);
+        } else if let Some(replicators) =
+            known.get(&cluster.shape.cells).cloned().or_else(|| as_replicators(stepper, &cluster.shape.cells))
+        {
+            all.extend(
+                replicators
+                    .iter()
+                    .map(|copy| Cluster { origin: copy.origin + cluster.origin, ..copy.clone() }),
+            );
+            known.insert(cluster.shape.cells.clone(), replicators);
+        } else {
+            failures += 1;
+            all.push(cluster);
+        }
+    }
+    Ok(all)
+}
+
 /// A pattern, with the parts of it that a census looks at.
-struct Sample {
+struct Subject {
     pattern: Pattern,
     live: Plane,
     walls: Plane,
 }
 
-impl Sample {
+impl Subject {
     fn of(pattern: Pattern, control: &Control) -> Result<Self> {
         Ok(Self { live: pattern.live_plane(control)?, walls: pattern.wall_plane(control)?, pattern })
     }
@@ -123,11 +160,21 @@ impl Sample {
         let Some(area) = self.bounds() else {
             return Ok(Census { pattern, origin: Point::default(), is_settled: true, entries: Vec::new() });
         };
-        let cells = cache.look_at(&pattern, &area);
-        let found = survey(cache, &cells, effort, control)?;
-        let steady = if found.is_settled { None } else { with_producers(cache, &found.clusters, control)? };
-        let is_wanted = found.is_settled || steady.is_some() || effort == Effort::Last;
-        let entries = if is_wanted { entries_of(&steady.unwrap_or(found.clusters)) } else { Vec::new() };
+        let walls = &Walls::within(&pattern.plane, &pattern.rule, &area);
+        let mut surveyor = Surveyor { cache, walls, control };
+        let found = surveyor.survey(&CellList::live_in(&pattern, &area), effort)?;
+        let clusters = if found.is_settled {
+            found.clusters
+        } else if let Some(steady) = surveyor.steady(&found.clusters)? {
+            steady.clusters
+        } else if effort == Effort::Last && !walls.is_empty() {
+            found.clusters
+        } else if effort == Effort::Last {
+            with_replicators(&cache.stepper, found.clusters, control)?
+        } else {
+            Vec::new()
+        };
+        let entries = entries_of(&clusters);
         Ok(Census { pattern, origin: area.first(), is_settled: found.is_settled, entries })
     }
 }
@@ -140,7 +187,7 @@ pub fn census(
     control: &Control,
 ) -> Result<Census> {
     let mut cache = ObjectCache::new(&start.rule, LONGEST_PERIOD)?;
-    let mut now = Sample::of(start.simplified(control)?, control)?;
+    let mut now = Subject::of(start.simplified(control)?, control)?;
     let cap = start.plane.store().lock(control).usage().limit;
     let room = BigUint::from((cap / BYTES_FOR_A_CELL).clamp(LEAST_ROOM, MOST_LISTED_CELLS));
     if !now.can_be_listed(&room) {
@@ -164,7 +211,7 @@ pub fn census(
         let done = steps as f32 * share_of_a_step;
         let stage = Stage::whole(control).part(done, done + share_of_a_step);
         let count = step.clone().min(&end - &now.pattern.generation);
-        let next = Sample::of(engine.advance(&now.pattern, &count, stage)?, control)?;
+        let next = Subject::of(engine.advance(&now.pattern, &count, stage)?, control)?;
         if !next.can_be_listed(&most_cells) {
             break;
         }

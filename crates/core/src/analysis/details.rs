@@ -8,28 +8,30 @@ use num_traits::{One, ToPrimitive};
 
 use super::growth::Growth;
 use super::probe::Probe;
-use super::verdict::{Behaviour, Verdict, speed_of};
+use super::verdict::{Behaviour, Verdict};
 use crate::control::{Control, Stage};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::geom::{Bounds, Cell, Orientation};
 use crate::objects::{
-    Decay, Kind, Phase, ProducerKind, Products, Species, WIDEST_LOG2, each_neighbourhood, name_of,
-    name_of_growth, places_of, symmetries_of,
+    CellList, Kind, ProducerKind, Products, Species, WIDEST_LOG2, each_neighbourhood, name_of,
+    name_of_growth, symmetries_of,
 };
 use crate::pattern::Pattern;
-use crate::rule::{Rule, Table, bit};
+use crate::rule::{Law, Rule, Table, bit};
+use crate::velocity::speed_of;
 
-/// The phases are listed only if there are at most so many, with at most so many cells in all.
+/// The phases are listed only if there are at most this many.
 const MOST_PHASES: usize = 1 << 14;
+/// The phases are listed only if they have at most this many cells in all.
 const MOST_CELLS_IN_PHASES: usize = 1 << 20;
 
-/// Each part is `None` where it does not apply, or would take too long.
+/// The facts about a pattern that Identify lists. Each is `None` where it does not apply, or would take too long.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Details {
     pub apgcode: Option<String>,
     pub name: Option<&'static str>,
-    /// The least and the most.
+    /// The least and the greatest population of any phase.
     pub population: Option<[usize; 2]>,
     /// The width and height of all that an oscillator covers, or the most that a spaceship has.
     pub size: Option<[i64; 2]>,
@@ -40,6 +42,8 @@ pub struct Details {
     pub oscillation: Option<Oscillation>,
     /// The one gun, puffer or rake that makes it grow.
     pub producer: Option<(Arc<Species>, Products)>,
+    /// The replicator that it turns into copies of.
+    pub replicator: Option<Arc<Species>>,
     pub is_quadratic: bool,
     is_hexagonal: bool,
 }
@@ -48,27 +52,23 @@ pub struct Details {
 pub struct Oscillation {
     /// After how many generations it is first itself again, though perhaps turned or flipped.
     pub modulus: usize,
-    /// How many cells ever change, and how many never do.
+    /// How many cells ever change.
     pub rotor: usize,
+    /// How many live cells never change.
     pub stator: usize,
 }
 
 impl Oscillation {
-    fn of(phases: &[Phase], orientations: &[Orientation]) -> Self {
-        let from_corner = |phase: &Phase, orientation: Orientation| {
-            let mut cells: Phase =
-                phase.iter().map(|&(cell, state)| (orientation.apply(cell), state)).collect();
-            cells.sort_unstable();
-            cells.iter().map(|&(cell, state)| (cell - cells[0].0, state)).collect::<Phase>()
-        };
-        let images: Vec<Phase> = orientations.iter().map(|&turn| from_corner(&phases[0], turn)).collect();
+    fn of(phases: &[CellList], orientations: &[Orientation]) -> Self {
+        let images: Vec<CellList> =
+            orientations.iter().map(|&turn| phases[0].turned(turn).at_origin()).collect();
         let period = phases.len();
-        let is_image = |&time: &usize| {
-            period.is_multiple_of(time) && images.contains(&from_corner(&phases[time], Orientation::SAME))
-        };
-        let is_steady = |cell: &&(Cell, u8)| phases.iter().all(|phase| phase.binary_search(cell).is_ok());
-        let stator = phases[0].iter().filter(is_steady).count();
-        let covered: AHashSet<Cell> = phases.iter().flatten().map(|(cell, _)| *cell).collect();
+        let is_image =
+            |&time: &usize| period.is_multiple_of(time) && images.contains(&phases[time].at_origin());
+        let is_steady =
+            |&(cell, state): &(Cell, u8)| phases.iter().all(|phase| phase.state_at(cell) == state);
+        let stator = phases[0].with_states().filter(is_steady).count();
+        let covered: AHashSet<Cell> = phases.iter().flat_map(|phase| phase.iter().copied()).collect();
         Self { modulus: (1..period).find(is_image).unwrap_or(period), rotor: covered.len() - stator, stator }
     }
 
@@ -78,7 +78,7 @@ impl Oscillation {
     }
 }
 
-/// Such as "rake of period 20, c/2 orthogonal, that makes 1 glider".
+/// Describes a producer, as in "rake of period 20, c/2 orthogonal, that makes 1 glider".
 fn describe_producer((species, products): &(Arc<Species>, Products), is_hexagonal: bool) -> String {
     let kind = species.producer.map_or("", ProducerKind::name);
     let speed = speed_of(&species.shift.point(), &species.period.into(), is_hexagonal);
@@ -88,13 +88,13 @@ fn describe_producer((species, products): &(Arc<Species>, Products), is_hexagona
     format!("{kind} of period {}{speed} that makes {}", species.period, products.join(", "))
 }
 
-/// Every phase, and the first again.
+/// Lists every phase and then the first again, unless they are too many or too large.
 fn phases_of(
     engine: &mut Engine,
     first: &Pattern,
     period: &BigUint,
     control: &Control,
-) -> Result<Option<Vec<Phase>>> {
+) -> Result<Option<Vec<CellList>>> {
     let Some(home) =
         first.live_plane(control)?.bounds().filter(|bounds| bounds.longer_side().bits() < WIDEST_LOG2)
     else {
@@ -119,13 +119,7 @@ fn phases_of(
     }
 }
 
-fn changes_between(before: &Phase, after: &Phase) -> usize {
-    let is_new = |cell: &&(Cell, u8)| before.binary_search(cell).is_err();
-    let has_gone = |(place, _): &&(Cell, u8)| after.binary_search_by_key(place, |(place, _)| *place).is_err();
-    after.iter().filter(is_new).count() + before.iter().filter(has_gone).count()
-}
-
-fn range_of_rules(rule: &Rule, shapes: &[Vec<Cell>]) -> Option<[String; 2]> {
+fn range_of_rules(rule: &Rule, shapes: &[CellList]) -> Option<[String; 2]> {
     let mut seen = [false; bit::ALL + 1];
     // Empty space must stay empty.
     seen[0] = true;
@@ -139,14 +133,18 @@ impl Details {
     pub fn of(engine: &mut Engine, start: &Pattern, verdict: &Verdict, control: &Control) -> Result<Self> {
         let (Behaviour::Repeats { period, shift }, Some(since)) = (&verdict.behaviour, &verdict.since) else {
             let start = &start.simplified(control)?;
-            let Growth { apgcode, producer, is_quadratic } =
+            let Growth { apgcode, producer, replicator, is_quadratic } =
                 Growth::of(&mut Probe::new(engine, start, control), verdict)?;
             let producer = producer.map(|producer| (producer.species, producer.products));
-            let name = apgcode.as_deref().and_then(name_of_growth);
+            let name = apgcode
+                .as_deref()
+                .and_then(name_of_growth)
+                .or(replicator.as_ref().and_then(|species| species.name));
             return Ok(Self {
                 apgcode,
                 name,
                 producer,
+                replicator,
                 is_quadratic,
                 is_hexagonal: verdict.is_hexagonal,
                 ..Self::default()
@@ -165,8 +163,9 @@ impl Details {
         let is_confined = first.rule.has_marks() || rule.grid().is_some();
         let needs_confining =
             is_confined && (phases.is_none() || phases != phases_of(engine, &free, period, control)?);
-        let decay = Decay::of(rule.law());
-        let has_code = (rule.states() == 2 || decay.is_some()) && !law.is_triangular() && !needs_confining;
+        let has_code = (rule.states() == 2 || matches!(rule.law(), Law::Generations { .. }))
+            && !law.is_triangular()
+            && !needs_confining;
         let kind = match period {
             _ if !shift.is_zero() => Kind::Spaceship { period: period.clone() },
             _ if period.is_one() => Kind::StillLife { population: plane.population() },
@@ -176,11 +175,10 @@ impl Details {
             return Ok(Self { apgcode: has_code.then(|| kind.oversized()), ..Self::default() });
         };
 
-        let places: Vec<Vec<Cell>> = phases.iter().map(|phase| places_of(phase)).collect();
-        let shapes = &places[1..];
-        let changes: usize = phases.windows(2).map(|pair| changes_between(&pair[0], &pair[1])).sum();
+        let shapes = &phases[1..];
+        let changes: usize = phases.windows(2).map(|pair| pair[0].differences(&pair[1]).len()).sum();
         let mut details = Self { heat: Some(changes as f64 / shapes.len() as f64), ..Self::default() };
-        let populations = shapes.iter().map(Vec::len);
+        let populations = shapes.iter().map(|cells| cells.len());
         details.population = populations.clone().min().zip(populations.max()).map(Into::into);
         let travelling = |bounds: Bounds| {
             if shift.is_zero() { bounds } else { bounds.moved(-bounds.first) }
@@ -194,11 +192,8 @@ impl Details {
         }
         if has_code {
             let stride = if law.alternates() { 2 } else { 1 };
-            let even: Vec<Vec<Cell>> = places[..shapes.len()].iter().step_by(stride).cloned().collect();
-            let apgcode = match decay {
-                Some(decay) => kind.layered_code(&decay.layers_of_each(&phases), &symmetries_of(rule)),
-                None => kind.code(&even, &symmetries_of(rule)),
-            };
+            let even: Vec<CellList> = phases[..shapes.len()].iter().step_by(stride).cloned().collect();
+            let apgcode = kind.code(&even, (rule.states() - 1) as u8, &symmetries_of(rule));
             details.name = name_of(&apgcode, shapes);
             details.apgcode = Some(apgcode);
             details.rules = range_of_rules(rule, shapes);
@@ -206,18 +201,22 @@ impl Details {
         Ok(details)
     }
 
-    /// The verdict in words, unless it is unknown and these details know more.
+    /// Returns the verdict in words, unless it is unknown and these details know more.
     pub fn headline(&self, verdict: &Verdict) -> String {
+        if let Some(replicator) = &self.replicator {
+            return format!("It makes copies of itself: a {}.", replicator.description());
+        }
         match verdict.behaviour {
             Behaviour::Unknown if self.is_quadratic => {
                 "Its population grows with the square of the time.".into()
             }
+
             Behaviour::Unknown if self.producer.is_some() => "It grows steadily.".into(),
             _ => verdict.to_string(),
         }
     }
 
-    /// Each part that is known, with its label.
+    /// Returns each fact that is known, with its label.
     pub fn lines(&self) -> Vec<(&'static str, String)> {
         let population = |[least, most]: [usize; 2]| {
             if least == most { least.to_string() } else { format!("{least} to {most}") }

@@ -1,9 +1,12 @@
 //! Saying what a pattern is, by looking ever further ahead.
+//!
+//! The search goes in rounds, and each round's horizon is the budget that all the methods share. So none of them can spend
+//! long on a pattern that another would soon explain.
 
 use num_bigint::BigUint;
 
-use super::echo::find_echo;
-use super::landmark::find_return;
+use super::by_corner::find_return;
+use super::by_population::PopulationSearch;
 use super::probe::Probe;
 use super::repeat::find_repeat;
 use super::trend::find_trend;
@@ -18,7 +21,9 @@ use crate::pattern::Pattern;
 const FIRST_HORIZON: u8 = 16;
 /// Each round looks this many times as far as the one before.
 const HORIZON_GROWTH: u8 = 4;
-/// Up to here a search for an exact repeat is cheap enough to make for any pattern.
+/// The search by population looks this many times as far as the horizon, since a generation costs it so much less.
+const POPULATION_LEAD: u16 = 1 << 12;
+/// Up to this horizon, a search for an exact repeat is cheap enough to make for any pattern.
 const ALWAYS_SEARCHED: u32 = 1 << 10;
 /// About how many steps a round takes, for the progress bar.
 const LIKELY_STEPS: f32 = 40.0;
@@ -46,14 +51,18 @@ fn search(
     if let Some(verdict) = find_return(&mut probe, &max_generations)? {
         return Ok(verdict);
     }
-    if let Some(verdict) = find_echo(&mut probe, &max_generations)? {
-        return Ok(verdict);
-    }
+    let mut by_population = PopulationSearch::new(&mut probe)?;
     let done_at = |horizon: &BigUint| (log2(&(horizon + 1u8)) / log2(&(&max_generations + 2u8))) as f32;
     let mut horizon = BigUint::from(FIRST_HORIZON).min(max_generations.clone());
     loop {
         let round = Stage::whole(control).part(done_at(&(&horizon / HORIZON_GROWTH)), done_at(&horizon));
         probe.begin_round(round, LIKELY_STEPS);
+        let longest_period = (&horizon * POPULATION_LEAD).min(max_generations.clone());
+        if let Some(search) = &mut by_population
+            && let Some(verdict) = search.look_up_to(&mut probe, &longest_period)?
+        {
+            return Ok(verdict);
+        }
         if let Some(verdict) = verdict_within(&mut probe, &horizon, &max_generations)? {
             return Ok(verdict);
         }
@@ -65,7 +74,7 @@ fn search(
     }
 }
 
-/// One round of the search.
+/// Makes one round of the search for a repeat or a trend.
 fn verdict_within(
     probe: &mut Probe,
     horizon: &BigUint,

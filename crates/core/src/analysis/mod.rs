@@ -2,21 +2,24 @@
 
 mod body;
 mod busy_places;
+pub mod by_corner;
+pub mod by_population;
 mod census;
 mod census_report;
 mod changes;
 mod cost;
 mod details;
-pub mod echo;
+
 mod find;
 mod forecast;
 mod growth;
 mod identify;
-pub mod landmark;
+
 pub mod probe;
 mod pursuit;
 mod repeat;
 mod series;
+mod settling;
 mod trend;
 mod verdict;
 mod walk;
@@ -34,5 +37,6 @@ pub use identify::identify;
 pub use probe::DEFAULT_MAX_GENERATIONS;
 pub use pursuit::{Pursuit, pursue};
 pub use series::{Sample, Series};
-pub use verdict::{Behaviour, Verdict, speed_of};
+pub use settling::SettlingWatch;
+pub use verdict::{Behaviour, Verdict};
 pub use walk::{MemoEntry, Recursion, Walk};

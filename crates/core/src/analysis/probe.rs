@@ -22,9 +22,11 @@ pub struct Probe<'a> {
     pub engine: &'a mut Engine,
     pub start: &'a Pattern,
     pub control: &'a Control,
-    /// This round's share of the progress bar, and how many steps it has taken and is likely to take.
+    /// This round's share of the progress bar.
     round: Stage<'a>,
+    /// How many steps this round has taken.
     steps: f32,
+    /// How many steps this round is likely to take.
     likely_steps: f32,
 }
 
@@ -39,8 +41,8 @@ impl<'a> Probe<'a> {
         self.likely_steps = likely_steps;
     }
 
-    /// The shares get smaller, so that the bar keeps moving however many steps there are.
-    fn next_step(&mut self) -> Stage<'a> {
+    /// Returns the next step's share of the progress bar. The shares get smaller, so that the bar keeps moving however many steps there are.
+    pub fn next_step(&mut self) -> Stage<'a> {
         let done = |steps: f32| steps / (steps + self.likely_steps);
         let stage = self.round.part(done(self.steps), done(self.steps + 1.0));
         self.steps += 1.0;
@@ -57,7 +59,7 @@ impl<'a> Probe<'a> {
         self.after(self.start, offset)
     }
 
-    /// The cells that a verdict is about.
+    /// Returns the cells that a verdict is about.
     pub fn live(&self, pattern: &Pattern) -> Result<Plane> {
         pattern.live_plane(self.control)
     }
@@ -67,7 +69,7 @@ impl<'a> Probe<'a> {
         self.live(&pattern)
     }
 
-    /// The populations of `count` generations in a row, the first of them at `offset`.
+    /// Returns the populations of `count` generations in a row, the first of them at `offset`.
     pub fn populations(&mut self, offset: &BigUint, count: usize) -> Result<Vec<BigInt>> {
         let pattern = self.at(offset)?;
         let stage = self.next_step();
@@ -81,7 +83,7 @@ impl<'a> Probe<'a> {
         Ok(populations)
     }
 
-    /// The first generation at which `holds`, given that it does from then on, and at `last`.
+    /// Finds the first generation at which `holds` is true. It must be true from then on, and at `last`.
     ///
     /// This is a binary search that steps only by powers of two, each of which is one jump for the engine.
     pub fn first_generation(
@@ -122,4 +124,14 @@ impl<'a> Probe<'a> {
         }
         Ok(true)
     }
+}
+
+/// Returns how far each population is from the first, unless one is too far for sums of a few to fit in 64 bits.
+pub fn changes_in(populations: &[BigInt]) -> Option<Vec<i64>> {
+    const MOST_DIGITS: u64 = 40;
+    let change = |population| {
+        let change: BigInt = population - &populations[0];
+        i64::try_from(&change).ok().filter(|_| change.bits() <= MOST_DIGITS)
+    };
+    populations.iter().map(change).collect()
 }

@@ -20,7 +20,7 @@ use crate::control::Control;
 use crate::engine::is_flipped;
 use crate::error::Result;
 use crate::geom::{Bounds, Cell, Point, Rect};
-use crate::objects::{WIDEST_LOG2, Walls};
+use crate::objects::{Heading, Trajectory, WIDEST_LOG2, Walls};
 use crate::pattern::Pattern;
 use crate::tree::{Key, Plane};
 
@@ -36,7 +36,7 @@ const MOST_WALLS: u32 = 1 << 22;
 #[derive(PartialEq, Eq, Hash)]
 struct Outline {
     population: BigUint,
-    /// Moved to the origin, along each axis on which a pattern is free to travel.
+    /// The bounds, moved to the origin along each axis on which a pattern is free to travel.
     bounds: Option<Rect>,
     /// A rule with two tables treats the same cells differently in odd and even generations.
     uses_odd_table: bool,
@@ -71,7 +71,7 @@ fn shape_of(pattern: &Pattern, control: &Control) -> Result<Plane> {
 }
 
 /// The earliest baby step that has some shape.
-struct Sighting {
+struct EarliestBaby {
     generation: BigUint,
     /// Keeps the shape from being collected, and its key from passing to another.
     _shape: Plane,
@@ -81,7 +81,7 @@ struct Sighting {
 #[derive(Default)]
 struct SameOutline {
     without_shape: Vec<Pattern>,
-    by_shape: AHashMap<Key, Sighting>,
+    by_shape: AHashMap<Key, EarliestBaby>,
 }
 
 /// A pattern whose shape comes again after `period` generations.
@@ -93,7 +93,7 @@ struct Recurrence {
 struct BabySteps(AHashMap<Outline, SameOutline>);
 
 impl BabySteps {
-    /// Every generation after `last_giant`, up to the horizon.
+    /// Takes every generation after `last_giant`, up to the horizon.
     fn take(probe: &mut Probe, last_giant: &Pattern, horizon: &BigUint) -> Result<Self> {
         let mut by_outline = AHashMap::<Outline, SameOutline>::new();
         let end = &probe.start.generation + horizon;
@@ -113,7 +113,10 @@ impl BabySteps {
         for baby in candidates.without_shape.drain(..) {
             let shape = shape_of(&baby, control)?;
             let key = shape.key();
-            candidates.by_shape.entry(key).or_insert(Sighting { generation: baby.generation, _shape: shape });
+            candidates
+                .by_shape
+                .entry(key)
+                .or_insert(EarliestBaby { generation: baby.generation, _shape: shape });
         }
         let shape = shape_of(&live, control)?;
         let Some(sighting) = candidates.by_shape.get(&shape.key()) else { return Ok(None) };
@@ -121,14 +124,14 @@ impl BabySteps {
     }
 }
 
-/// A repeat that is complete within `horizon` generations.
+/// Looks for a repeat that is complete within `horizon` generations.
 pub fn find_repeat(probe: &mut Probe, horizon: &BigUint) -> Result<Option<Verdict>> {
     let Some(Recurrence { pattern, period }) = find_recurrence(probe, horizon)? else { return Ok(None) };
     let shift = shift_after(probe, &pattern, &period)?.unwrap_or_default();
     verdict_on(probe, &pattern, period, shift)
 }
 
-/// The verdict, given a pattern that is known to repeat with this least period.
+/// Returns the verdict, given a pattern that is known to repeat with this least period.
 pub fn verdict_on(
     probe: &mut Probe,
     pattern: &Pattern,
@@ -154,7 +157,7 @@ pub fn verdict_on(
     Ok(Some(Verdict::proved(Behaviour::Repeats { period, shift }, since)))
 }
 
-/// False only if it is certain that a spaceship will never touch one.
+/// Whether a spaceship may ever touch a wall. False is certain.
 fn may_meet_a_wall(probe: &Probe, ship: &Pattern, period: &BigUint, shift: &Point) -> Result<bool> {
     let walls = ship.wall_plane(probe.control)?;
     let Some((mut own, wall_bounds)) = probe.live(ship)?.bounds().zip(walls.bounds()) else {
@@ -172,7 +175,8 @@ fn may_meet_a_wall(probe: &Probe, ship: &Pattern, period: &BigUint, shift: &Poin
         return Ok(true);
     };
     // Within a period it spreads no faster than light, and a wall acts on the cells beside it.
-    Ok(Walls::within(&walls, &ship.rule, &area).lie_ahead(own, direction, i64::from(period) + 1))
+    let trajectory = Trajectory::new(own, Heading::new(direction, 1));
+    Ok(Walls::within(&walls, &ship.rule, &area).lie_on(&trajectory, i64::from(period) + 1))
 }
 
 /// The length of a giant step, which is also the number of baby steps.

@@ -12,31 +12,31 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::probe::{DEFAULT_MAX_GENERATIONS, Probe};
+use super::probe::{DEFAULT_MAX_GENERATIONS, Probe, changes_in};
 use super::verdict::{Behaviour, Verdict};
 use crate::engine::Scale;
 use crate::error::{Error, Result};
 use crate::geom::pow2;
-use crate::objects::least_period;
+use crate::objects::period_of_growth;
 
 const LONGEST_WINDOW: usize = 1 << 14;
 /// A large tree is slow to step, so its longest window is this divided by its number of squares.
 const WINDOW_EFFORT: usize = 1 << 25;
 /// Most periods are short, so these fractions of the longest window are tried in turn.
 const WINDOW_DIVISORS: [usize; 3] = [64, 8, 1];
-/// How many times a period must fit in its window.
-const FEWEST_PERIODS: usize = 3;
+
 /// How many generations in a row make a spot check.
 const SPOT_CHECK: usize = 8;
 /// Steady growth at most doubles in twice the time, if it began early enough to be seen. A population that
 /// is multiplied by more than this has no trend worth looking for.
 const MOST_GROWTH_IN_TWICE_THE_TIME: u8 = 3;
-/// Nor has one that is this many times as large on the way, as a replicator's is between powers of two.
+/// A population has no trend if it is this many times as large on the way as at the end, as a replicator's is between powers of two.
 const MOST_SWING: u8 = 16;
-/// Past the last horizon, each spot check is this many times as far as the last, up to 2 to this power.
+/// Past the last horizon, each spot check is about this many times as far as the last.
 const FAR_GROWTH: u8 = 3;
+/// No spot check is further than 2 to this power.
 const FURTHEST_LOG2: u32 = 64;
-/// They end when they have computed this many results.
+/// The spot checks past the last horizon end when the engine has computed this many results for them.
 const FAR_EFFORT: u64 = 1 << 18;
 
 /// The populations in a window, and how they go on.
@@ -45,7 +45,6 @@ struct Trend {
     offset: BigUint,
     populations: Vec<BigInt>,
     period: usize,
-    growth: BigInt,
 }
 
 /// The last spot check that was made.
@@ -54,7 +53,7 @@ struct FarCheck {
     holds: bool,
 }
 
-/// A trend in the generations before `horizon` that spot checks up to `max_generations` bear out.
+/// Looks for a trend in the generations before `horizon` that spot checks up to `max_generations` bear out.
 pub fn find_trend(
     probe: &mut Probe,
     horizon: &BigUint,
@@ -75,18 +74,18 @@ pub fn find_trend(
         if window < SPOT_CHECK {
             continue;
         }
-        let trend = Trend::guess(probe, horizon - window, window)?;
-        let is_plausible = trend.period * FEWEST_PERIODS <= window && !trend.growth.is_negative();
-        if is_plausible && trend.is_borne_out(probe, horizon, max_generations)? {
+        if let Some(trend) = Trend::guess(probe, horizon - window, window)?
+            && trend.is_borne_out(probe, horizon, max_generations)?
+        {
             let far = trend.check_further(probe, max_generations)?;
             let checked = Some(&probe.start.generation + far.offset);
             if !far.holds {
                 // Whatever it does, it does not begin to until after the last horizon.
                 return Ok(Some(Verdict::sampled(Behaviour::Unknown, None, checked)));
             }
-            let since = &probe.start.generation + trend.beginning(probe, longest_window)?;
-            let growth = trend.growth.magnitude().clone();
-            let behaviour = Behaviour::Trend { period: trend.period.into(), growth };
+            let beginning = trend.beginning(probe, longest_window)?;
+            let behaviour = trend.behaviour_from(&beginning);
+            let since = &probe.start.generation + beginning;
             return Ok(Some(Verdict::sampled(behaviour, Some(since), checked)));
         }
     }
@@ -94,23 +93,42 @@ pub fn find_trend(
 }
 
 impl Trend {
-    /// A population with a trend changes from each generation to the next by amounts that repeat.
-    fn guess(probe: &mut Probe, offset: BigUint, window: usize) -> Result<Self> {
+    /// Returns the trend of the populations in a window, if they are constant or grow in every phase.
+    fn guess(probe: &mut Probe, offset: BigUint, window: usize) -> Result<Option<Self>> {
         let populations = probe.populations(&offset, window + 1)?;
-        let changes: Vec<BigInt> = populations.windows(2).map(|pair| &pair[1] - &pair[0]).collect();
-        let period = least_period(&changes);
-        let growth = &populations[period] - &populations[0];
-        Ok(Self { offset, populations, period, growth })
+        let Some(period) = changes_in(&populations).and_then(|changes| period_of_growth(&changes)) else {
+            return Ok(None);
+        };
+        let trend = Self { offset, populations, period };
+        let holds = trend.gains().all(|gain| gain.is_zero()) || trend.gains().all(|gain| gain.is_positive());
+        Ok(holds.then_some(trend))
     }
 
-    /// The population at an offset, which may be before the window.
+    /// Returns what the population gains in the period that begins at a generation of the window.
+    fn gain_from(&self, phase: usize) -> BigInt {
+        &self.populations[phase + self.period] - &self.populations[phase]
+    }
+
+    fn gains(&self) -> impl Iterator<Item = BigInt> {
+        (0..self.period).map(|phase| self.gain_from(phase))
+    }
+
+    fn behaviour_from(&self, offset: &BigUint) -> Behaviour {
+        let growth = self.predict(offset + self.period) - self.predict(offset.clone());
+        let gains =
+            [self.gains().min(), self.gains().max()].map(|gain| gain.unwrap_or_default().into_parts().1);
+        Behaviour::Trend { period: self.period.into(), growth: growth.into_parts().1, gains }
+    }
+
+    /// Predicts the population at an offset, which may be before the window.
     fn predict(&self, offset: BigUint) -> BigInt {
         let distance = BigInt::from(offset) - BigInt::from(self.offset.clone());
         let (periods, phase) = distance.div_mod_floor(&self.period.into());
-        &self.populations[phase.to_usize().unwrap_or_default()] + &self.growth * periods
+        let phase = phase.to_usize().unwrap_or_default();
+        &self.populations[phase] + self.gain_from(phase) * periods
     }
 
-    /// The last of `count` generations from `offset` whose population is not as predicted.
+    /// Returns the last of `count` generations from `offset` whose population is not as predicted.
     fn last_miss(&self, probe: &mut Probe, offset: &BigUint, count: usize) -> Result<Option<usize>> {
         let populations = probe.populations(offset, count)?;
         Ok((0..count).rfind(|&i| populations[i] != self.predict(offset + i)))
@@ -161,7 +179,7 @@ impl Trend {
         Ok(last)
     }
 
-    /// The offset from which the trend holds.
+    /// Finds the offset from which the trend holds.
     fn beginning(&self, probe: &mut Probe, window: usize) -> Result<BigUint> {
         // Halving crosses a long way quickly, but it is only a guide, because a trend can come and go.
         let mut failing = BigUint::ZERO;

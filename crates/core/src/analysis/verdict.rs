@@ -3,12 +3,11 @@
 use std::fmt;
 
 use num_bigint::BigUint;
-use num_integer::Integer;
 use num_traits::{One, Zero};
 
 use crate::count::{brief, brief_signed};
 use crate::geom::Point;
-use crate::velocity::Velocity;
+use crate::velocity::{Velocity, speed_of};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Behaviour {
@@ -18,10 +17,13 @@ pub enum Behaviour {
         period: BigUint,
         shift: Point,
     },
-    /// The population gains `growth`, which may be 0, in each period.
+    /// The population gains the same in each period as in the one before, which may be nothing.
     Trend {
         period: BigUint,
+        /// What it gains in the period that begins at the verdict's `since`.
         growth: BigUint,
+        /// The least and the most that it gains in a period, which differ if its new spaceships change in size as they fly.
+        gains: [BigUint; 2],
     },
     Unknown,
 }
@@ -31,14 +33,14 @@ pub struct Verdict {
     pub behaviour: Behaviour,
     /// The first generation from which it holds.
     pub since: Option<BigUint>,
-    /// For what is not proved, the last generation that was looked at.
+    /// The last generation that was looked at, if the verdict is not proved.
     pub checked: Option<BigUint>,
-    /// Directions have other names on such a grid.
+    /// Whether the grid is hexagonal, which gives directions other names.
     pub is_hexagonal: bool,
 }
 
 impl Behaviour {
-    /// As `lightcone identify --json` has it.
+    /// Returns the word that `lightcone identify --json` has for it.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Dies => "dies",
@@ -57,40 +59,13 @@ impl Behaviour {
     }
 }
 
-/// As `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`. `None` for what stays where it is.
-pub fn speed_of(shift: &Point, period: &BigUint, is_hexagonal: bool) -> Option<String> {
-    if shift.is_zero() {
-        return None;
-    }
-    let mut steps = vec![shift.x.magnitude().clone(), shift.y.magnitude().clone()];
-    // A hexagonal grid has a third axis, along (1, 1). Any move is along the two nearest, which have the least steps.
-    steps.extend(is_hexagonal.then(|| (&shift.x - &shift.y).magnitude().clone()));
-    steps.sort_unstable();
-    let (x, y) = (&steps[0], &steps[1]);
-    // A speed is written in lowest terms.
-    let common = x.gcd(y).gcd(period);
-    let longer = x.max(y) / &common;
-    let shorter = x.min(y) / &common;
-    let period = period / &common;
-
-    let numerator = if longer.is_one() { String::new() } else { longer.to_string() };
-    let denominator = if period.is_one() { String::new() } else { format!("/{period}") };
-    Some(if shorter.is_zero() {
-        format!("{numerator}c{denominator} orthogonal")
-    } else if shorter == longer {
-        format!("{numerator}c{denominator} diagonal")
-    } else {
-        format!("({longer},{shorter})c{denominator} oblique")
-    })
-}
-
 impl Verdict {
     pub fn speed(&self) -> Option<String> {
         let Behaviour::Repeats { period, shift } = &self.behaviour else { return None };
         speed_of(shift, period, self.is_hexagonal)
     }
 
-    /// What is not proved.
+    /// Makes a verdict that rests on samples, and is not proved.
     pub(super) fn sampled(behaviour: Behaviour, since: Option<BigUint>, checked: Option<BigUint>) -> Self {
         Self { behaviour, since, checked, is_hexagonal: false }
     }
@@ -121,11 +96,17 @@ impl fmt::Display for Verdict {
                 None if period.is_one() => "A still life".to_owned(),
                 None => format!("An oscillator of period {}", brief(period)),
             },
-            Behaviour::Trend { period, growth } if growth.is_zero() => {
+            Behaviour::Trend { period, growth, .. } if growth.is_zero() => {
                 format!("It settles: the population repeats with period {}", brief(period))
             }
-            Behaviour::Trend { period, growth } => {
-                let gain = if growth.is_one() { "1 cell".into() } else { format!("{} cells", brief(growth)) };
+            Behaviour::Trend { period, gains: [least, most], .. } => {
+                let gain = match least {
+                    _ if least != most => {
+                        format!("{} to {} cells, depending on the phase,", brief(least), brief(most))
+                    }
+                    _ if least.is_one() => "1 cell".into(),
+                    _ => format!("{} cells", brief(least)),
+                };
                 let span = if period.is_one() {
                     "generation".into()
                 } else {

@@ -11,7 +11,7 @@ use crate::control::Control;
 use crate::editor::Clip;
 use crate::error::Result;
 use crate::geom::{Bounds, Cell, Orientation};
-use crate::objects::{Cycle, ObjectCache, Walls, grouped, moved, plane_of, symmetries_of, union, without};
+use crate::objects::{CellList, Cycle, ObjectCache, Walls, plane_of, symmetries_of};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
@@ -41,7 +41,8 @@ impl Part {
     /// `None` if the ghost is no part under the rule.
     pub fn of(ghost: &Clip, rule: &Rule, control: &Control) -> Result<Option<Self>> {
         let is_small = *ghost.region.rect.longer_side() <= LONGEST_SIDE.into();
-        let Some(mut cache) = cache_for(rule).filter(|cache| is_small && cache.decay.is_none()) else {
+        let Some(mut cache) = cache_for(rule).filter(|cache| is_small && !cache.stepper.has_dying_cells())
+        else {
             return Ok(None);
         };
         let mut sandbox = Sandbox::new(control)?;
@@ -61,11 +62,11 @@ impl Part {
 }
 
 /// The times at which a ship is among some cells, if it ever is.
-fn times_among(ship: &[Cell], cells: &AHashSet<Cell>, cache: &ObjectCache) -> Option<RangeInclusive<i64>> {
+fn times_among(ship: &CellList, cells: &AHashSet<Cell>, cache: &ObjectCache) -> Option<RangeInclusive<i64>> {
     /// Enough for a glider to cross the largest part.
     const LONGEST_FLIGHT: i64 = 4 * LONGEST_SIDE as i64;
-    let phases = std::iter::successors(Some(ship.to_vec()), |phase| Some(cache.stepper.step(phase)));
-    let is_among = |(_, phase): &(i64, Vec<Cell>)| phase.iter().any(|cell| cells.contains(cell));
+    let phases = cache.stepper.phases(ship);
+    let is_among = |(_, phase): &(i64, CellList)| phase.iter().any(|cell| cells.contains(cell));
     let mut times = (0..LONGEST_FLIGHT).zip(phases).filter(is_among).map(|(time, _)| time);
     let first = times.next()?;
     Some(first..=times.last().unwrap_or(first))
@@ -73,16 +74,17 @@ fn times_among(ship: &[Cell], cells: &AHashSet<Cell>, cache: &ObjectCache) -> Op
 
 /// From just after a ship that flies straight through a body first acts on it, until it last does.
 fn times_in_the_way(
-    ship: &[Cell],
+    ship: &CellList,
     body: &Cycle,
     contact: &RangeInclusive<i64>,
     cache: &ObjectCache,
 ) -> Range<i64> {
-    let step = |cells: &[Cell]| cache.stepper.step(cells);
-    let phases = std::iter::successors(Some(ship.to_vec()), |phase| Some(step(phase)));
-    let interact = |(time, ship): &(i64, Vec<Cell>)| {
+    let step = |cells: &CellList| cache.stepper.step(cells);
+    let phases = cache.stepper.phases(ship);
+    let interact = |(time, ship): &(i64, CellList)| {
         let body = &body.phases[*time as usize % body.period()];
-        contact.contains(time) && step(&union(ship, body)) != union(&step(ship), &step(body))
+        contact.contains(time)
+            && step(&CellList::union([ship, body])) != CellList::union([step(ship), step(body)])
     };
     let mut times = (0..=*contact.end()).zip(phases).filter(interact).map(|(time, _)| time);
     times.next().map_or(0..0, |first| first + 1..times.last().unwrap_or(first) + 1)
@@ -90,36 +92,33 @@ fn times_in_the_way(
 
 impl TurnedPart {
     fn of(ghost: &Clip, cache: &mut ObjectCache, sandbox: &mut Sandbox) -> Result<Option<Self>> {
-        let cells = cache.look_at(&ghost.pattern, &ghost.region.rect);
+        let cells = CellList::live_in(&ghost.pattern, &ghost.region.rect);
         if cells.len() > MOST_PART_CELLS.into() {
             return Ok(None);
         }
-        let mut ships: Vec<(Track, Vec<Cell>)> = Vec::new();
-        for group in grouped(&cells, CONTACT) {
+        let mut ships: Vec<(Track, CellList)> = Vec::new();
+        for group in cells.groups(CONTACT) {
             for (species, place) in cache.cluster(group).objects() {
-                ships.extend(
-                    Track::of(species, place, 0).map(|track| (track, moved(&species.cells, place).collect())),
-                );
+                ships.extend(Track::of(species, place, 0).map(|track| (track, species.cells.moved(place))));
             }
         }
-        let mut ship_cells: Vec<Cell> = ships.iter().flat_map(|(_, cells)| cells).copied().collect();
-        ship_cells.sort_unstable();
-        let body = without(&cells, &ship_cells);
+        let ship_cells = CellList::union(ships.iter().map(|(_, cells)| cells));
+        let body = cells.without(&ship_cells);
         if ships.is_empty() || body.is_empty() {
             return Ok(None);
         }
         let walls = Walls::within(&ghost.pattern.plane, &ghost.pattern.rule, &ghost.region.rect);
-        let cycle = Cycle::find(&cache.stepper, &walls, &body, LONGEST_PERIOD);
+        let cycle = Cycle::find(&cache.stepper.among(&walls), &body, LONGEST_PERIOD);
         let Some(cycle) = cycle.filter(|cycle| cycle.shift == Cell::default()) else { return Ok(None) };
         let around = |cell: Cell| Bounds::of(&[cell]).grown(CONTACT).cells();
-        let near_body: AHashSet<Cell> = cycle.envelope().into_iter().flat_map(around).collect();
+        let near_body: AHashSet<Cell> = cycle.envelope().iter().copied().flat_map(around).collect();
         let arriving = ships.iter().filter_map(|ship| Some((ship, times_among(&ship.1, &near_body, cache)?)));
         let Some(((input, input_cells), contact)) = arriving.min_by_key(|(_, contact)| *contact.start())
         else {
             return Ok(None);
         };
         // Ships that follow the input, or leave, only show how it is used. One that arrives on another lane is needed.
-        let is_second_input = |(track, cells): &(Track, Vec<Cell>)| {
+        let is_second_input = |(track, cells): &(Track, CellList)| {
             !track.shares_lane_with(input) && times_among(cells, &near_body, cache).is_some()
         };
         if ships.iter().any(is_second_input) {

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::record::Record;
 use super::sandbox::Sandbox;
-use super::tracks::{Path, ShipKey, Track, by_lane, cache_for};
+use super::tracks::{Path, Track, by_lane, cache_for};
 use crate::control::Control;
 use crate::editor::{Clip, PasteMode, edits};
 use crate::error::{Error, Result};
 use crate::geom::{Bounds, Cell, Rect};
-use crate::objects::{ObjectCache, Species, plane_of};
+use crate::objects::{ObjectCache, ShipKey, Species, plane_of};
 use crate::pattern::Pattern;
 use crate::tree::Plane;
 
@@ -73,7 +73,7 @@ pub struct Preview {
 /// For each lane, the foremost ship that flies on in one run and not in the other.
 fn new_leaders<'a>(with: &'a Record, without: &Record) -> impl Iterator<Item = &'a Track> {
     let flying_anyway = without.tracks.iter().filter(|track| track.flies_on);
-    let flying_anyway: BTreeSet<ShipKey> = flying_anyway.map(Track::ship_key).collect();
+    let flying_anyway: BTreeSet<ShipKey> = flying_anyway.map(|track| track.ship_key()).collect();
     by_lane(&with.tracks).filter_map(move |lane| {
         let new = lane.iter().filter(|track| track.flies_on && !flying_anyway.contains(&track.ship_key()));
         new.min_by_key(|track| track.time_beside(Cell::default()))

@@ -8,7 +8,7 @@ use super::sandbox::Sandbox;
 use super::tracks::{LOOK_INTERVAL, Track, Tracker};
 use crate::error::Result;
 use crate::geom::{Cell, Rect};
-use crate::objects::{Cluster, ObjectCache, cells_in, moved};
+use crate::objects::{CellList, Cluster, ObjectCache};
 use crate::pattern::Pattern;
 
 /// A bit for each generation of the run's *ending*, from the last one back.
@@ -17,7 +17,7 @@ type Generations = u128;
 pub struct Record {
     /// Every cell that is ever alive, and when it is so in the ending.
     lives: AHashMap<Cell, Generations>,
-    first_cells: Vec<Cell>,
+    first_cells: CellList,
     /// The generations in the ending.
     ending: u32,
     /// The still lifes and the phases of oscillators that were seen in the ending, with their periods.
@@ -49,13 +49,13 @@ impl Record {
             let Some(tracker) = tracker.as_mut().filter(|_| time % LOOK_INTERVAL == 0) else { return };
             for (species, place) in tracker.look(now, time).iter().flat_map(Cluster::objects) {
                 if time_left < ending && species.shift == Cell::default() {
-                    objects.insert(moved(&species.cells, place).collect(), species.period);
+                    objects.insert(species.cells.moved(place).to_vec(), species.period);
                 }
             }
         })?;
         Ok(Self {
             lives,
-            first_cells: cells_in(&pattern.plane, area, |state| pattern.rule.is_alive(state)),
+            first_cells: CellList::live_in(pattern, area),
             ending: ending as u32,
             objects,
             tracks: tracker.map(Tracker::finish).unwrap_or_default(),

@@ -3,10 +3,11 @@
 //! Places here are counted from the area's corner, and times in generations from the start of the run.
 
 use std::collections::BTreeMap;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::geom::{Bounds, Cell, Point, Rect};
-use crate::objects::{Cluster, ObjectCache, Species, across, grouped};
+use crate::objects::{CellList, Cluster, Flight, ObjectCache, ShipKey, Species, Walls};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
@@ -33,80 +34,33 @@ impl Path {
     }
 }
 
-/// One spaceship in free flight.
+/// The stretch of its flight during which a spaceship was seen.
 #[derive(Clone)]
 pub struct Track {
-    pub species: Arc<Species>,
-    /// Its lead is there at this time, which is within the first period.
-    pub lead: Cell,
-    pub time: i64,
+    pub flight: Flight,
     pub first_seen: i64,
     pub last_seen: i64,
-    /// It left the area, or outlasted the run with nothing known to be in its way.
+    /// Whether it left the area, or outlasted the run with nothing known to be in its way.
     pub flies_on: bool,
 }
 
-/// The tracks of one kind of ship along one lane, in one direction, all have the same.
-pub type LaneKey = (Option<Arc<[Cell]>>, Cell, i64);
+impl Deref for Track {
+    type Target = Flight;
 
-/// It is the same for one ship, whenever that is seen.
-pub type ShipKey = (LaneKey, Cell, i64);
+    fn deref(&self) -> &Flight {
+        &self.flight
+    }
+}
 
 impl Track {
-    /// `place` is that of the species' first cell. `None` unless it is a spaceship.
+    /// Begins the track of an object whose first cell is at `place`, if it is a spaceship.
     pub fn of(species: &Arc<Species>, place: Cell, now: i64) -> Option<Self> {
-        let lead = species.lead.as_ref()?;
-        let period = species.period as i64;
-        let time = now + lead.phase as i64;
         Some(Self {
-            species: Arc::clone(species),
-            lead: place + lead.cell - species.shift * (time / period),
-            time: time % period,
+            flight: Flight::of(species, place, now)?,
             first_seen: now,
             last_seen: now,
             flies_on: false,
         })
-    }
-
-    pub fn shift(&self) -> Cell {
-        self.species.shift
-    }
-
-    pub fn period(&self) -> i64 {
-        self.species.period as i64
-    }
-
-    fn form(&self) -> Option<&Arc<[Cell]>> {
-        self.species.lead.as_ref().map(|lead| &lead.form)
-    }
-
-    /// Whether both are the same ship, flying the same way.
-    pub fn is_like(&self, other: &Self) -> bool {
-        self.shift() == other.shift() && self.form() == other.form()
-    }
-
-    fn lane_key(&self) -> LaneKey {
-        (self.form().cloned(), self.shift(), self.lead.dot(across(self.shift())))
-    }
-
-    pub fn shares_lane_with(&self, other: &Self) -> bool {
-        self.lane_key() == other.lane_key()
-    }
-
-    pub fn ship_key(&self) -> ShipKey {
-        (self.lane_key(), self.lead, self.time)
-    }
-
-    /// Where its lead is then, to within one period's move.
-    pub fn place_at(&self, time: i64) -> Cell {
-        self.lead + self.shift() * (time - self.time).div_euclid(self.period())
-    }
-
-    /// Of the times at which its lead shows, the one when that is nearest to a cell.
-    pub fn time_beside(&self, cell: Cell) -> i64 {
-        let stride = self.shift().dot(self.shift());
-        let periods = (2 * (cell - self.lead).dot(self.shift()) + stride).div_euclid(2 * stride);
-        self.time + periods * self.period()
     }
 
     pub fn is_flying_at(&self, time: i64) -> bool {
@@ -148,11 +102,13 @@ impl<'a> Tracker<'a> {
     pub fn look(&mut self, pattern: &Pattern, now: i64) -> Vec<Cluster> {
         self.last_look = now;
         self.is_bounded = pattern.rule.grid().is_some();
-        let mut groups = grouped(&self.cache.look_at(pattern, self.area), CONTACT);
+        let mut groups = CellList::live_in(pattern, self.area).groups(CONTACT);
+        let walls = Walls::within(&pattern.plane, &pattern.rule, self.area);
         groups.retain(|group| {
             group.len() <= MOST_TRACKED_CELLS && group.iter().all(|cell| self.inside.contains(*cell))
         });
-        let clusters: Vec<Cluster> = groups.into_iter().map(|group| self.cache.cluster(group)).collect();
+        let clusters: Vec<Cluster> =
+            groups.into_iter().map(|group| self.cache.cluster_among(group, &walls)).collect();
         for (species, place) in clusters.iter().flat_map(Cluster::objects) {
             if let Some(track) = Track::of(species, place, now) {
                 self.tracks.entry(track.ship_key()).or_insert(track).last_seen = now;
@@ -169,7 +125,7 @@ impl<'a> Tracker<'a> {
         let has_left =
             |track: &Track| !self.inside.contains(track.place_at(track.last_seen + 2 * LOOK_INTERVAL));
         let progress = |track: &Track| track.place_at(track.last_seen).dot(track.shift());
-        for lane in tracks.chunk_by_mut(Track::shares_lane_with) {
+        for lane in tracks.chunk_by_mut(|a, b| a.shares_lane_with(b)) {
             // The last ships of a stream are still on their way to whatever stopped the first ones.
             let stopped = lane.iter().filter(|track| !has_outlasted(track) && !has_left(track));
             let furthest_stop = stopped.map(progress).max();
@@ -185,5 +141,5 @@ impl<'a> Tracker<'a> {
 }
 
 pub fn by_lane(tracks: &[Track]) -> impl Iterator<Item = &[Track]> {
-    tracks.chunk_by(Track::shares_lane_with)
+    tracks.chunk_by(|a, b| a.shares_lane_with(b))
 }

@@ -21,13 +21,18 @@ impl Cell {
         Self::new(number as i64 % 3 - 1, number as i64 / 3 - 1)
     }
 
-    /// `None` if the point is too far out.
+    /// Converts a point, unless it is too far out.
     pub fn of_point(point: &Point) -> Option<Self> {
         Some(Self::new(i64::try_from(&point.x).ok()?, i64::try_from(&point.y).ok()?))
     }
 
     pub fn dot(self, other: Self) -> i64 {
         self.x * other.x + self.y * other.y
+    }
+
+    /// Returns a number that is positive if `other` points clockwise from this move, and 0 if they are parallel.
+    pub fn cross(self, other: Self) -> i128 {
+        i128::from(self.x) * i128::from(other.y) - i128::from(self.y) * i128::from(other.x)
     }
 
     pub fn point(self) -> Point {
@@ -84,19 +89,19 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// Of cells in any order. Of none, it is the cell (0, 0).
+    /// Returns the bounds of some cells in any order. If there are none, that is the cell (0, 0).
     pub fn of(cells: &[Cell]) -> Self {
         cells.iter().map(|&cell| Self { first: cell, last: cell }).reduce(Self::union).unwrap_or_default()
     }
 
-    /// Counted from `origin`. `None` if the rectangle is too far from that.
+    /// Converts a rectangle to places that are counted from `origin`, unless it is too far from there.
     pub fn of_rect(rect: &Rect, origin: &Point) -> Option<Self> {
         let first = Cell::of_point(&(&rect.first() - origin))?;
         let last = Cell::of_point(&(&rect.last() - origin))?;
         Some(Self { first, last })
     }
 
-    /// It is empty if either range is.
+    /// Makes bounds from ranges of columns and rows. They are empty if either range is.
     pub fn of_spans(columns: Range<i64>, rows: Range<i64>) -> Self {
         Self { first: Cell::new(columns.start, rows.start), last: Cell::new(columns.end - 1, rows.end - 1) }
     }
@@ -135,6 +140,11 @@ impl Bounds {
         Self { first: self.first - Cell::new(by, by), last: self.last + Cell::new(by, by) }
     }
 
+    pub fn corners(self) -> [Cell; 4] {
+        let Self { first, last } = self;
+        [first, Cell::new(last.x, first.y), Cell::new(first.x, last.y), last]
+    }
+
     pub fn size(self) -> Cell {
         self.last - self.first + Cell::new(1, 1)
     }
@@ -157,19 +167,15 @@ impl Bounds {
         first.x <= 0 && first.y <= 0 && last.x >= 0 && last.y >= 0
     }
 
-    /// Whether it ever will be, if it moves on in this direction.
+    /// Whether this rectangle will ever be within `distance` of another, if it moves on in a direction.
     pub fn will_come_within(self, distance: i64, of: Self, direction: Cell) -> bool {
         // That is, whether a ray from the cell (0, 0) enters this rectangle.
-        let Self { first, last } = self.moves_to(of, distance);
+        let moves @ Self { first, last } = self.moves_to(of, distance);
         let leads_away = |step: i64, low: i64, high: i64| (step >= 0 && high < 0) || (step <= 0 && low > 0);
         if leads_away(direction.x, first.x, last.x) || leads_away(direction.y, first.y, last.y) {
             return false;
         }
-        let side = |x: i64, y: i64| {
-            i128::from(direction.x) * i128::from(y) - i128::from(direction.y) * i128::from(x)
-        };
-        let sides =
-            [side(first.x, first.y), side(last.x, first.y), side(first.x, last.y), side(last.x, last.y)];
+        let sides = moves.corners().map(|corner| direction.cross(corner));
         sides.iter().any(|side| *side <= 0) && sides.iter().any(|side| *side >= 0)
     }
 

@@ -4,110 +4,43 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use ahash::AHashMap;
-use num_integer::Integer;
-use serde::{Deserialize, Serialize};
 
-use super::apgcode::Kind;
-use super::cells::{cells_in, moved};
 use super::cycle::{Cycle, MOST_GROWTH};
-use super::decay::{Decay, Phase, state_in};
-use super::lead::Lead;
-use super::names::name_of;
+use super::list::CellList;
 use super::separating::separate;
+use super::species::Species;
 use super::stepper::ListStepper;
 use super::symmetries::symmetries_of;
+use super::trajectory::{Heading, Trajectory};
 use super::walls::Walls;
 use crate::error::Result;
-use crate::geom::{Bounds, Cell, Orientation, Rect};
-use crate::pattern::Pattern;
+use crate::geom::{Bounds, Cell, Orientation};
 use crate::rule::Rule;
 
 /// The longest period that a census recognises.
 pub const LONGEST_PERIOD: usize = 4096;
-/// Everything is forgotten when the shapes that are remembered have this many cells.
+/// Most objects have no longer period than this.
+const LONGEST_USUAL_PERIOD: usize = 4;
+/// Everything is forgotten when the shapes that are remembered have this many cells, which take 4 MiB.
 const MOST_REMEMBERED_CELLS: usize = 1 << 17;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ProducerKind {
-    /// It stays where it is.
-    Gun,
-    /// It moves, and leaves something behind.
-    Puffer,
-    /// It moves, and makes only spaceships.
-    Rake,
-}
-
-impl ProducerKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Gun => "gun",
-            Self::Puffer => "puffer",
-            Self::Rake => "rake",
-        }
-    }
-}
-
-/// A still life, an oscillator or a spaceship that cannot be separated, or a producer.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Species {
-    pub apgcode: Arc<str>,
-    pub name: Option<&'static str>,
-    pub period: usize,
-    /// In one period, for the copy that `cells` shows. Those are counted from the first of them.
-    pub shift: Cell,
-    pub cells: Vec<Cell>,
-    pub producer: Option<ProducerKind>,
-    /// Of a spaceship that was seen in a pattern.
-    pub lead: Option<Lead>,
-}
-
-impl Species {
-    /// Its name, or else what kind of thing it is.
-    pub fn title(&self) -> String {
-        match (self.name, self.producer) {
-            (Some(name), _) => name.into(),
-            (None, Some(kind)) => format!("{} of period {}", kind.name(), self.period),
-            _ if self.shift != Cell::default() => format!("spaceship of period {}", self.period),
-            _ if self.period > 1 => format!("oscillator of period {}", self.period),
-            _ => format!("still life of {} cells", self.cells.len()),
-        }
-    }
-}
-
-/// A velocity, in lowest terms.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Heading {
-    pub shift: Cell,
-    pub period: i64,
-}
-
-impl Heading {
-    pub const STILL: Self = Self { shift: Cell::new(0, 0), period: 1 };
-
-    pub fn new(shift: Cell, period: usize) -> Self {
-        let period = period as i64;
-        let common = period.gcd(&shift.x).gcd(&shift.y);
-        Self { shift: Cell::new(shift.x / common, shift.y / common), period: period / common }
-    }
-}
 
 /// What is known of some cells that are left alone. Its places are counted from the first of them.
 pub struct Shape {
-    pub cells: Vec<Cell>,
+    pub cells: CellList,
     pub heading: Heading,
-    /// As [`Cycle::envelope`] gives it. It is empty if the cells do not repeat.
-    pub envelope: Vec<Cell>,
-    /// Of the envelope, or else of the cells.
+    /// Every cell that is ever alive, as [`Cycle::envelope`] gives them. It is empty if the cells do not repeat.
+    pub envelope: CellList,
+    /// The bounds of the envelope, or of the cells if they do not repeat.
     pub bounds: Bounds,
-    /// Each with the place of its first cell. There are none if the cells do not repeat, or need a wall to do so.
+    /// The objects that it separates into, each with the place of its first cell. There are none if the cells do not
+    /// repeat, or need a wall to do so.
     pub objects: Vec<(Arc<Species>, Cell)>,
 }
 
 impl Shape {
-    /// Of cells that are no object, and have this envelope.
-    fn unclassified(cells: Vec<Cell>, envelope: Vec<Cell>) -> Self {
-        let bounds = Bounds::of(if envelope.is_empty() { &cells } else { &envelope });
+    /// Describes cells that are no object. If they do not repeat, the envelope is empty.
+    fn unclassified(cells: CellList, envelope: CellList) -> Self {
+        let bounds = if envelope.is_empty() { cells.bounds() } else { envelope.bounds() };
         Self { cells, heading: Heading::STILL, envelope, bounds, objects: Vec::new() }
     }
 }
@@ -120,6 +53,16 @@ pub struct Cluster {
 }
 
 impl Cluster {
+    /// Makes one object of some cells that were recognised in another way, as producers and replicators are.
+    pub(super) fn of_species(species: &Arc<Species>, origin: Cell) -> Self {
+        let shape = Shape {
+            heading: Heading::new(species.shift, species.period),
+            objects: vec![(Arc::clone(species), Cell::default())],
+            ..Shape::unclassified(species.cells.clone(), species.cells.clone())
+        };
+        Self { origin, shape: Rc::new(shape) }
+    }
+
     pub fn is_changing(&self) -> bool {
         self.shape.envelope.is_empty()
     }
@@ -128,42 +71,36 @@ impl Cluster {
         self.shape.bounds.moved(self.origin)
     }
 
-    pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        moved(&self.shape.cells, self.origin)
+    /// Returns where it will be if nothing disturbs it. That means nothing for a cluster that is changing.
+    pub fn trajectory(&self) -> Trajectory {
+        Trajectory::new(self.bounds(), self.shape.heading)
     }
 
-    /// Each with the place of its first cell.
+    pub fn cells(&self) -> CellList {
+        self.shape.cells.moved(self.origin)
+    }
+
+    /// Returns its objects, each with the place of its first cell.
     pub fn objects(&self) -> impl Iterator<Item = (&Arc<Species>, Cell)> {
         self.shape.objects.iter().map(|(species, at)| (species, *at + self.origin))
     }
 }
 
-/// The states of a list of cells, if cells decay. It is not an empty list otherwise, because comparing two of those took 4%
-/// of a search's time under glibc with AVX-512.
-type States = Option<Vec<u8>>;
-
+/// Remembers what shapes do under one rule. It knows nothing of any one pattern.
 pub struct ObjectCache {
     pub stepper: ListStepper,
-    pub decay: Option<Decay>,
-    /// Of the pattern that is being looked at: its walls, and under a Generations rule its cells' states.
-    pub walls: Walls,
-    states: Phase,
     orientations: Vec<Orientation>,
     longest_period: usize,
-    /// By their cells, and any states of those.
-    known: AHashMap<(Vec<Cell>, States), Rc<Shape>>,
+    known: AHashMap<CellList, Rc<Shape>>,
     remembered_cells: usize,
 }
 
 impl ObjectCache {
-    /// Under a rule with marks, it is for the live cells.
+    /// Under a rule with marks, the cache is for the live cells.
     pub fn new(rule: &Rule, longest_period: usize) -> Result<Self> {
         let rule = rule.without_marks();
         Ok(Self {
             stepper: ListStepper::of(&rule)?,
-            decay: Decay::of(rule.law()),
-            walls: Walls::default(),
-            states: Phase::new(),
             orientations: symmetries_of(&rule),
             longest_period,
             known: AHashMap::new(),
@@ -171,50 +108,37 @@ impl ObjectCache {
         })
     }
 
-    /// One that is quick enough for what follows the pointer, on any grid. `None` if the rule has no census, or a long range.
+    /// Makes a cache that is quick enough for what follows the pointer, on any grid. There is none for a rule that has
+    /// no census, or a long range.
     pub fn for_glances(rule: &Rule, longest_period: usize) -> Option<Self> {
         Self::new(&rule.unbounded(), longest_period).ok().filter(|cache| cache.stepper.radius() == 1)
     }
 
-    /// Turns to an area of a pattern, and returns the cells there that objects are made of, counted from its corner.
-    pub fn look_at(&mut self, pattern: &Pattern, area: &Rect) -> Vec<Cell> {
-        let Pattern { plane, rule, .. } = pattern;
-        self.walls = Walls::within(plane, rule, area);
-        if self.decay.is_some() {
-            self.states = plane.states_in(area);
-        }
-        cells_in(plane, area, |state| rule.is_alive(state))
-    }
-
-    /// There is at least one cell.
-    pub fn cluster(&mut self, cells: Vec<Cell>) -> Cluster {
-        let states = self.states_of(&cells, &self.states);
-        let alone = self.cluster_alone(cells, states);
+    /// Finds what a group of at least one cell does among some walls.
+    pub fn cluster_among(&mut self, cells: CellList, walls: &Walls) -> Cluster {
+        let alone = self.cluster(cells);
         // A spaceship is one until it meets a wall, as it is until it meets anything else.
-        if self.walls.is_empty() || alone.shape.heading != Heading::STILL {
+        if walls.is_empty() || alone.shape.heading != Heading::STILL {
             return alone;
         }
         let furthest_touched = if alone.is_changing() { MOST_GROWTH } else { 1 };
-        if self.walls.any_in(alone.bounds().grown(furthest_touched)) {
-            self.among_walls(alone)
-        } else {
-            alone
-        }
+        if walls.any_in(alone.bounds().grown(furthest_touched)) { self.walled(alone, walls) } else { alone }
     }
 
-    /// What becomes of a cluster that a wall may act on. That depends on its place, so it is not remembered.
-    fn among_walls(&self, alone: Cluster) -> Cluster {
-        let cells: Vec<Cell> = alone.cells().collect();
-        let cycle_among = |walls| Cycle::find(&self.stepper, walls, &cells, self.longest_period);
-        let mut envelope = Vec::new();
-        let can_repeat = !self.walls.any_barren_in(Bounds::of(&cells).grown(1));
+    /// Finds what becomes of a cluster that a wall may act on. That depends on its place, so it is not remembered.
+    fn walled(&self, alone: Cluster, walls: &Walls) -> Cluster {
+        let cells = alone.cells();
+        let cycle_under = |stepper| Cycle::find(stepper, &cells, self.longest_period);
+        let among_walls = self.stepper.among(walls);
+        let mut envelope = CellList::default();
+        let can_repeat = !walls.any_barren_in(cells.bounds().grown(1));
         if can_repeat
-            && let Some(cycle) = cycle_among(&self.walls).filter(|cycle| cycle.shift == Cell::default())
+            && let Some(cycle) = cycle_under(&among_walls).filter(|cycle| cycle.shift == Cell::default())
         {
-            if cycle_among(&Walls::default()).is_some_and(|free| free.phases == cycle.phases) {
+            if cycle_under(&self.stepper).is_some_and(|free| free.phases == cycle.phases) {
                 return alone;
             }
-            envelope.extend(moved(&cycle.envelope(), -alone.origin));
+            envelope = cycle.envelope().moved(-alone.origin);
         }
         Cluster {
             origin: alone.origin,
@@ -222,94 +146,66 @@ impl ObjectCache {
         }
     }
 
-    fn states_of(&self, cells: &[Cell], phase: &[(Cell, u8)]) -> States {
-        self.decay.map(|_| cells.iter().map(|&cell| state_in(phase, cell)).collect())
-    }
-
-    /// As if there were no walls.
-    fn cluster_alone(&mut self, mut cells: Vec<Cell>, states: States) -> Cluster {
+    /// Finds what a group of at least one cell does where there are no walls.
+    pub fn cluster(&mut self, mut cells: CellList) -> Cluster {
         let origin = cells[0];
-        for cell in &mut cells {
-            *cell = *cell - origin;
-        }
-        let key = (cells, states);
-        if let Some(shape) = self.known.get(&key) {
+        cells.move_by(-origin);
+        if let Some(shape) = self.known.get(&cells) {
             return Cluster { origin, shape: shape.clone() };
         }
-        let shape = Rc::new(self.work_out(key.0.clone(), key.1.as_deref().unwrap_or_default()));
+        let shape = Rc::new(self.work_out(cells.clone()));
         self.remembered_cells += shape.cells.len() + shape.envelope.len();
         if self.remembered_cells > MOST_REMEMBERED_CELLS {
             self.known.clear();
             self.remembered_cells = 0;
         } else {
-            self.known.insert(key, shape.clone());
+            self.known.insert(cells, shape.clone());
         }
         Cluster { origin, shape }
     }
 
-    /// The cycle that some cells are in, and if cells decay, the states in each of its phases.
-    fn cycle_of(&self, cells: &[Cell], states: &[u8]) -> Option<(Cycle, Vec<Phase>)> {
-        match self.decay {
-            Some(decay) => decay
-                .cycle_of(cells.iter().copied().zip(states.iter().copied()).collect(), self.longest_period),
-            None => {
-                Some((Cycle::find(&self.stepper, &Walls::default(), cells, self.longest_period)?, Vec::new()))
-            }
-        }
-    }
-
-    fn work_out(&mut self, cells: Vec<Cell>, states: &[u8]) -> Shape {
-        let changing = |cells| Shape::unclassified(cells, Vec::new());
-        let Some((cycle, phases)) = self.cycle_of(&cells, states) else { return changing(cells) };
-        let step = |phase: usize, part: &[Cell]| match self.decay {
-            Some(decay) => decay.step_part(part, &phases[phase], &phases[phase + 1]),
-            None => self.stepper.step(part),
+    fn work_out(&mut self, cells: CellList) -> Shape {
+        let changing = |cells| Shape::unclassified(cells, CellList::default());
+        let Some(cycle) = Cycle::find(&self.stepper, &cells, self.longest_period) else {
+            return changing(cells);
         };
-        let pieces = separate(&self.stepper, &step, &cycle);
-        let mut objects = Vec::new();
-        if pieces.len() == 1 {
-            objects.push((Arc::new(self.species_of(&cycle, &phases)), Cell::default()));
-        } else {
-            // A piece may have a shorter period than the whole.
-            for piece in pieces {
-                let states = self.states_of(&piece, phases.first().map_or(&[], Vec::as_slice));
-                let piece = self.cluster_alone(piece, states);
-                if piece.is_changing() {
-                    return changing(cells);
-                }
-                objects.extend(piece.objects().map(|(species, at)| (species.clone(), at)));
-            }
-        }
         let envelope = cycle.envelope();
-        Shape {
-            cells,
-            heading: Heading::new(cycle.shift, cycle.period()),
-            bounds: Bounds::of(&envelope),
-            envelope,
-            objects,
-        }
-    }
-
-    fn species_of(&self, cycle: &Cycle, phases: &[Phase]) -> Species {
-        let cells = cycle.phases[0].clone();
-        let period = cycle.period();
-        let kind = match period {
-            _ if cycle.shift != Cell::default() => Kind::Spaceship { period },
-            1 => Kind::StillLife { population: cells.len() },
-            _ => Kind::Oscillator { period },
+        let heading = Heading::new(cycle.shift, cycle.period());
+        // Objects that never come near each other are parted at once, however long their periods are together.
+        let regions = if heading == Heading::STILL {
+            envelope.groups(self.stepper.safe_distance())
+        } else {
+            Vec::new()
         };
-        let apgcode = match self.decay {
-            Some(decay) => kind.layered_code(&decay.layers_of_each(phases), &self.orientations),
-            None => kind.code(&cycle.phases, &self.orientations),
-        };
-        Species {
-            name: name_of(&apgcode, &cycle.phases),
-            apgcode: apgcode.into(),
-            period,
-            shift: cycle.shift,
-            cells,
-            producer: None,
-            lead: Lead::of(cycle),
+        let mut objects = Vec::new();
+        let mut smaller = Vec::new();
+        if regions.len() > 1 {
+            smaller.extend(regions.iter().map(|region| cells.filtered(|cell| region.has(cell))));
+        } else {
+            let pieces = separate(&self.stepper, cycle);
+            let is_whole = pieces.len() == 1;
+            for piece in pieces {
+                let first = &piece.phases[0];
+                let has_shorter_period =
+                    piece.phases[1..].iter().any(|phase| first.shift_to(phase).is_some());
+                // A small piece is likely to be known already.
+                if is_whole || (!has_shorter_period && piece.period() > LONGEST_USUAL_PERIOD) {
+                    let phases = piece.phases.iter().map(|phase| phase.moved(-first[0])).collect();
+                    let species =
+                        Species::of(&Cycle { phases, shift: piece.shift }, &self.stepper, &self.orientations);
+                    objects.push((Arc::new(species), first[0]));
+                } else {
+                    smaller.push(first.clone());
+                }
+            }
         }
+        for piece in smaller {
+            let piece = self.cluster(piece);
+            if piece.is_changing() {
+                return changing(cells);
+            }
+            objects.extend(piece.objects().map(|(species, at)| (species.clone(), at)));
+        }
+        Shape { cells, heading, bounds: envelope.bounds(), envelope, objects }
     }
 }

@@ -1,153 +1,83 @@
-//! A spaceship's path and timing, in the terms that circuit builders use. They stay the same as it flies.
+//! One spaceship in free flight: exactly where it is at every generation.
 
 use std::sync::Arc;
 
-use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
-use num_traits::{Signed, Zero};
+use super::list::CellList;
+use super::species::Species;
+use super::trajectory::lane;
+use crate::geom::Cell;
 
-use super::cache::Species;
-use crate::count::{brief, brief_signed};
-use crate::geom::{Cell, Point};
-
+/// A spaceship that flies straight on for ever, and always has.
 #[derive(Clone)]
 pub struct Flight {
     pub species: Arc<Species>,
-    /// Where its [lead](super::lead::Lead) is at `generation`.
-    lead: Point,
-    generation: BigInt,
+    /// Where its [lead](super::lead::Lead) is at `time`.
+    pub lead: Cell,
+    /// The generation, within the first period, at which it is in the phase that has the lead.
+    pub time: i64,
 }
 
-/// Of the eight points of the compass, the one that has the same signs as a move.
-pub fn compass_point(shift: Cell) -> &'static str {
-    const POINTS: [[&str; 3]; 3] = [
-        ["north-west", "north", "north-east"],
-        ["west", "nowhere", "east"],
-        ["south-west", "south", "south-east"],
-    ];
-    POINTS[(shift.y.signum() + 1) as usize][(shift.x.signum() + 1) as usize]
-}
-
-/// The shortest move that is square to a ship's. Lanes are counted along it, and opposite ships share it.
-pub fn across(shift: Cell) -> Cell {
-    let common = shift.x.gcd(&shift.y);
-    let across = Cell::new(shift.y / common, -shift.x / common);
-    if (across.x, across.y) > (0, 0) { across } else { -across }
-}
-
-fn dot(point: &Point, by: Cell) -> BigInt {
-    &point.x * by.x + &point.y * by.y
-}
-
-fn counted(count: &BigInt, thing: &str) -> String {
-    let ending = if count.abs() == BigInt::from(1) { "" } else { "s" };
-    format!("{} {thing}{ending}", brief(count.magnitude()))
-}
+/// All the ships of one kind that fly along one lane in one direction have the same key.
+pub type LaneKey = (Option<Arc<CellList>>, Cell, i128);
+/// One ship has the same key, whenever it is seen.
+pub type ShipKey = (LaneKey, Cell, i64);
 
 impl Flight {
-    /// `place` is that of the species' first cell. `None` unless it is a spaceship.
-    pub fn of(species: &Arc<Species>, place: &Point, generation: &BigUint) -> Option<Self> {
+    /// Returns the flight of an object whose first cell is at `place` at generation `now`, if it is a spaceship.
+    pub fn of(species: &Arc<Species>, place: Cell, now: i64) -> Option<Self> {
         let lead = species.lead.as_ref()?;
+        let period = species.period as i64;
+        let time = now + lead.phase as i64;
         Some(Self {
             species: Arc::clone(species),
-            lead: place + &lead.cell.point(),
-            generation: BigInt::from(generation + lead.phase),
+            lead: place + lead.cell - species.shift * time.div_euclid(period),
+            time: time.rem_euclid(period),
         })
     }
 
-    fn shift(&self) -> Cell {
+    pub fn shift(&self) -> Cell {
         self.species.shift
     }
 
-    fn period(&self) -> BigInt {
-        self.species.period.into()
+    pub fn period(&self) -> i64 {
+        self.species.period as i64
     }
 
-    /// For a glider it is x − y or x + y, which counts half-diagonals.
-    pub fn lane(&self) -> BigInt {
-        dot(&self.lead, across(self.shift()))
+    fn form(&self) -> Option<&Arc<CellList>> {
+        self.species.lead.as_ref().map(|lead| &lead.form)
     }
 
-    /// That of its lead on a chessboard. Only a diagonal ship keeps to one.
-    pub fn colour(&self) -> Option<&'static str> {
-        let is_diagonal = self.shift().x.abs() == self.shift().y.abs();
-        is_diagonal.then(|| if self.lane().is_even() { "white" } else { "black" })
+    /// Whether both are the same kind of ship, flying the same way.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.shift() == other.shift() && self.form() == other.form()
     }
 
-    /// The generation at which it is level with the cell (0, 0), rounded down.
-    pub fn timing(&self) -> BigInt {
-        self.generation_on_line(self.shift(), &Point::default())
+    /// Returns the number of the lane that its lead follows.
+    pub fn lane(&self) -> i128 {
+        lane(self.shift(), self.lead)
     }
 
-    /// When it meets the line through a cell that is square to `normal`. It must not be parallel to that line.
-    fn generation_on_line(&self, normal: Cell, cell: &Point) -> BigInt {
-        let distance = dot(&(cell - &self.lead), normal);
-        &self.generation + (distance * self.period()).div_floor(&self.shift().dot(normal).into())
+    pub fn lane_key(&self) -> LaneKey {
+        (self.form().cloned(), self.shift(), self.lane())
     }
 
-    /// Where its lead is then, to within one period's move.
-    pub fn place_at(&self, generation: &BigInt) -> Point {
-        let periods = (generation - &self.generation).div_floor(&self.period());
-        &self.lead + &self.shift().point().times(&periods)
+    pub fn shares_lane_with(&self, other: &Self) -> bool {
+        self.lane_key() == other.lane_key()
     }
 
-    /// The place on its path that is about level with a cell.
-    pub fn place_beside(&self, cell: &Point) -> Point {
-        self.place_at(&self.generation_on_line(self.shift(), cell))
+    pub fn ship_key(&self) -> ShipKey {
+        (self.lane_key(), self.lead, self.time)
     }
 
-    pub fn is_same(&self, other: &Self) -> bool {
-        self.shift() == other.shift() && self.lane() == other.lane() && self.timing() == other.timing()
+    /// Returns where its lead is at a time, to within one period's move.
+    pub fn place_at(&self, time: i64) -> Cell {
+        self.lead + self.shift() * (time - self.time).div_euclid(self.period())
     }
 
-    /// Such as `south-east, lane 4, white, timing −12`.
-    pub fn description(&self) -> String {
-        let colour = self.colour().map(|colour| format!("{colour}, ")).unwrap_or_default();
-        let [lane, timing] = [self.lane(), self.timing()].map(|number| brief_signed(&number));
-        format!("{}, lane {lane}, {colour}timing {timing}", compass_point(self.shift()))
-    }
-
-    /// How this one differs from another. Moving both alike changes none of it.
-    pub fn difference_from(&self, first: &Self) -> String {
-        let mut clauses = Vec::new();
-        let is_parallel = across(self.shift()) == across(first.shift());
-        if is_parallel {
-            let lanes = self.lane() - first.lane();
-            let apart = format!("{} apart", counted(&lanes, "lane"));
-            clauses.push(if lanes.is_zero() { "same lane".into() } else { apart });
-        }
-        if let (Some(own), Some(other)) = (self.colour(), first.colour()) {
-            clauses.push(if own == other { "same colour" } else { "other colour" }.into());
-        }
-        clauses.push(if is_parallel { self.timing_beside(first) } else { self.timing_across(first) });
-        clauses.join(", ")
-    }
-
-    fn timing_beside(&self, first: &Self) -> String {
-        // Both speeds along this one's heading, multiplied by both periods so as to be whole.
-        let own_speed = first.period() * self.shift().dot(self.shift());
-        let first_speed = self.period() * self.shift().dot(first.shift());
-        if own_speed == first_speed {
-            let delay = self.timing() - first.timing();
-            return match delay.is_negative() {
-                _ if delay.is_zero() => "level with it".into(),
-                true => format!("{} ahead", counted(&delay, "generation")),
-                false => format!("{} behind", counted(&delay, "generation")),
-            };
-        }
-        let gap = dot(&(&first.lead - &self.lead), self.shift()) * self.period() * first.period();
-        let head_start = &own_speed * &self.generation - &first_speed * &first.generation;
-        let generation = (gap + head_start).div_floor(&(own_speed - first_speed));
-        format!("level with it at generation {}", brief_signed(&generation))
-    }
-
-    fn timing_across(&self, first: &Self) -> String {
-        let own = self.generation_on_line(across(first.shift()), &first.lead);
-        let delay = own - first.generation_on_line(across(self.shift()), &self.lead);
-        match delay.is_negative() {
-            _ if delay.is_zero() => "at the crossing together with it".into(),
-            true => format!("at the crossing {} earlier", counted(&delay, "generation")),
-            false => format!("at the crossing {} later", counted(&delay, "generation")),
-        }
+    /// Returns the time at which its lead shows nearest to a cell.
+    pub fn time_beside(&self, cell: Cell) -> i64 {
+        let stride = self.shift().dot(self.shift());
+        let periods = (2 * (cell - self.lead).dot(self.shift()) + stride).div_euclid(2 * stride);
+        self.time + periods * self.period()
     }
 }

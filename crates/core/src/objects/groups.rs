@@ -4,15 +4,22 @@ use crate::geom::Cell;
 
 /// Items, numbered from 0, in groups that can be joined.
 pub struct Groups {
-    /// Each leads towards the lowest item of its group.
+    /// Each item's parent is a lower item of its group, or itself if it is the lowest.
     parents: Vec<usize>,
     count: usize,
 }
 
 impl Groups {
-    /// Each item begins alone.
+    /// Makes a group for each item.
     pub fn new(items: usize) -> Self {
         Self { parents: (0..items).collect(), count: items }
+    }
+
+    /// Groups some cells, which are in reading order, so that each is within `distance` of another in its group.
+    pub fn within(cells: &[Cell], distance: i64) -> Self {
+        let mut groups = Self::new(cells.len());
+        link_within(cells, distance, |a, b| groups.join(a, b));
+        groups
     }
 
     pub fn count(&self) -> usize {
@@ -34,7 +41,7 @@ impl Groups {
         self.count -= usize::from(a != b);
     }
 
-    /// Each item's group. The groups are numbered from 0, in the order of their lowest items.
+    /// Returns the number of each item's group. The groups are numbered from 0, in the order of their lowest items.
     pub fn labels(&self) -> Vec<usize> {
         let mut labels = Vec::with_capacity(self.parents.len());
         let mut next = 0;
@@ -51,9 +58,7 @@ impl Groups {
 
     /// Sorts values, one for each item, into their groups.
     pub fn gather<T>(&self, values: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
-        /// Most objects have no more cells than this.
-        const USUAL_SIZE: usize = 8;
-        let mut groups: Vec<Vec<T>> = (0..self.count).map(|_| Vec::with_capacity(USUAL_SIZE)).collect();
+        let mut groups: Vec<Vec<T>> = (0..self.count).map(|_| Vec::new()).collect();
         for (label, value) in self.labels().into_iter().zip(values) {
             groups[label].push(value);
         }
@@ -69,7 +74,7 @@ pub fn link_within(cells: &[Cell], distance: i64, mut join: impl FnMut(usize, us
         }
     }
     for rows_down in 1..=distance {
-        link_to_row(cells, rows_down, distance, &mut join);
+        link_to_row(cells, cells, rows_down, distance, &mut join);
     }
 }
 
@@ -86,11 +91,18 @@ pub fn link_at(from: &[Cell], to: &[Cell], offset: Cell, mut join: impl FnMut(us
     }
 }
 
-/// Of the cells in range in one row, each is linked along that row to the first or to the last.
-fn link_to_row(cells: &[Cell], rows_down: i64, distance: i64, join: &mut impl FnMut(usize, usize)) {
+/// Links each cell of `from` to the first and the last of `cells` that are in range of it, some rows further down. Those
+/// between are linked along that row by [`link_within`].
+pub fn link_to_row(
+    from: &[Cell],
+    cells: &[Cell],
+    rows_down: i64,
+    distance: i64,
+    join: &mut impl FnMut(usize, usize),
+) {
     let mut start = 0;
     let mut end = 0;
-    for (i, &cell) in cells.iter().enumerate() {
+    for (i, &cell) in from.iter().enumerate() {
         let first = cell + Cell::new(-distance, rows_down);
         let last = cell + Cell::new(distance, rows_down);
         while cells.get(start).is_some_and(|other| *other < first) {
@@ -104,11 +116,4 @@ fn link_to_row(cells: &[Cell], rows_down: i64, distance: i64, join: &mut impl Fn
             join(i, end - 1);
         }
     }
-}
-
-/// The groups of cells that are within `distance` of each other.
-pub fn grouped(cells: &[Cell], distance: i64) -> Vec<Vec<Cell>> {
-    let mut groups = Groups::new(cells.len());
-    link_within(cells, distance, |a, b| groups.join(a, b));
-    groups.gather(cells.iter().copied())
 }

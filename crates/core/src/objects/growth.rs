@@ -1,22 +1,16 @@
 //! Catagolue's code for steady growth, `ylP_Q_A_HASH`, which comes from the population alone.
 
-use super::cycle::least_period;
+use super::cycle::{least_period, period_of_growth};
 
-pub const NAMES: &[(&str, &str)] = &[
+pub const NAMES: [(&str, &str); 2] = [
     ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "block-laying switch engine"),
     ("yl384_1_59_7aeb1999980c43b4945fb7fcdb023326", "glider-producing switch engine"),
 ];
 
-/// How many periods of populations a code is worked out from.
-pub const PERIODS_FOR_A_CODE: usize = 3;
-
-/// `populations` are of generations in a row, long after the start. `None` unless what they gain in one period
-/// is the same in the next.
+/// Returns the code for the populations of some generations in a row, if they grow steadily.
 pub fn growth_code(populations: &[i64]) -> Option<String> {
-    let whole_period = populations.len() / PERIODS_FOR_A_CODE;
+    let period = period_of_growth(populations)?;
     let gain = |start: usize, span: usize| populations[start + span] - populations[start];
-    let is_steady = |&span: &usize| (0..whole_period).all(|i| gain(i, span) == gain(i + span, span));
-    let period = (1..=whole_period).filter(|span| whole_period.is_multiple_of(*span)).find(is_steady)?;
     let gains: Vec<i64> = (0..2 * period).map(|i| gain(i, period)).collect();
     let stride = least_period(&gains);
     let [sum, squares, cubes] =

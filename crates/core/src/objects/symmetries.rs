@@ -4,7 +4,7 @@ use super::stepper::{table_of, weights_of};
 use crate::geom::{Cell, Orientation};
 use crate::rule::{Law, Rule, Table, bit};
 
-/// Those in which every pattern behaves the same, under a two-state or a Generations rule.
+/// Returns the orientations in which every pattern behaves the same, under a two-state or a Generations rule.
 pub fn symmetries_of(rule: &Rule) -> Vec<Orientation> {
     let turn = if rule.look().is_hexagonal { Orientation::SIXTH_TURN } else { Orientation::CLOCKWISE };
     let mut all = Orientation::generated_by(&[turn, Orientation::TRANSPOSE]);
@@ -25,7 +25,7 @@ pub fn symmetries_of(rule: &Rule) -> Vec<Orientation> {
     all
 }
 
-/// A neighbour that leaves the 3×3 cells is lost, which is right only if the table ignores it.
+/// Whether a table is the same when it is turned. A neighbour that leaves the 3×3 cells is lost, which is right only if the table ignores it.
 fn keeps(orientation: Orientation, table: &Table) -> bool {
     let moved_bit = |place: usize| {
         let Cell { x, y } = orientation.apply(Cell::neighbour(place));

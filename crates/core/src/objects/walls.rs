@@ -1,42 +1,42 @@
 //! The walls of a History or Super pattern, as they act on lists of live cells.
 
-use super::cells::cells_in;
+use std::sync::Arc;
+
+use super::list::CellList;
+use super::trajectory::Trajectory;
 use crate::geom::{Bounds, Cell, Rect};
 use crate::rule::{Rule, WALL, bit, is_cleared_beside_wall};
 use crate::tree::Plane;
 
-#[derive(Default)]
+/// The walls in an area. Clones share their lists.
+#[derive(Clone, Default)]
 pub struct Walls {
-    /// In reading order.
-    cells: Vec<Cell>,
+    cells: Arc<CellList>,
     bounds: Bounds,
     /// The moves from a cell to those that are beside it.
-    sides: Vec<Cell>,
-    /// Dead cells whose marks a wall is about to clear. For that one generation, nothing is born there.
-    barren: Vec<Cell>,
+    sides: Arc<[Cell]>,
+    /// The dead cells whose marks a wall is about to clear. For that one generation, nothing is born there.
+    barren: Arc<CellList>,
 }
 
 impl Walls {
-    /// Those in an area of a pattern's cells, counted from its corner. Only a rule with marks has any.
+    /// Finds the walls in an area of a plane, counted from the area's corner. Only a rule with marks has any.
     pub fn within(plane: &Plane, rule: &Rule, area: &Rect) -> Self {
         let Some(neighbours) = rule.neighbours_of_a_wall() else { return Self::default() };
-        let cells = cells_in(plane, area, |state| state == WALL);
+        let cells = CellList::in_states(plane, area, |state| state == WALL);
         let sides = (0..9).filter(|place| neighbours & bit::NW >> place != 0).map(Cell::neighbour).collect();
-        let mut walls = Self { bounds: Bounds::of(&cells), cells, sides, barren: Vec::new() };
+        let mut walls = Self { bounds: cells.bounds(), cells: cells.into(), sides, barren: Arc::default() };
         if !walls.is_empty() && rule.all_states().any(is_cleared_beside_wall) {
-            let marked =
-                cells_in(plane, area, |state| is_cleared_beside_wall(state) && !rule.is_alive(state));
-            walls.barren = marked.into_iter().filter(|&cell| walls.is_beside(cell)).collect();
+            let marked = CellList::in_states(plane, area, |state| {
+                is_cleared_beside_wall(state) && !rule.is_alive(state)
+            });
+            walls.barren = marked.filtered(|cell| walls.is_beside(cell)).into();
         }
         walls
     }
 
-    fn contains(&self, cell: Cell) -> bool {
-        self.cells.binary_search(&cell).is_ok()
-    }
-
     fn is_beside(&self, cell: Cell) -> bool {
-        self.sides.iter().any(|&side| self.contains(cell + side))
+        self.sides.iter().any(|&side| self.cells.has(cell + side))
     }
 
     pub fn any_barren_in(&self, area: Bounds) -> bool {
@@ -53,21 +53,15 @@ impl Walls {
         level_with_it.any(|wall| area.contains(*wall))
     }
 
-    /// Whether something that moves on in this direction will ever come within `distance` of one.
-    pub fn lie_ahead(&self, of: Bounds, direction: Cell, distance: i64) -> bool {
-        let meets = |target| of.will_come_within(distance, target, direction);
-        meets(self.bounds) && self.cells.iter().any(|&wall| meets(Bounds::of(&[wall])))
+    /// Whether something on a trajectory may ever come within `distance` of a wall.
+    pub fn lie_on(&self, trajectory: &Trajectory, distance: i64) -> bool {
+        let meets = |target| trajectory.may_meet(&Trajectory::still(target), distance);
+        !self.is_empty() && meets(self.bounds) && self.cells.iter().any(|&wall| meets(Bounds::of(&[wall])))
     }
 
     /// Takes from the next generation what the walls kill: a cell that would be born on one, and a cell that was
     /// alive beside one.
-    pub fn act_on(&self, before: &[Cell], next: &mut Vec<Cell>) {
-        if self.is_empty() {
-            return;
-        }
-        next.retain(|&cell| match before.binary_search(&cell) {
-            Ok(_) => !self.is_beside(cell),
-            Err(_) => !self.contains(cell),
-        });
+    pub(super) fn act_on(&self, before: &CellList, next: &CellList) -> CellList {
+        next.filtered(|cell| if before.has(cell) { !self.is_beside(cell) } else { !self.cells.has(cell) })
     }
 }

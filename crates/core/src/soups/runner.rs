@@ -13,8 +13,7 @@ use crate::error::Result;
 use crate::geom::{Cell, Point};
 use crate::kernel::{Isa, SLAB_GENERATIONS};
 use crate::objects::{
-    Cluster, Effort, LONGEST_PERIOD, ListStepper, ObjectCache, Survey, least_period, plane_of, survey,
-    with_producers,
+    CellList, Cluster, Effort, LONGEST_PERIOD, ObjectCache, Survey, Surveyor, Walls, least_period, plane_of,
 };
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -22,24 +21,24 @@ use crate::tree::Store;
 
 /// A soup is given this many generations to settle.
 const MOST_GENERATIONS: usize = 1 << 16;
-/// It has exploded when it has this many cells, besides twice its own area,
+/// A soup has exploded when it has this many cells, besides twice its own area.
 const EXPLODED_POPULATION: u64 = 1 << 15;
-/// or when it has taken this many passes over a slab for each of those cells.
+/// A soup has also exploded when it has taken this many passes over a slab for each cell that it may have.
 const WORK_FOR_A_CELL: u64 = 128;
-/// Ash usually has a period that divides this many passes. It is surveyed after so many passes that agree.
+/// Ash usually has a period that divides this many passes.
 const USUAL_PERIOD: usize = 3;
+/// A soup is surveyed when its population has had the usual period for this many passes.
 const STEADY_PASSES: usize = 10;
-/// Other periods are first looked for after this many passes, and must fit so many times in the latter half.
+/// Other periods are first looked for after this many passes.
 const FIRST_LONG_LOOK: usize = 256;
+/// A period, with or without growth, must fit this many times in the passes that are looked at.
 const FEWEST_PERIODS: usize = 2;
 /// After a look or a survey that fails, the next waits until the soup is older by one part in this many.
 const WAITING_SHARE: usize = 8;
-
-/// The same for producers.
+/// Producers are first looked for after this many passes.
 const FIRST_PRODUCER_LOOK: usize = 512;
-const FEWEST_GROWING_PERIODS: usize = 2;
+/// After a look for producers, the next waits until the soup is older by one part in this many.
 const PRODUCER_WAITING_SHARE: usize = 4;
-
 pub enum Fate {
     /// Only guns, puffers or rakes go on.
     Growing(Vec<Cluster>),
@@ -55,7 +54,7 @@ pub enum Fate {
 /// What the soup runs in.
 enum SoupCells {
     SoupTiles(Box<SoupTiles>),
-    /// For a rule of a longer range, or with dying cells.
+    /// A tree is used for a rule of a longer range, or with dying cells.
     Tree {
         engine: Box<Engine>,
         pattern: Pattern,
@@ -77,7 +76,7 @@ impl SoupCells {
         Ok(())
     }
 
-    /// Returns about how many slabs' worth of work it was.
+    /// Makes one pass, and returns about how many slabs' worth of work it was.
     fn pass(&mut self, control: &Control) -> Result<u64> {
         match self {
             Self::SoupTiles(tiles) => Ok(tiles.pass() as u64),
@@ -96,12 +95,12 @@ impl SoupCells {
         }
     }
 
-    fn show_to(&self, cache: &mut ObjectCache) -> Vec<Cell> {
+    fn list(&self) -> CellList {
         match self {
             Self::SoupTiles(tiles) => tiles.cells(),
             Self::Tree { pattern, .. } => {
-                let Some(bounds) = pattern.plane.bounds() else { return Vec::new() };
-                cache.look_at(pattern, &bounds)
+                let Some(bounds) = pattern.plane.bounds() else { return CellList::default() };
+                CellList::live_in(pattern, &bounds)
             }
         }
     }
@@ -110,7 +109,7 @@ impl SoupCells {
 /// Watches the population, to tell when a survey is likely to succeed.
 #[derive(Default)]
 struct PopulationWatch {
-    /// After each pass.
+    /// The population after each pass.
     populations: Vec<u64>,
     steady_passes: usize,
     next_long_look: usize,
@@ -132,7 +131,7 @@ impl PopulationWatch {
         let recent = &self.populations[self.populations.len() / 4 * 3..];
         let changes: Vec<u64> = recent.windows(2).map(|pair| pair[1].wrapping_sub(pair[0])).collect();
         let period = least_period(&changes);
-        period * FEWEST_GROWING_PERIODS <= changes.len() && recent[period] > recent[0]
+        period * FEWEST_PERIODS <= changes.len() && recent[period] > recent[0]
     }
 
     /// Whether it is time to look for producers.
@@ -145,7 +144,7 @@ impl PopulationWatch {
         self.grows_steadily()
     }
 
-    /// Returns the period, in passes, if it is time for a survey.
+    /// Notes the population after a pass. Returns its period, in passes, if it is time for a survey.
     fn record(&mut self, population: u64) -> Option<usize> {
         let age = self.populations.len();
         let is_steady = age >= USUAL_PERIOD && self.populations[age - USUAL_PERIOD] == population;
@@ -175,23 +174,22 @@ impl PopulationWatch {
 pub struct SoupRunner {
     cells: SoupCells,
     cache: ObjectCache,
+    no_walls: Walls,
     watch: PopulationWatch,
 }
 
 impl SoupRunner {
-    /// `memory` caps the tree, where one is used.
+    /// Makes a runner for a rule. `memory` caps the tree, where one is used.
     pub fn new(rule: &Rule, memory: usize) -> Result<Self> {
         let cache = ObjectCache::new(rule, LONGEST_PERIOD)?;
-        let cells = match &cache.stepper {
-            ListStepper::Table(table) if cache.decay.is_none() => {
-                SoupCells::SoupTiles(Box::new(SoupTiles::new(Isa::choose()?, table)))
-            }
-            _ => {
+        let cells = match cache.stepper.table() {
+            Some(table) => SoupCells::SoupTiles(Box::new(SoupTiles::new(Isa::choose()?, table))),
+            None => {
                 let pattern = Pattern { rule: rule.clone(), ..Pattern::empty(&Store::new(memory)?) };
                 SoupCells::Tree { engine: Box::new(Engine::new(1)?), pattern }
             }
         };
-        Ok(Self { cells, cache, watch: PopulationWatch::default() })
+        Ok(Self { cells, cache, no_walls: Walls::default(), watch: PopulationWatch::default() })
     }
 
     pub fn run(&mut self, recipe: &Recipe, control: &Control) -> Result<Fate> {
@@ -225,12 +223,14 @@ impl SoupRunner {
     }
 
     fn survey(&mut self, control: &Control) -> Result<Survey> {
-        let cells = self.cells.show_to(&mut self.cache);
-        survey(&mut self.cache, &cells, Effort::Quick, control)
+        Surveyor { cache: &mut self.cache, walls: &self.no_walls, control }
+            .survey(&self.cells.list(), Effort::Quick)
     }
 
     fn as_growing(&mut self, control: &Control) -> Result<Option<Fate>> {
         let found = self.survey(control)?;
-        Ok(with_producers(&mut self.cache, &found.clusters, control)?.map(Fate::Growing))
+        let steady =
+            Surveyor { cache: &mut self.cache, walls: &self.no_walls, control }.steady(&found.clusters)?;
+        Ok(steady.map(|steady| Fate::Growing(steady.clusters)))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::geom::{Bounds, Cell};
 use crate::kernel::{Kernel, SLAB_GENERATIONS, SLAB_HEIGHT, Slab};
-use crate::objects::{moved, shift_between};
+use crate::objects::{CellList, Heading, Trajectory};
 
 /// Cells that are further apart than this cannot affect each other during a pass.
 pub const CLEARANCE: i64 = 2 * SLAB_GENERATIONS as i64;
@@ -11,10 +11,10 @@ pub const LONGEST_SHIP: i64 = SLAB_HEIGHT - CLEARANCE;
 
 /// Cells that a pass only moves.
 pub struct Ship {
-    /// Counted from the corner of `bounds`.
-    cells: Vec<Cell>,
+    /// Its cells, counted from the corner of `bounds`.
+    cells: CellList,
     pub bounds: Bounds,
-    /// In a pass.
+    /// How far it moves in a pass.
     shift: Cell,
 }
 
@@ -23,17 +23,17 @@ impl Ship {
     pub fn on_trial(kernel: &Kernel, cells: &[Cell]) -> Option<Self> {
         const MARGIN: Cell = Cell::new(CLEARANCE / 2, CLEARANCE / 2);
         let bounds = Bounds::of(cells);
-        let cells: Vec<Cell> = moved(cells, -bounds.first).collect();
+        let cells: CellList = cells.iter().map(|&cell| cell - bounds.first).collect();
         let mut before = Slab::default();
-        for cell in moved(&cells, MARGIN) {
-            before.set(cell);
+        for &cell in cells.iter() {
+            before.set(cell + MARGIN);
         }
         let empty = &Slab::default();
         let mut after = Slab::default();
         kernel.slab(&[empty, empty, empty, empty, &before, empty, empty, empty, empty], &mut after);
         let mut later = Vec::with_capacity(cells.len());
         after.each_cell(|cell| later.push(cell - MARGIN));
-        let shift = shift_between(&cells, &later).filter(|shift| *shift != Cell::default())?;
+        let shift = cells.shift_to(&later.into()).filter(|shift| *shift != Cell::default())?;
         Some(Self { cells, bounds, shift })
     }
 
@@ -41,8 +41,12 @@ impl Ship {
         self.bounds = self.bounds.moved(self.shift);
     }
 
+    fn trajectory(&self) -> Trajectory {
+        Trajectory::new(self.bounds, Heading::new(self.shift, SLAB_GENERATIONS))
+    }
+
     pub fn may_meet(&self, other: &Self) -> bool {
-        self.bounds.will_come_within(CLEARANCE, other.bounds, self.shift - other.shift)
+        self.trajectory().may_meet(&other.trajectory(), CLEARANCE)
     }
 
     pub fn population(&self) -> u64 {
@@ -50,6 +54,6 @@ impl Ship {
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        moved(&self.cells, self.bounds.first)
+        self.cells.iter().map(|&cell| cell + self.bounds.first)
     }
 }

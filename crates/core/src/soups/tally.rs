@@ -15,7 +15,7 @@ const LISTED_SOUPS: usize = 10;
 pub struct Find {
     pub species: Arc<Species>,
     pub count: u64,
-    /// Of the first soup that made one.
+    /// The seed of the first soup that made one.
     pub seed: u64,
 }
 
@@ -28,13 +28,15 @@ pub struct Lifespan {
 #[derive(Clone, Default)]
 pub struct Tally {
     pub soups: u64,
-    /// The objects of these soups are not counted.
+    /// How many soups exploded. Their objects are not counted.
     pub exploded: u64,
+    /// How many soups did not settle in time. Their objects are not counted.
     pub unsettled: u64,
-    /// The first few of each.
+    /// The seeds of the first few soups that exploded.
     pub exploded_seeds: Vec<u64>,
+    /// The seeds of the first few soups that did not settle.
     pub unsettled_seeds: Vec<u64>,
-    /// The longest first.
+    /// The soups that lived longest, with the longest first.
     pub longest_lived: Vec<Lifespan>,
     finds: AHashMap<Arc<str>, Find>,
 }
@@ -45,7 +47,7 @@ fn keep_first(seeds: &mut Vec<u64>, later: impl IntoIterator<Item = u64>) {
 }
 
 impl Tally {
-    /// Soups are added in the order of their seeds, here and in [`append`](Self::append).
+    /// Counts one more soup. Soups are added in the order of their seeds, here and in [`append`](Self::append).
     pub fn add(&mut self, seed: u64, outcome: &Fate) {
         self.soups += 1;
         match outcome {
@@ -105,7 +107,7 @@ impl Tally {
         self.longest_lived.truncate(LISTED_SOUPS);
     }
 
-    /// The commonest first.
+    /// Returns all that was found, with the commonest first.
     pub fn finds(&self) -> Vec<Find> {
         let mut finds: Vec<Find> = self.finds.values().cloned().collect();
         finds.sort_unstable_by_key(|find| (Reverse(find.count), find.species.apgcode.clone()));

@@ -126,7 +126,7 @@ impl StoredFind {
             shift: cell(&self.shift),
             cells: self.cells.iter().map(cell).collect(),
             producer: self.engine,
-            lead: None,
+            ..Species::default()
         }
     }
 }

@@ -10,6 +10,7 @@ use super::ships::{CLEARANCE, LONGEST_SHIP, Ship};
 use crate::engine::{ABSENT, TileMap};
 use crate::geom::{Bounds, Cell};
 use crate::kernel::{Isa, Kernel, SLAB_HEIGHT, SLAB_WIDTH, Slab, SlabChange};
+use crate::objects::CellList;
 use crate::rule::{Phases, Table};
 use crate::tree::each;
 
@@ -214,14 +215,13 @@ impl SoupTiles {
         self.population
     }
 
-    pub fn cells(&self) -> Vec<Cell> {
+    pub fn cells(&self) -> CellList {
         let mut cells = Vec::with_capacity(self.population as usize);
         for (tile, slab) in self.tiles.iter().zip(&self.slabs).filter(|(tile, _)| tile.own.population > 0) {
             let corner = corner_of(tile.place);
             slab.each_cell(|cell| cells.push(corner + cell));
         }
         cells.extend(self.ships.iter().flat_map(Ship::cells));
-        cells.sort_unstable();
-        cells
+        cells.into()
     }
 }

@@ -6,6 +6,7 @@ use lightcone_core::engine::Engine;
 use lightcone_core::geom::{Point, Rect, pow2};
 use lightcone_core::pattern::Pattern;
 use lightcone_core::rule::Rule;
+use lightcone_core::velocity::speed_of;
 use naive::Cells;
 use num_bigint::BigUint;
 use proptest::prelude::*;
@@ -197,13 +198,13 @@ proptest! {
 }
 
 #[test]
-fn a_large_fleet_is_identified_by_its_landmark_and_one_stray_ship_spoils_that() {
+fn a_large_fleet_is_identified_by_its_corner_and_one_stray_ship_spoils_that() {
     let glider = naive::picture(naive::GLIDER);
     let mut fleet: Cells = (0..1600).flat_map(|i| naive::moved(&glider, i % 40 * 50, i / 40 * 50)).collect();
     let short_cut = |cells: &Cells| {
         let pattern = naive::pattern(cells, &Rule::default(), 64 << 20);
         let (mut engine, control) = (Engine::new(1).unwrap(), Control::new());
-        landmark::find_return(
+        by_corner::find_return(
             &mut probe::Probe::new(&mut engine, &pattern, &control),
             &DEFAULT_MAX_GENERATIONS.into(),
         )
@@ -261,21 +262,22 @@ fn an_object_behaves_the_same_at_both_ends_of_its_range_of_rules() {
 }
 
 #[test]
-fn a_pattern_that_is_mostly_gliders_gets_its_least_period_from_an_echo() {
+fn a_pattern_that_is_mostly_gliders_gets_its_least_period_from_its_populations() {
     // The fleet has a period shorter than a stride. A pentadecathlon beside it stays behind.
     let glider = naive::picture(naive::GLIDER);
     let fleet: Cells = (0..300).flat_map(|i| naive::moved(&glider, 37 * i, 37 * i + i % 7 * 40)).collect();
     let pentadecathlon = naive::moved(&naive::picture("..O....O.. OO.OOOO.OO ..O....O.."), 500, -100);
-    let echo = |cells: &Cells| {
+    let short_cut = |cells: &Cells| {
         let pattern = naive::pattern(cells, &Rule::default(), 64 << 20);
         let (mut engine, control) = (Engine::new(1).unwrap(), Control::new());
-        echo::find_echo(&mut probe::Probe::new(&mut engine, &pattern, &control), &100_000u32.into()).unwrap()
+        let probe = &mut probe::Probe::new(&mut engine, &pattern, &control);
+        by_population::PopulationSearch::new(probe).unwrap()?.look_up_to(probe, &100_000u32.into()).unwrap()
     };
     let flies = Behaviour::Repeats { period: 4u8.into(), shift: Point::new(1, 1) };
-    assert_eq!(echo(&fleet), Some(Verdict::proved(flies, 0u8.into())));
-    assert_eq!(echo(&(&fleet | &pentadecathlon)), None);
+    assert_eq!(short_cut(&fleet), Some(Verdict::proved(flies, 0u8.into())));
+    assert_eq!(short_cut(&(&fleet | &pentadecathlon)), None);
 
-    assert_eq!(echo(&pentadecathlon), None);
+    assert_eq!(short_cut(&pentadecathlon), None);
 }
 
 fn details_of_bundled(stem: &str) -> Details {
@@ -324,7 +326,11 @@ fn a_gun_of_distant_parts_is_named_though_its_gain_differs_from_phase_to_phase()
     let verdict = verdict(&cells, "B3/S23", 1 << 20);
     let pattern = naive::pattern(&cells, &life, 64 << 20);
     let details = Details::of(&mut Engine::new(1).unwrap(), &pattern, &verdict, &Control::new()).unwrap();
-    assert_eq!(details.headline(&verdict), "It grows steadily.");
+    assert!(
+        details
+            .headline(&verdict)
+            .starts_with("It grows by 9 to 12 cells, depending on the phase, every 120 generations")
+    );
     assert_eq!(details.lines()[1].1, "gun of period 120 that makes 1 × lightweight spaceship");
 }
 

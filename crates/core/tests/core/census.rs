@@ -1,9 +1,10 @@
 use lightcone_core::analysis::*;
 use lightcone_core::control::Control;
 use lightcone_core::engine::Engine;
-use lightcone_core::objects::{Cycle, ListStepper, NAMES, Walls};
+use lightcone_core::objects::{Cycle, ListStepper, names};
 use lightcone_core::rule::Rule;
 use lightcone_core::soups::{Recipe, SoupSymmetry};
+use lightcone_patterns::Bundled;
 use naive::Cells;
 use proptest::prelude::*;
 
@@ -58,17 +59,12 @@ proptest! {
 
 #[test]
 fn every_name_is_that_of_one_object_under_its_own_code() {
-    for (code, name) in NAMES {
-        let cycle = Cycle::find(
-            &ListStepper::of(&Rule::default()).unwrap(),
-            &Walls::default(),
-            &listed(&read(code)),
-            100,
-        );
+    for (code, name) in names() {
+        let cycle = Cycle::find(&ListStepper::of(&Rule::default()).unwrap(), &listed(&read(code)), 100);
         for phase in cycle.unwrap_or_else(|| panic!("{name} does not repeat")).phases {
             let census = census_of(&as_set(phase), &Rule::default(), 0);
             assert_eq!(counts(&census), format!("{code}:1"));
-            assert_eq!(census.entries[0].species.as_ref().unwrap().name, Some(*name));
+            assert_eq!(census.entries[0].species.as_ref().unwrap().name, Some(name));
         }
     }
 }
@@ -175,4 +171,17 @@ fn objects_with_dying_cells_get_catagolues_codes() {
     let census =
         census(&mut universe.engine, &universe.file.pattern, &1000u32.into(), &Control::new()).unwrap();
     assert_eq!(counts(&census), "xs4_33:2 xp3_318c:1");
+}
+
+#[test]
+fn oscillators_that_lie_close_are_parted_though_together_their_period_is_very_long() {
+    let life = Rule::default();
+    let stems = ["tumbler", "pentadecathlon", "twin-bees-shuttle", "figure-eight"];
+    let placed =
+        (0..).zip(stems).map(|(row, stem)| naive::moved(&read(Bundled::named(stem).text), 0, 24 * row));
+    let census = census_of(&placed.flatten().collect(), &life, 0);
+    let mut periods: Vec<usize> =
+        census.entries.iter().map(|entry| entry.species.as_ref().unwrap().period).collect();
+    periods.sort_unstable();
+    assert_eq!(periods, [8, 14, 15, 46]);
 }

@@ -6,9 +6,10 @@ use lightcone_core::control::Control;
 use lightcone_core::editor::{Clip, Command, Editor, PasteMode, UndoGroup};
 use lightcone_core::engine::Engine;
 use lightcone_core::geom::{Cell, Orientation, Point, Rect};
-use lightcone_core::objects::{Flight, Namer, compass_point};
+use lightcone_core::objects::{Namer, PlacedFlight};
 use lightcone_core::pattern::Pattern;
 use lightcone_core::rule::Rule;
+use lightcone_core::velocity::compass_point;
 use lightcone_patterns::Bundled;
 use naive::Cells;
 use num_bigint::BigUint;
@@ -104,7 +105,7 @@ fn headings(preview: &Preview) -> Vec<&'static str> {
     preview.departures.iter().map(|departure| compass_point(departure.species.shift)).collect()
 }
 
-fn flight_of(cells: &Cells, generation: u64) -> Flight {
+fn flight_of(cells: &Cells, generation: u64) -> PlacedFlight {
     let pattern = Pattern { generation: generation.into(), ..pattern(cells, "B3/S23") };
     let &(x, y) = cells.first().unwrap();
     Namer::new(&pattern.rule).object_at(&pattern, &Point::new(x, y)).unwrap().flight.unwrap()

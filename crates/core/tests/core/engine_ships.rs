@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use lightcone_core::control::{Control, Stage};
 use lightcone_core::engine::race::Way;
-use lightcone_core::engine::ships::{CONTACT, Shapes};
+use lightcone_core::engine::ships::{CONTACT, ShipPhases};
 use lightcone_core::engine::*;
 use lightcone_core::error::Error;
 use lightcone_core::geom::{Cell, Orientation};
@@ -176,7 +176,7 @@ fn close_passes_are_exact_and_would_not_be_with_one_cell_less_of_margin() {
     for has_obstacle in [true, false] {
         assert_eq!(wrong_encounters(&mut flying(), has_obstacle), 0);
         let mut careless = flying();
-        careless.compiled.shapes = Shapes::of(Table::life(), CONTACT - 1).map(Arc::new).into();
+        careless.compiled.shapes = ShipPhases::of(Table::life(), CONTACT - 1).map(Arc::new).into();
         assert!(wrong_encounters(&mut careless, has_obstacle) > 0, "with obstacles: {has_obstacle}");
     }
 }

@@ -1,11 +1,7 @@
 //! Each bundled part does what its description says.
 
-use std::collections::BTreeSet;
-
-use lightcone_core::geom::{Cell, Orientation};
-use lightcone_core::objects::{
-    Cycle, Flight, LONGEST_PERIOD, ObjectCache, Walls, grouped, moved, shift_between, without,
-};
+use lightcone_core::geom::Orientation;
+use lightcone_core::objects::{CellList, Cycle, LONGEST_PERIOD, ObjectCache, PlacedFlight};
 use lightcone_core::rule::Rule;
 use lightcone_patterns::{BUNDLED, Bundled};
 use num_bigint::BigUint;
@@ -17,44 +13,47 @@ const SETTLING: usize = 600;
 /// So many delays, from the repeat time up, must all work.
 const DELAYS_TRIED: usize = 8;
 
-fn is_herschel(cells: &[Cell]) -> bool {
-    let herschel = listed(&naive::picture("O O.O OOO ..O"));
-    Orientation::ALL.into_iter().any(|orientation| {
-        let turned: BTreeSet<Cell> = herschel.iter().map(|cell| orientation.apply(*cell)).collect();
-        shift_between(&Vec::from_iter(turned), cells).is_some()
-    })
+fn is_herschel(cells: &CellList) -> bool {
+    let herschel = CellList::from_picture("O O.O OOO ..O");
+    Orientation::ALL.into_iter().any(|orientation| herschel.turned(orientation).shift_to(cells).is_some())
 }
 
-fn joined(a: &[Cell], b: &[Cell]) -> Vec<Cell> {
-    a.iter().chain(b).copied().collect::<BTreeSet<Cell>>().into_iter().collect()
+fn joined(a: &CellList, b: &CellList) -> CellList {
+    CellList::union([a, b])
 }
 
 struct Trial {
     cache: ObjectCache,
-    body: Vec<Cell>,
-    input: Vec<Cell>,
+    body: CellList,
+    input: CellList,
     /// If that is a glider.
-    flight: Option<Flight>,
+    flight: Option<PlacedFlight>,
     /// The generation at which one comes out, and its cells.
-    herschel: Option<(usize, Vec<Cell>)>,
+    herschel: Option<(usize, CellList)>,
 }
 
 impl Trial {
     fn new(part: &Bundled) -> Self {
         let cells = listed(&read(part.text));
         let cache = ObjectCache::new(&Rule::default(), LONGEST_PERIOD).unwrap();
-        let mut trial = Self { cache, body: Vec::new(), input: Vec::new(), flight: None, herschel: None };
-        let herschel_in = |cells: &[Cell]| grouped(cells, 1).into_iter().find(|group| is_herschel(group));
+        let mut trial = Self {
+            cache,
+            body: CellList::default(),
+            input: CellList::default(),
+            flight: None,
+            herschel: None,
+        };
+        let herschel_in = |cells: &CellList| cells.groups(1).into_iter().find(is_herschel);
         let (flights, glider_cells) = trial.gliders_in(&cells);
         trial.input = herschel_in(&cells).unwrap_or(glider_cells);
         trial.flight = flights.into_iter().next();
-        trial.body = without(&cells, &trial.input);
+        trial.body = cells.without(&trial.input);
         let generations = std::iter::successors(Some(cells), |cells| Some(trial.cache.stepper.step(cells)));
         // A splitter has a Herschel inside it, which it clears away.
-        let run: Vec<Vec<Cell>> = generations.take(SETTLING + 1).collect();
+        let run: Vec<CellList> = generations.take(SETTLING + 1).collect();
         let last_herschel = (1..SETTLING / 3).rev().find_map(|time| Some((time, herschel_in(&run[time])?)));
         let (_, glider_cells) = trial.gliders_in(&run[SETTLING]);
-        let clears_up = without(&run[SETTLING], &glider_cells) == trial.body;
+        let clears_up = run[SETTLING].without(&glider_cells) == trial.body;
         if !clears_up {
             trial.herschel =
                 (1..=last_herschel.unwrap().0).find_map(|time| Some((time, herschel_in(&run[time])?)));
@@ -62,12 +61,12 @@ impl Trial {
         trial
     }
 
-    fn gliders_in(&mut self, cells: &[Cell]) -> (Vec<Flight>, Vec<Cell>) {
+    fn gliders_in(&mut self, cells: &CellList) -> (Vec<PlacedFlight>, CellList) {
         let mut flights = Vec::new();
-        let mut glider_cells = Vec::new();
-        for group in grouped(cells, 2).into_iter().filter(|group| group.len() == 5) {
+        let mut glider_cells = CellList::default();
+        for group in cells.groups(2).into_iter().filter(|group| group.len() == 5) {
             for (species, place) in self.cache.cluster(group.clone()).objects() {
-                if let Some(flight) = Flight::of(species, &place.point(), &BigUint::ZERO) {
+                if let Some(flight) = PlacedFlight::of(species, &place.point(), &BigUint::ZERO) {
                     flights.push(flight);
                     glider_cells = joined(&glider_cells, &group);
                 }
@@ -77,22 +76,19 @@ impl Trial {
     }
 
     fn period(&self) -> usize {
-        Cycle::find(&self.cache.stepper, &Walls::default(), &self.body, LONGEST_PERIOD).unwrap().period()
+        Cycle::find(&self.cache.stepper, &self.body, LONGEST_PERIOD).unwrap().period()
     }
 
     /// The gliders that leave, if the part is whole again after an input at each of these times. An output Herschel is
     /// taken away as it appears.
-    fn gliders_after(&mut self, times: &[usize]) -> Option<Vec<Flight>> {
+    fn gliders_after(&mut self, times: &[usize]) -> Option<Vec<PlacedFlight>> {
         let stepper = self.cache.stepper.clone();
         let mut cells = self.body.clone();
         if let Some(flight) = &self.flight {
             for time in times {
                 let periods = time.div_ceil(4);
-                let further_back = moved(&self.input, flight.species.shift * -(periods as i64)).collect();
-                cells = joined(
-                    &cells,
-                    &(*time..4 * periods).fold(further_back, |cells: Vec<Cell>, _| stepper.step(&cells)),
-                );
+                let further_back = self.input.moved(flight.species.shift * -(periods as i64));
+                cells = joined(&cells, &stepper.advance(&further_back, 4 * periods - time));
             }
         }
         for now in 0..SETTLING {
@@ -102,20 +98,20 @@ impl Trial {
             if let Some((delay, herschel)) = &self.herschel
                 && times.iter().any(|time| time + delay == now)
             {
-                if !grouped(&cells, 1).contains(herschel) {
+                if !cells.groups(1).contains(herschel) {
                     return None;
                 }
-                cells = without(&cells, herschel);
+                cells = cells.without(herschel);
             }
             cells = stepper.step(&cells);
         }
         let (flights, glider_cells) = self.gliders_in(&cells);
-        (without(&cells, &glider_cells) == self.body).then_some(flights)
+        (cells.without(&glider_cells) == self.body).then_some(flights)
     }
 
     fn output(&mut self) -> String {
         let gliders = self.gliders_after(&[0]).expect("the part recovers");
-        let described = |input: &Flight, output: &Flight| {
+        let described = |input: &PlacedFlight, output: &PlacedFlight| {
             let course = match input.species.shift.dot(output.species.shift) {
                 0 => "turned by 90 degrees",
                 1.. => "going straight on",

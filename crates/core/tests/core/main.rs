@@ -5,6 +5,7 @@
 mod analysis;
 mod census;
 mod circuits;
+mod claims;
 mod editor;
 mod engine;
 mod engine_ships;

@@ -1,6 +1,5 @@
 use lightcone_core::control::Control;
 use lightcone_core::geom::{Cell, Orientation};
-use lightcone_core::objects::groups::grouped;
 use lightcone_core::objects::*;
 use lightcone_core::options::Options;
 use lightcone_core::universe::Universe;
@@ -8,10 +7,8 @@ use naive::Cells;
 use naive::states::{Model, States};
 use proptest::prelude::*;
 
-pub fn listed(cells: &Cells) -> Vec<Cell> {
-    let mut list: Vec<Cell> = cells.iter().map(|&(x, y)| Cell::new(x, y)).collect();
-    list.sort_unstable();
-    list
+pub fn listed(cells: &Cells) -> CellList {
+    cells.iter().map(|&(x, y)| Cell::new(x, y)).collect()
 }
 
 pub fn as_set(cells: impl IntoIterator<Item = Cell>) -> Cells {
@@ -51,8 +48,8 @@ proptest! {
     fn groups_are_connected_and_apart(seed: u64, distance in 1..5i64) {
         let mut random = fastrand::Rng::with_seed(seed);
         let cells: Cells = (0..60).map(|_| (random.i64(-20..20), random.i64(-20..20))).collect();
-        let groups = grouped(&listed(&cells), distance);
-        prop_assert_eq!(as_set(groups.concat()), cells.clone());
+        let groups = listed(&cells).groups(distance);
+        prop_assert_eq!(as_set(CellList::union(&groups)), cells.clone());
         for group in groups {
             let mut reached = as_set([group[0]]);
             for _ in 0..cells.len() {
@@ -73,8 +70,9 @@ fn a_rule_that_is_not_symmetric_keeps_an_objects_orientation() {
 #[test]
 fn gaps_of_every_width_are_spelt_so_that_they_read_back() {
     for gap in 0..90 {
-        let cells = vec![Cell::new(0, 0), Cell::new(gap + 1, 0), Cell::new(gap, 17)];
-        let code = Kind::StillLife { population: 3 }.code(std::slice::from_ref(&cells), &[Orientation::SAME]);
+        let cells = CellList::from(vec![Cell::new(0, 0), Cell::new(gap + 1, 0), Cell::new(gap, 17)]);
+        let code =
+            Kind::StillLife { population: 3 }.code(std::slice::from_ref(&cells), 1, &[Orientation::SAME]);
         assert_eq!(listed(&read(&code)), cells, "{code}");
     }
 }

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use lightcone_core::control::Control;
 use lightcone_core::geom::{Cell, Orientation};
 use lightcone_core::kernel::SLAB_GENERATIONS;
-use lightcone_core::objects::{ListStepper, ObjectCache, shift_between, symmetries_of};
+use lightcone_core::objects::{ListStepper, ObjectCache, symmetries_of};
 use lightcone_core::rule::Rule;
 use lightcone_core::soups::tiles::SoupTiles;
 use lightcone_core::soups::*;
@@ -32,7 +32,8 @@ fn lists_and_tiles_agree_with_the_naive_grid() {
     let isas = naive::isas();
     for case in 0..60 {
         let rule = if case < 4 { Rule::default() } else { naive::random_rule(&mut random) };
-        let Ok(stepper @ ListStepper::Table(table)) = ListStepper::of(&rule) else { continue };
+        let Ok(stepper) = ListStepper::of(&rule) else { continue };
+        let Some(&table) = stepper.table() else { continue };
         let soup = naive::moved(&naive::soup(&mut random, 20, 20), random.i64(-60..60), random.i64(-30..30));
         let mut tiles: Vec<SoupTiles> = isas.iter().map(|isa| SoupTiles::new(*isa, &table)).collect();
         tiles.iter_mut().for_each(|tiles| tiles.load(listed(&soup).into_iter()));
@@ -54,7 +55,7 @@ fn ships_that_are_lifted_off_a_tiles_collide_as_on_the_naive_grid() {
     const LIGHTWEIGHT_SPACESHIP: &str = ".O..O O.... O...O OOOO.";
     const R_PENTOMINO: &str = ".OO OO. .O.";
     let rule = Rule::default();
-    let Ok(ListStepper::Table(table)) = ListStepper::of(&rule) else { unreachable!() };
+    let table = *ListStepper::of(&rule).unwrap().table().unwrap();
     let turns = symmetries_of(&rule);
     let mut random = fastrand::Rng::with_seed(3);
     let mut tiles = SoupTiles::new(naive::isas()[0], &table);
@@ -69,7 +70,7 @@ fn ships_that_are_lifted_off_a_tiles_collide_as_on_the_naive_grid() {
                 listed(&naive::picture(picture)).into_iter().map(|cell| turn.apply(cell)).collect();
             let now = as_set(now);
             let later = naive::run(&now, &rule, 0, 4);
-            let shift = shift_between(&listed(&now), &listed(&later)).unwrap_or_default();
+            let shift = listed(&now).shift_to(&listed(&later)).unwrap_or_default();
             let [x, y] = [shift.x, shift.y].map(|shift| random.i64(-14..14) - 40 * shift);
             cells.extend(naive::moved(&now, x, y));
         }
@@ -131,7 +132,9 @@ fn a_soup_has_its_density_and_just_its_symmetry() {
         let cells: Vec<Cell> = Recipe { size: 200, percent: 30, symmetry, seed: 5 }.cells().collect();
         assert!((11_000..13_000).contains(&cells.len()), "{symmetry}");
         let keeps = |turn: &&Orientation| {
-            shift_between(&cells, &listed(&as_set(cells.iter().map(|cell| turn.apply(*cell))))).is_some()
+            listed(&as_set(cells.clone()))
+                .shift_to(&listed(&as_set(cells.iter().map(|cell| turn.apply(*cell)))))
+                .is_some()
         };
         assert_eq!(symmetries_of(&Rule::default()).iter().filter(keeps).count(), order, "{symmetry}");
     }

@@ -20,7 +20,7 @@ use super::request::{Outcome, Request};
 use super::resources::{Notice, Resources};
 use super::scripted::Rewrite;
 use super::source::Source;
-use super::study::{Identity, TakenCensus, copies_of};
+use super::study::{Answer, TakenCensus, copies_of};
 
 impl Document {
     /// If a request fails or is cancelled, the document is as it was.
@@ -69,14 +69,6 @@ impl Document {
                 self.edit(&Command::Tile, UndoGroup::unique(), resources, control)?;
             }
             Request::Find(text) => return self.find(text.as_deref(), resources, control),
-            Request::Pursue => {
-                let subject = self.editor.subject(control)?;
-                return Ok(Outcome::Pursued(analysis::pursue(&mut resources.engine, &subject, control)?));
-            }
-            Request::FindBusyPlaces => {
-                let finder = analysis::BusyPlaceFinder::new(&self.pattern().rule)?;
-                return Ok(Outcome::BusyPlaces(finder.busy_places(self.pattern())?, finder.into()));
-            }
             Request::Save { accepted } => return self.save(accepted, &[], resources, control),
             Request::SaveBeforeDrawings => {
                 let loss_of = |drawing: &Moment| Loss::Generation(drawing.pattern.generation.clone());
@@ -88,17 +80,14 @@ impl Document {
             Request::Write(output, destination) => {
                 return self.write(output, destination, resources, control);
             }
-            Request::Identify => {
-                let identity = Identity::of(&self.editor, &mut resources.engine, control)?;
-                return Ok(Outcome::Identified(Box::new(identity)));
-            }
-            Request::Census => {
-                let taken_census = TakenCensus::of(&self.editor, &mut resources.engine, control)?;
-                if !taken_census.is_apart {
-                    self.go_to(&taken_census.census.pattern.generation, resources, control)?;
+            Request::Study(study) => {
+                let answer = study.answer(&self.editor, &mut resources.engine, control)?;
+                if let Answer::Census(TakenCensus { census, is_apart: false, .. }) = &answer {
+                    self.go_to(&census.pattern.generation, resources, control)?;
                 }
-                return Ok(Outcome::Counted(taken_census));
+                return Ok(Outcome::Answered(answer));
             }
+
             Request::LightUp(census, entry) => {
                 let found = copies_of(census, *entry, control)?;
                 self.go_to(&census.pattern.generation, resources, control)?;
@@ -142,7 +131,7 @@ impl Document {
         self.edit(&Command::GoTo(generation.clone()), UndoGroup::unique(), resources, control)
     }
 
-    /// What was last copied, or else the pattern in the system clipboard's text.
+    /// Returns what was last copied, or else the pattern in the system clipboard's text.
     fn clipboard(&self, text: Option<&str>, resources: &mut Resources, control: &Control) -> Result<Clip> {
         if let Some(clip) = resources.clipboard.clip_for(text) {
             return Ok(clip);

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use lightcone_core::control::Control;
 use lightcone_core::error::Result;
 
-use super::request::{CancelPolicy, Consent, Description, DocumentId, Outcome, Request};
+use super::description::{CancelPolicy, Description};
+use super::request::{Consent, DocumentId, Outcome, Request};
 use super::source::Source;
 use super::workspace::Workspace;
 

@@ -7,6 +7,7 @@
 
 mod clipboard;
 mod closed;
+mod description;
 mod dispatch;
 mod drawings;
 mod file;
@@ -27,14 +28,15 @@ mod study;
 mod tests;
 mod workspace;
 
+pub use description::{CancelPolicy, Description};
 pub use file::{Destination, FileVersion, Loss, Output, Question, file_name};
 pub use message::Message;
 pub use owner::Document;
 pub use recovery::{Backup, RecoveryFile};
-pub use request::{CancelPolicy, Consent, DocumentId, Outcome, Request};
+pub use request::{Consent, DocumentId, Outcome, Request};
 pub use resources::{Notice, Severity};
 pub use scripted::Rewrite;
 pub use snapshot::{Snapshot, Span, Watch};
 pub use source::{Object, Source};
-pub use study::{Identity, Scope, TakenCensus};
+pub use study::{Answer, Identity, Scope, Study, TakenCensus};
 pub use workspace::Workspace;

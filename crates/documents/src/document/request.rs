@@ -5,15 +5,16 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use lightcone_core::analysis::{BusyPlaceFinder, Census, Found, Pursuit, Recursion, Walk};
+use lightcone_core::analysis::{Census, Found, Recursion, Walk};
 use lightcone_core::editor::{Command, Revision, UndoGroup};
-use lightcone_core::geom::{Level, Rect};
+use lightcone_core::geom::Level;
 use lightcone_core::rule::RuleText;
 use lightcone_core::tree::Plane;
 
+use super::description::{CancelPolicy, Description};
 use super::file::{Destination, Loss, Output, Question, file_name};
 use super::source::Source;
-use super::study::{Identity, TakenCensus};
+use super::study::{Answer, Study};
 
 /// Names a document for as long as it is open. Another pattern is always another document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,7 +31,7 @@ impl DocumentId {
 pub enum Request {
     Do(Command, UndoGroup),
     Copy,
-    /// The same, with the pattern's comments, between a forum's tags.
+    /// Copies the pattern with its comments, between a forum's tags.
     CopyForForum,
     Cut,
     /// Takes up the system clipboard's text as the ghost, or what was last copied if that is the same.
@@ -39,10 +40,6 @@ pub enum Request {
     Tile(Option<String>),
     /// Looks for the selected cells, or else for the clipboard's.
     Find(Option<String>),
-    /// Finds how fast the front of the selection, or of the whole pattern, moves.
-    Pursue,
-    /// Finds where the pattern has something other than spaceships in free flight.
-    FindBusyPlaces,
     /// Takes up a pattern as the ghost.
     Stamp(Source),
     /// Puts a rule's file among the user's own, and makes it the rule.
@@ -56,7 +53,7 @@ pub enum Request {
     Save {
         accepted: Vec<Loss>,
     },
-    /// The same, when the drawings are about to be saved too or have been given up. So it does not ask about replacing
+    /// Saves when the drawings are about to be saved too, or have been given up. So it does not ask about replacing
     /// a generation that has been drawn in since.
     SaveBeforeDrawings,
     /// Saves the drawings that no file holds, beside the document's own file.
@@ -64,45 +61,11 @@ pub enum Request {
     Write(Output, Destination),
     /// Starts again from an empty grid that has no name and no file. Undo brings all of that back.
     Clear,
-    Identify,
-    /// Lists the objects of the selection or the whole, and moves to the generation at which that has settled.
-    Census,
+    Study(Study),
     /// Moves to the generation of a census, and finds the copies in one of its entries.
     LightUp(Arc<Census>, usize),
     /// Walks through the recursion for one of the pattern's nodes, which is first given a margin if it is below this level.
     Explain(Plane, Level, Recursion),
-}
-
-/// When work that is waiting or under way may be dropped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CancelPolicy {
-    /// Nobody is waiting for it, and it will be taken up again: a step of a run, or a sample for a plot.
-    ByAnyMessage,
-    /// On Esc, or when its tab closes. It only looks at the pattern, moves in time, or opens something.
-    Freely,
-    /// It is a picture or a table that the user wants.
-    AfterAsking,
-    /// It is an edit or a save, or something that a later one may depend on.
-    Never,
-}
-
-/// All that the worker and the window need to know about a request, besides what it does.
-pub struct Description {
-    /// What shows while it takes a while.
-    pub progress: &'static str,
-    pub cancel_policy: CancelPolicy,
-    /// What follows "Could not" if it fails. `None` if the error says enough.
-    pub attempt: Option<String>,
-}
-
-impl Description {
-    pub(super) fn new(progress: &'static str, cancel_policy: CancelPolicy) -> Self {
-        Self { progress, cancel_policy, attempt: None }
-    }
-
-    pub(super) fn to(self, attempt: impl Into<String>) -> Self {
-        Self { attempt: Some(attempt.into()), ..self }
-    }
 }
 
 impl Request {
@@ -118,10 +81,7 @@ impl Request {
             Self::InstallRule { text, .. } => job("Reading", Never).to(format!("add the rule {}", text.name)),
             Self::RereadRule => job("Reading", Never),
             Self::Find(_) => job("Searching", Freely).to("look for the selection or the clipboard"),
-            Self::Pursue => job("Measuring its speed", Freely),
-            Self::FindBusyPlaces => job("Looking for the action", Freely).to("find the action"),
-            Self::Identify => job("Identifying", Freely),
-            Self::Census => job("Settling", Freely).to("take a census"),
+            Self::Study(study) => study.describe(),
             Self::LightUp(..) | Self::Explain(..) => job("Working", Freely),
             Self::Save { .. } | Self::SaveBeforeDrawings => job("Saving", Never).to("save the pattern"),
             Self::SaveDrawings => job("Saving", Never).to("save the drawings"),
@@ -147,7 +107,7 @@ impl Request {
 }
 
 impl From<Command> for Request {
-    /// A command that is an undo step of its own.
+    /// Makes a request of a command that is an undo step of its own.
     fn from(command: Command) -> Self {
         Self::Do(command, UndoGroup::unique())
     }
@@ -168,21 +128,17 @@ pub enum Outcome {
     /// The text for the system clipboard.
     Copied(String),
     Saved(PathBuf),
-    /// Nothing was written.
+    /// Nothing was written, because the user must first answer this.
     Asks(Question),
-    Identified(Box<Identity>),
-    Counted(TakenCensus),
+    Answered(Answer),
     /// The copies, and the cells that they were found among.
     Found(Found, Plane),
-    Pursued(Pursuit),
-    /// Their bounds, busiest first, and what can keep track of them.
-    BusyPlaces(Vec<Rect>, Arc<BusyPlaceFinder>),
     Explained(Box<Walk>),
     Opened,
-    /// It is the document that was closed under this id.
+    /// The document that was closed under this id is open again.
     Reopened(DocumentId),
     NothingToReopen,
     Closed,
-    /// It was not closed, because it has work that the consent does not cover.
+    /// The document was not closed, because it has work that the consent does not cover.
     KeptOpen,
 }

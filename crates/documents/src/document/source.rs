@@ -7,7 +7,7 @@ use lightcone_core::analysis::Census;
 use lightcone_core::error::{Error, Result, plain};
 use lightcone_core::formats::{Comment, PatternFile, Reader, Topic, pasted_rule, split_path};
 use lightcone_core::geom::{Cell, Point};
-use lightcone_core::objects::{moved, plane_of};
+use lightcone_core::objects::{CellList, plane_of};
 use lightcone_core::pattern::Pattern;
 use lightcone_core::rule::{Rule, RuleText, stem_of_rule_file};
 use lightcone_core::soups::{Link, Recipe, soup_with_id};
@@ -19,7 +19,7 @@ use super::recovery::RecoveryFile;
 /// One object that a census or a search has found.
 pub struct Object {
     pub name: String,
-    pub cells: Vec<Cell>,
+    pub cells: CellList,
     pub rule: Rule,
     /// A sentence that says where it was found.
     pub origin: Option<String>,
@@ -133,7 +133,7 @@ impl Source {
                     .push(Comment { topic: Topic::Remark, text: format!("A random soup: {recipe}.") });
                 Ok(pattern)
             }
-            Self::Object(object) => self.made_of(reader, || moved(&object.cells, -object.cells[0])),
+            Self::Object(object) => self.made_of(reader, || object.cells.at_origin().into_iter()),
             Self::Ash(census) => Ok(PatternFile::of(census.pattern.clone())),
             Self::Recovery(file) => Ok(PatternFile::of(file.restore(reader)?.editor.pattern().clone())),
         }

@@ -49,6 +49,7 @@ impl Stopper {
         Err(Error::Cancelled)
     }
 
+    #[cfg(feature = "lua")]
     pub fn is_over(&self) -> bool {
         self.grace.get().is_some_and(Control::is_cancelled)
     }

@@ -3,7 +3,8 @@
 use egui::{Color32, FontId, Painter, StrokeKind, Vec2, vec2};
 use lightcone_core::count::{brief, brief_signed};
 use lightcone_core::geom::Point;
-use lightcone_core::objects::{Flight, Pointed, compass_point};
+use lightcone_core::objects::{PlacedFlight, Pointed};
+use lightcone_core::velocity::compass_point;
 use lightcone_documents::document::Snapshot;
 use num_traits::Signed;
 
@@ -39,7 +40,7 @@ fn of_ruler([from, to]: &[Point; 2]) -> String {
     format!("Ruler: {x} {sideways}, {y} {upright}   NW–SE lanes {falling}   NE–SW lanes {rising}")
 }
 
-fn of_flight(flight: &Flight) -> String {
+fn of_flight(flight: &PlacedFlight) -> String {
     format!("{}: {}", look::capitalised(&flight.species.title()), flight.description())
 }
 

@@ -3,7 +3,7 @@
 use egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2};
 use lightcone_core::circuits::{Lanes, Part, Path, Preview, Snap};
 use lightcone_core::geom::{Point, Rect};
-use lightcone_core::objects::Flight;
+use lightcone_core::objects::PlacedFlight;
 
 use super::drawing::{arrowhead, direction_of, outline};
 use crate::model::look;
@@ -59,7 +59,7 @@ pub fn draw_departures(painter: &Painter, preview: &Preview, view: &View) {
 }
 
 /// Its whole path, past and future.
-pub fn draw_flight(painter: &Painter, flight: &Flight, colour: Color32, view: &View) {
+pub fn draw_flight(painter: &Painter, flight: &PlacedFlight, colour: Color32, view: &View) {
     let direction = direction_of(&flight.species.shift.point(), view);
     let nearest = view.middle_of(&flight.place_beside(&view.cell(view.rect.center())));
     let reach = view.rect.size().length();

@@ -121,7 +121,7 @@ impl CensusPage {
         let mut intents = Vec::new();
         if selects || follows || copies {
             intents.extend(go_to(census, choice));
-            intents.push(Command::SelectCells(copy.cells.as_slice().into(), census.origin.clone()).into());
+            intents.push(Command::SelectCells(copy.cells[..].into(), census.origin.clone()).into());
         }
         if copies {
             intents.push(TabAction::Copy.into());

@@ -2,10 +2,10 @@
 
 use egui::text::LayoutJob;
 use egui::{Align2, FontId, Painter, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2};
-use lightcone_core::analysis::speed_of;
 use lightcone_core::count::grouped;
 use lightcone_core::geom::{Bounds, Cell};
 use lightcone_core::objects::{Species, UNCLASSIFIED};
+use lightcone_core::velocity::speed_of;
 
 use crate::model::look;
 

@@ -1,13 +1,12 @@
 //! What a tab shows about its pattern for as long as that holds: a verdict, a census, copies found, and the like.
 
-use lightcone_core::analysis::Found;
+use lightcone_core::analysis::{Found, SettlingWatch};
+use lightcone_core::editor::Command;
 use lightcone_core::formats::Label;
 use lightcone_core::geom::Rect;
-use lightcone_core::objects::least_period;
 use lightcone_core::rule::Rule;
 use lightcone_core::tree::Plane;
 use lightcone_documents::document::{FileVersion, Identity, Snapshot, TakenCensus};
-use num_bigint::BigUint;
 
 use super::measurement::Measurement;
 
@@ -24,16 +23,9 @@ impl Finding {
     }
 }
 
-/// So many of Hyperspeed's steps must repeat for a pattern to seem settled, with a period of at most a third of them.
-/// Doubling steps come round that quickly to the same phases of the usual oscillators.
-const SETTLED_STEPS: usize = 12;
-/// The steps must be at least so many binary digits long by then.
-const SETTLED_STEP_BITS: u64 = 14;
-
 #[derive(Default)]
 pub struct Annotations {
-    /// The populations after Hyperspeed's last steps.
-    populations: Vec<BigUint>,
+    pub settling: SettlingWatch,
     pub seems_settled: bool,
     /// The user has dismissed the offer to save the drawings that the last save left out.
     pub hides_drawings_offer: bool,
@@ -48,7 +40,7 @@ pub struct Annotations {
     pub measurement: Measurement,
     /// Another program has changed the pattern's file.
     pub is_file_changed: bool,
-    /// The last version of the file that this was said of.
+    /// The last version of the file that the user has been told of.
     noticed_version: Option<FileVersion>,
 }
 
@@ -63,7 +55,7 @@ impl Annotations {
             self.hides_drawings_offer = false;
         }
         if is_edited || new.pattern.generation < old.pattern.generation {
-            self.populations.clear();
+            self.settling = SettlingWatch::default();
             self.seems_settled = false;
         }
         if old.pattern.rule.without_marks() != new.pattern.rule.without_marks()
@@ -84,13 +76,10 @@ impl Annotations {
         self.offered_rule.take_if(|rule| rule.law() == own.law() || rule.law() == own.without_marks().law());
     }
 
-    /// Hyperspeed has taken a step. It says only once that the pattern has settled.
-    pub fn note_hyperspeed(&mut self, step: &BigUint, population: &BigUint) {
-        let repeats = |all: &[BigUint]| all.len() == SETTLED_STEPS && least_period(all) <= SETTLED_STEPS / 3;
-        if step.bits() >= SETTLED_STEP_BITS && !repeats(&self.populations) {
-            self.populations.push(population.clone());
-            self.populations.drain(..self.populations.len().saturating_sub(SETTLED_STEPS));
-            self.seems_settled = repeats(&self.populations) && *population != BigUint::ZERO;
+    /// Drops what a command makes out of date before its snapshot has come.
+    pub fn note_command(&mut self, command: &Command) {
+        if command.selects() {
+            self.identity = None;
         }
     }
 

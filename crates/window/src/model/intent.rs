@@ -6,7 +6,7 @@ use std::sync::Arc;
 use lightcone_core::editor::{Command, PasteMode, UndoGroup};
 use lightcone_core::formats::{Bookmark, Label};
 use lightcone_core::geom::{Point, Rect};
-use lightcone_core::objects::Flight;
+use lightcone_core::objects::PlacedFlight;
 use lightcone_core::velocity::Velocity;
 use lightcone_documents::document::{
     Consent, Destination, DocumentId, Notice, RecoveryFile, Request, Source,
@@ -53,7 +53,7 @@ pub enum Intent {
     /// Lays the ruler from one cell to another.
     Measure([Point; 2]),
     /// Picks a spaceship to measure. With none, it ends the measuring.
-    PickShip(Option<Flight>),
+    PickShip(Option<PlacedFlight>),
     /// Asks for the text of the label of this number, or of a new one.
     WriteLabel(Option<usize>, Label),
     /// Keeps the selection in the library, under this name.

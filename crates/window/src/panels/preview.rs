@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use egui::Color32;
 use lightcone_core::circuits::{Effect, Preview};
 use lightcone_core::count::brief;
-use lightcone_core::objects::compass_point;
+use lightcone_core::velocity::compass_point;
 
 use crate::model::look::{self, icon};
 

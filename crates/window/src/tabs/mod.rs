@@ -1,5 +1,6 @@
 //! A tab, its picture, the row of tabs, and closing them.
 
+mod answers;
 pub mod leaving;
 mod overlays;
 pub mod painter;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lightcone_core::analysis::{Body, BusyPlaceFinder, Pursuit};
+use lightcone_core::analysis::Body;
 use lightcone_core::editor::{Command, UndoGroup};
 use lightcone_core::formats::{Comment, Topic, ViewerScript};
 use lightcone_core::geom::{Point, Rect};
@@ -10,7 +10,7 @@ use lightcone_core::pattern::Pattern;
 use lightcone_core::render::{Camera, TRAIL_FRAMES};
 use lightcone_core::tree::Plane;
 use lightcone_core::velocity::Velocity;
-use lightcone_documents::document::{DocumentId, Request, Scope, Snapshot, TakenCensus};
+use lightcone_documents::document::{DocumentId, Request, Snapshot, Study};
 use lightcone_documents::worker::{DocumentHandle, Playback};
 use lightcone_patterns::Bundled;
 use num_bigint::BigUint;
@@ -20,7 +20,7 @@ use crate::canvas::pointer::Pointer;
 use crate::model::action::TabAction;
 use crate::model::annotations::Annotations;
 use crate::model::settings::RememberedTab;
-use crate::model::split::{MOST_VIEWS, Split};
+use crate::model::split::Split;
 use crate::model::view::{Tracking, View, ZOOM_ROUNDING};
 use crate::panels::Scrubbing;
 
@@ -165,8 +165,9 @@ impl Tab {
             self.split.with_mut(&mut self.view).for_each(|view| view.renumber(&new.pattern.generation));
         }
         if self.document.playback().is_hyperspeed() && new.pattern.generation > old.pattern.generation {
-            self.annotations
-                .note_hyperspeed(&(&new.pattern.generation - &old.pattern.generation), &new.population);
+            let step = &new.pattern.generation - &old.pattern.generation;
+            self.annotations.seems_settled |=
+                self.annotations.settling.has_just_settled(&step, &new.population);
         }
         let elapsed = new.pattern.generation.checked_sub(&old.pattern.generation);
         let is_continuous =
@@ -217,9 +218,7 @@ impl Tab {
         if matches!(command, Command::Draw { .. }) {
             self.view.note_edit();
         }
-        if command.selects() {
-            self.annotations.identity = None;
-        }
+        self.annotations.note_command(&command);
         if matches!(command, Command::Restart(_)) {
             self.pause();
             self.start = None;
@@ -319,9 +318,9 @@ impl Tab {
             SplitView => self.split.add(self.view.clone()),
             CloseView => self.split.close(self.split.active, &mut self.view),
             OneView => self.split = Split::default(),
-            ShowAction => self.document.request(Request::FindBusyPlaces),
+            ShowAction => self.document.request(Request::Study(Study::FindBusyPlaces)),
             Pan(x, y) => self.view.steer(|camera, _| camera.pan([x, y].map(|way| f64::from(way) * PAN_STEP))),
-            Identify => self.pause_and_request(Request::Identify),
+            Identify => self.pause_and_request(Request::Study(Study::Identify)),
         }
     }
 
@@ -398,22 +397,6 @@ impl Tab {
         self.split.with(&self.view)
     }
 
-    /// Shows the whole pattern in the first view, and a busy place in each of the others.
-    pub fn show_busy_places(&mut self, mut busy_places: Vec<Rect>, finder: &Arc<BusyPlaceFinder>) {
-        self.stop_following();
-        self.split = Split::default();
-        busy_places.truncate(MOST_VIEWS - 1);
-        // The views run clockwise from the top right, so the highest busy place belongs in the first.
-        busy_places.sort_by(|a, b| a.y.cmp(&b.y));
-        for busy_place in busy_places {
-            let mut view = self.view.clone();
-            view.watch(busy_place, Arc::clone(finder));
-            self.split.add(view);
-        }
-        self.fit_to(self.snapshot.pattern.area_to_fit());
-        self.view.tracking = Tracking::Fit;
-    }
-
     fn fit_all(&mut self) {
         self.fit_to(self.snapshot.pattern.area_to_fit());
         if self.view.tracking == Tracking::Off {
@@ -473,7 +456,7 @@ impl Tab {
         let (Some(velocity), true) = (identified, is_in_sight) else {
             // The run waits for the answer, so that the selection is still on what it holds.
             self.document.steer(|playback| playback.is_held = true);
-            return self.document.request(Request::Pursue);
+            return self.document.request(Request::Study(Study::Pursue));
         };
         if let Some(subject) =
             self.snapshot.selection.clone().or_else(|| self.snapshot.pattern.plane.bounds())
@@ -483,26 +466,11 @@ impl Tab {
         self.follow(velocity);
     }
 
-    /// Keeps a census, and frames the ash if the whole pattern has become that.
-    pub fn show_census(&mut self, taken_census: TakenCensus) {
-        if taken_census.scope == Scope::Whole {
-            self.stop_following();
-            self.view.wants_fit = false;
-            self.fit_to(Body::of(&taken_census.census.pattern.plane, None).bounds);
-        }
-        self.annotations.taken_census = Some(taken_census);
-    }
-
-    pub fn pursue(&mut self, Pursuit { velocity, place, generation }: Pursuit) {
-        self.view.centre_on(&place + &velocity.between(&generation, &self.snapshot.pattern.generation));
-        self.follow(velocity);
-    }
-
     pub fn follow(&mut self, velocity: Velocity) {
         self.follow_from(velocity, &self.snapshot.pattern.generation.clone());
     }
 
-    /// The view is where it should be at `generation`.
+    /// Follows at a velocity, given that the view is now where it should be at `generation`.
     pub fn follow_from(&mut self, velocity: Velocity, generation: &BigUint) {
         self.command(Command::Carry(Some(velocity.clone())));
         self.view.follow(velocity, generation);

@@ -6,7 +6,7 @@ use egui::ViewportCommand;
 use lightcone_core::editor::{Command, UndoGroup};
 use lightcone_core::geom::pow2;
 use lightcone_documents::document::{
-    CancelPolicy, Destination, DocumentId, Message, Notice, Output, Request, Source,
+    CancelPolicy, Destination, DocumentId, Message, Notice, Output, Request, Source, Study,
 };
 use lightcone_documents::script::Script;
 use lightcone_documents::worker::Playback;
@@ -81,7 +81,7 @@ impl App {
             }
             Lab => self.toggle_side(Side::Lab),
             Census => {
-                front.pause_and_request(Request::Census);
+                front.pause_and_request(Request::Study(Study::Census));
                 self.choices.sides.open(Side::Lab);
                 self.panels.lab.page = Page::Census;
             }

@@ -3,7 +3,8 @@
 use lightcone_core::error::Error;
 use lightcone_core::render::Colours;
 use lightcone_documents::document::{
-    DocumentId, Message, Notice, Outcome, Output, Question, Request, Scope, Snapshot, Source, TakenCensus,
+    Answer, DocumentId, Message, Notice, Outcome, Output, Question, Request, Scope, Snapshot, Source, Study,
+    TakenCensus,
 };
 use lightcone_documents::worker::{News, Reply};
 
@@ -67,7 +68,7 @@ impl App {
         let opening = self.tabs.take_opening(id);
         match (&message, self.tabs.get(id)) {
             (Message::Script(_), _) => return self.end_script(outcome.map(drop)),
-            (Message::Request(Request::Pursue), Some(tab)) => {
+            (Message::Request(Request::Study(Study::Pursue)), Some(tab)) => {
                 tab.document.steer(|playback| playback.is_held = false)
             }
             (Message::Request(Request::Write(Output::Stamp(_), _)), _) => self.panels.library.read_again(),
@@ -106,36 +107,19 @@ impl App {
             Ok(Outcome::Copied(text)) => self.context.copy_text(text),
             Ok(Outcome::Saved(path)) => self.settings.add_recent(path),
             Ok(Outcome::Asks(question)) => self.ask(id, question),
-            Ok(Outcome::Identified(identity)) => {
-                if let Some(tab) = self.tabs.get_mut(id) {
-                    tab.annotations.identity = Some(*identity);
+            Ok(Outcome::Answered(Answer::Census(taken))) if taken.is_apart => {
+                self.open(Source::Ash(taken.census), Placement::NewTab)
+            }
+            Ok(Outcome::Answered(answer)) => {
+                if let Some(notice) = self.tabs.get_mut(id).and_then(|tab| tab.take_answer(answer)) {
+                    self.notices.add(notice);
                 }
             }
-            Ok(Outcome::Counted(taken_census)) if taken_census.is_apart => {
-                self.open(Source::Ash(taken_census.census), Placement::NewTab)
-            }
-            Ok(Outcome::Counted(taken_census)) => {
-                if let Some(tab) = self.tabs.get_mut(id) {
-                    tab.show_census(taken_census);
-                }
-            }
+
             Ok(Outcome::Found(found, among)) => {
                 if let Some(tab) = self.tabs.get_mut(id) {
                     tab.annotations.finding = Some(Finding::new(found, among));
                     tab.annotations.drop_stale_finding(&tab.snapshot);
-                }
-            }
-            Ok(Outcome::Pursued(pursuit)) => {
-                if let Some(tab) = self.tabs.get_mut(id) {
-                    tab.pursue(pursuit);
-                }
-            }
-            Ok(Outcome::BusyPlaces(busy_places, _)) if busy_places.is_empty() => {
-                self.notices.add(Notice::information("There is nothing here but spaceships in free flight."))
-            }
-            Ok(Outcome::BusyPlaces(busy_places, finder)) => {
-                if let Some(tab) = self.tabs.get_mut(id) {
-                    tab.show_busy_places(busy_places, &finder);
                 }
             }
             Ok(Outcome::Explained(walk)) => self.panels.inspector.show_walk(id, *walk),

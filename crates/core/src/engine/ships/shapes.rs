@@ -4,13 +4,13 @@ use ahash::AHashMap;
 
 use crate::geom::{Bounds, Cell, Orientation};
 use crate::kernel::{Block, MARGIN, MOST_GENERATIONS};
-use crate::objects::{ListStepper, moved, shift_between};
+use crate::objects::{CellList, ListStepper};
 use crate::rule::Table;
 use crate::tree::LEAF_SIDE;
 
 /// The generations in a pass.
 pub const PASS: i64 = MOST_GENERATIONS as i64;
-/// Of every ship here. Counted in *quarters* of a cell, each so moves a whole number in each generation.
+/// The period of every ship that is held. Each therefore moves a whole number of *quarters* of a cell in a generation.
 pub const PERIOD: i64 = 4;
 /// Two cells that are further apart than this have no neighbour in common, so neither affects the other.
 pub const CONTACT: i64 = 2;
@@ -33,7 +33,7 @@ const PICTURES: [&str; 4] = [
     "..O... O...O. .....O O....O .OOOOO",
     "..OO... O....O. ......O O.....O .OOOOOO",
 ];
-/// No ship is wider or taller.
+/// No ship is wider or taller than this.
 const LONGEST_SIDE: usize = 7;
 /// A ship is picked out only if it has so many empty cells all round. With fewer, it would often land again at once.
 const CLEARANCE: i64 = 9;
@@ -42,8 +42,8 @@ const CLEARANCE: i64 = 9;
 pub struct ShipPhase {
     /// Its number among the [`HEADINGS`].
     pub heading: usize,
-    pub cells: Vec<Cell>,
-    /// In quarters: a box that holds it in every generation, if the box moves with its heading.
+    pub cells: CellList,
+    /// A box, measured in quarters, that holds the ship in every generation if it moves with its heading.
     pub ship_box: Bounds,
     /// The cells that it can come into contact with during a pass.
     pub swept: Bounds,
@@ -59,28 +59,18 @@ pub struct Sighting {
 pub struct ShipPhases {
     all: Vec<ShipPhase>,
     by_surroundings: AHashMap<u128, u8>,
-    /// [`CONTACT`], except in the test which shows that less will not do.
+    /// This is [`CONTACT`], except in the test which shows that less will not do.
     pub contact: i64,
 }
 
-fn cells_of(picture: &str) -> Vec<Cell> {
-    let rows = (0..).zip(picture.split(' '));
-    let symbols =
-        rows.flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, symbol)| (Cell::new(x, y), symbol)));
-    symbols.filter(|(_, symbol)| *symbol == 'O').map(|(cell, _)| cell).collect()
-}
-
 impl ShipPhase {
-    /// `None` unless the cells fly with one of the headings.
-    fn of(cells: &[Cell], stepper: &ListStepper, contact: i64) -> Option<Self> {
-        let cells: Vec<Cell> = moved(cells, -cells[0]).collect();
-        let mut phases = vec![cells.clone()];
-        for _ in 0..PERIOD {
-            phases.push(stepper.step(phases.last()?));
-        }
-        let velocity = shift_between(&cells, &phases.pop()?)?;
+    /// Describes some cells, if they fly with one of the headings.
+    fn of(cells: &CellList, stepper: &ListStepper, contact: i64) -> Option<Self> {
+        let cells = cells.at_origin();
+        let phases: Vec<CellList> = stepper.phases(&cells).take(PERIOD as usize).collect();
+        let velocity = cells.shift_to(&stepper.step(phases.last()?))?;
         let heading = HEADINGS.iter().position(|heading| *heading == velocity)?;
-        let bounds: Vec<Bounds> = phases.iter().map(|phase| Bounds::of(phase)).collect();
+        let bounds: Vec<Bounds> = phases.iter().map(CellList::bounds).collect();
         if bounds.iter().any(|bounds| bounds.longer_side() > LONGEST_SIDE as i64) {
             return None;
         }
@@ -108,20 +98,20 @@ fn surroundings(block: &Block, x: usize, y: usize) -> u128 {
 
 /// Flips the cells of a ship whose anchor is at a place in the block's centre.
 pub fn flip(block: &mut Block, shape: &ShipPhase, anchor: Cell) {
-    for cell in moved(&shape.cells, anchor + Cell::new(MARGIN as i64, MARGIN as i64)) {
+    let place = anchor + Cell::new(MARGIN as i64, MARGIN as i64);
+    for cell in shape.cells.iter().map(|&cell| cell + place) {
         block.rows[cell.y as usize] ^= 1 << cell.x;
     }
 }
 
 impl ShipPhases {
-    /// `None` if none of the ships flies under the rule.
+    /// Finds every phase of the ships that fly under a rule. Returns `None` if none does.
     pub fn of(table: Table, contact: i64) -> Option<Self> {
-        let stepper = ListStepper::Table(table);
+        let stepper = ListStepper::of_table(table);
         let mut shapes = Self { all: Vec::new(), by_surroundings: AHashMap::new(), contact };
-        for picture in PICTURES.map(cells_of) {
+        for picture in PICTURES.map(CellList::from_picture) {
             for orientation in Orientation::ALL {
-                let mut cells: Vec<Cell> = picture.iter().map(|cell| orientation.apply(*cell)).collect();
-                cells.sort_unstable();
+                let mut cells = picture.turned(orientation);
                 for _ in 0..PERIOD {
                     let Some(shape) = ShipPhase::of(&cells, &stepper, contact) else { break };
                     shapes.add(shape);
@@ -145,7 +135,7 @@ impl ShipPhases {
         &self.all[usize::from(number)]
     }
 
-    /// In quarters: from the corner of a box of this heading to the furthest that its opposite corner can be.
+    /// Returns the size, in quarters, of the largest box of any ship on a heading.
     pub fn box_size(&self, heading: usize) -> Cell {
         let own = self.all.iter().filter(|shape| shape.heading == heading);
         let sizes: Vec<Cell> = own.map(|shape| shape.ship_box.last - shape.ship_box.first).collect();

@@ -1,6 +1,6 @@
 //! A short cut for a large spaceship or oscillator, which costs little more than running one period.
 //!
-//! If the pattern comes back, so does the *landmark*: the cells round its first cell in reading order. Nothing
+//! If the pattern comes back, so does its *corner*: the cells round its first cell in reading order. Nothing
 //! travels faster than light, so that can be watched by running only its surroundings. A period at which it returns
 //! is tried on small samples from all over the pattern, and only then on the whole.
 
@@ -20,11 +20,12 @@ use crate::tree::{LEAF_LEVEL, Plane};
 const FEWEST_LEAVES: usize = 1000;
 /// The periods that are looked for, in rounds. A longer one needs wider surroundings.
 const HORIZONS: [u32; 4] = [32, 160, 320, 1024];
-/// How many cells are compared on each side of a landmark or a sample.
+/// How many cells are compared on each side of the corner or a sample.
 const RADIUS: u32 = 32;
 const SAMPLES: usize = 12;
-/// The short cut is given up when samples, or the whole, have ruled out this many periods.
+/// The short cut is given up when samples have ruled out this many periods.
 const MOST_FAILED_SAMPLES: u32 = 200;
+/// The short cut is given up when runs of the whole pattern have ruled out this many periods.
 const MOST_FAILED_WHOLES: u32 = 3;
 
 fn around(centre: &Point, radius: u32) -> Rect {
@@ -37,14 +38,14 @@ fn cropped(probe: &Probe, pattern: &Pattern, area: &Rect) -> Result<Pattern> {
     Ok(Pattern { plane, ..pattern.clone() })
 }
 
-/// The first cell in reading order.
+/// Returns the first cell in reading order.
 fn first_cell(probe: &Probe, pattern: &Pattern) -> Result<Option<Point>> {
     let Some(bounds) = pattern.plane.bounds() else { return Ok(None) };
     let top_row = Rect { height: BigUint::one(), ..bounds };
     Ok(cropped(probe, pattern, &top_row)?.plane.bounds().map(|row| row.first()))
 }
 
-/// The corners of some occupied squares, from all over a tree.
+/// Returns the places of some occupied squares, from all over a tree.
 fn samples_of(plane: &Plane) -> Vec<Point> {
     let mut random = fastrand::Rng::with_seed(0);
     plane.read(|arena, root| {
@@ -73,7 +74,7 @@ fn samples_return(probe: &mut Probe, samples: &[Point], period: u32, shift: &Poi
     Ok(true)
 }
 
-/// The verdict on a large pattern that comes back to its first shape. `None` proves nothing.
+/// Returns the verdict on a large pattern that comes back to its first shape. `None` proves nothing.
 pub fn find_return(probe: &mut Probe, max_generations: &BigUint) -> Result<Option<Verdict>> {
     let start = probe.start;
     let is_plain = start.rule.grid().is_none() && start.rule.law().radius() == 1 && !start.rule.has_marks();
@@ -81,7 +82,7 @@ pub fn find_return(probe: &mut Probe, max_generations: &BigUint) -> Result<Optio
         return Ok(None);
     }
     let Some(home) = first_cell(probe, start)? else { return Ok(None) };
-    let landmark = start.plane.states_in(&around(&home, RADIUS));
+    let corner = start.plane.states_in(&around(&home, RADIUS));
     let samples = samples_of(&start.plane);
     let mut failed_samples = 0;
     let mut failed_wholes = 0;
@@ -96,7 +97,7 @@ pub fn find_return(probe: &mut Probe, max_generations: &BigUint) -> Result<Optio
             ruled_out = period;
             let within_light = cropped(probe, &near, &around(&home, period))?;
             let Some(place) = first_cell(probe, &within_light)? else { continue };
-            if near.plane.states_in(&around(&place, RADIUS)) != landmark {
+            if near.plane.states_in(&around(&place, RADIUS)) != corner {
                 continue;
             }
             if samples_return(probe, &samples, period, &(&place - &home))? {
