@@ -62,6 +62,11 @@ impl Walls {
     /// Takes from the next generation what the walls kill: a cell that would be born on one, and a cell that was
     /// alive beside one.
     pub(super) fn act_on(&self, before: &CellList, next: &CellList) -> CellList {
-        next.filtered(|cell| if before.has(cell) { !self.is_beside(cell) } else { !self.cells.has(cell) })
+        next.filtered(|cell| !self.kill(cell, before.has(cell)))
+    }
+
+    /// Whether the walls make a cell dead in the next generation, whatever its neighbours are.
+    pub fn kill(&self, cell: Cell, is_alive: bool) -> bool {
+        if is_alive { self.is_beside(cell) } else { self.cells.has(cell) }
     }
 }

@@ -19,6 +19,7 @@ pub mod tiles;
 pub use catagolue::{Link, soup_with_id};
 pub use recipe::{LARGEST_SOUP, Recipe, SoupSymmetry};
 pub use report::SearchReport;
+pub use runner::{Fate, SoupRunner};
 pub use search::Search;
 pub use tally::{Find, Tally};
 pub use tally_file::{SavedTally, lock_tally, subject_of_tally};

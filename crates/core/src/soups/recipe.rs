@@ -55,7 +55,7 @@ impl SoupSymmetry {
     };
 
     /// The width and the height of a soup, with `free` for a side that has no centre.
-    pub(super) fn sides(self, size: i64, free: i64) -> [i64; 2] {
+    pub fn sides(self, size: i64, free: i64) -> [i64; 2] {
         self.centre.map(|centre| match centre {
             Centre::Anywhere => free,
             Centre::OnACell => (size - 1) | 1,
@@ -63,7 +63,8 @@ impl SoupSymmetry {
         })
     }
 
-    pub(super) fn images(self) -> Vec<Orientation> {
+    /// Returns every turn and flip that leaves a pattern of this symmetry as it is.
+    pub fn images(self) -> Vec<Orientation> {
         Orientation::generated_by(self.moves)
     }
 

@@ -193,8 +193,18 @@ impl SoupRunner {
     }
 
     pub fn run(&mut self, recipe: &Recipe, control: &Control) -> Result<Fate> {
-        let most_cells = EXPLODED_POPULATION + 2 * u64::from(recipe.size).pow(2);
-        self.cells.load(recipe.cells(), control)?;
+        self.run_cells(recipe.cells(), u64::from(recipe.size).pow(2), control)
+    }
+
+    /// Runs any live cells, which begin in a space of `area` cells.
+    pub fn run_cells(
+        &mut self,
+        cells: impl Iterator<Item = Cell>,
+        area: u64,
+        control: &Control,
+    ) -> Result<Fate> {
+        let most_cells = EXPLODED_POPULATION + 2 * area;
+        self.cells.load(cells, control)?;
         self.watch.restart();
         let mut work = 0;
         for _ in 0..MOST_GENERATIONS / SLAB_GENERATIONS {
