@@ -9,11 +9,13 @@
 //! | `tracks` | The spaceships that are seen during a run |
 //! | `part`, `lanes` | A ghost that has an input, and snapping that to a spaceship's lane |
 //! | `record`, `preview` | What is alive during a run, and how a paste would change that |
+//! | [`routes`] | Laying reflectors from one lane to another, and loops and guns of any period |
 
 mod lanes;
 mod part;
 mod preview;
 mod record;
+pub mod routes;
 mod sandbox;
 mod tracks;
 
