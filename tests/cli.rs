@@ -466,3 +466,72 @@ fn a_history_oscillator_loops_with_its_marks() {
     let folder = Folder::with(&[("a.rle", "x = 0, y = 0, rule = LifeHistory\n3A!")]);
     assert_eq!(folder.run("render a.rle --loop --size 40x40 --output a.gif").status, 0);
 }
+
+#[test]
+fn solve_writes_a_parent_that_runs_to_the_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("parent.rle");
+    let out = out.to_str().unwrap();
+    let file = "#CXRLE Pos=-1000000,7 Gen=9\nx = 3, y = 3, rule = B36/S23\n3o$obo$obo!";
+    let line = succeed(&format!("solve parent - --generations 2 --output {out} --json"), file);
+    assert!(line.starts_with(r#"{"outcome":"found""#), "{line}");
+    let rle = |arguments: &str, input| finish(&mut command(arguments), input).stdout;
+    assert_eq!(rle(&format!("run {out} --generations 2 --output -"), ""), rle("run - --output -", file));
+}
+
+#[test]
+fn solve_tells_its_three_outcomes_apart_and_writes_only_what_is_found() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("out.rle");
+    for (arguments, outcome) in [
+        ("repeat --area -2,-2,4,4 --period 3", "none"),
+        ("repeat --area 0,0,12,12 --period 19 --seconds 0.05", "gave-up"),
+        ("collide --gliders 2 --makes xs4_252", "none"),
+        ("repeat --area -2,-2,5,5 --period 4 --shift -1,1 --rule B36/S23", "found"),
+    ] {
+        assert!(!out.exists());
+        let line = succeed(&format!("solve {arguments} --json --output {}", out.display()), "");
+        assert!(line.starts_with(&format!(r#"{{"outcome":"{outcome}""#)), "{arguments}: {line}");
+    }
+    let verdict = succeed(&format!("identify {} --json", out.display()), "");
+    assert!(verdict.starts_with(r#"{"kind":"spaceship","period":"4","dx":"-1","dy":"1""#), "{verdict}");
+}
+
+#[test]
+fn solve_keeps_the_marks_of_a_history_pattern() {
+    let file = "x = 6, y = 2, rule = LifeHistory\nCA3.D$A!";
+    let solved = finish(&mut command("solve repeat - --area 1,1,1,1"), file);
+    assert!(solved.stdout.ends_with("rule = LifeHistory\nCA3.D$2A!\n"), "{solved:?}");
+    assert_eq!(solved.stderr, "found: population 4\n");
+}
+
+#[test]
+fn solve_adds_gliders_that_make_an_object_or_remove_one() {
+    let after = |arguments: &str, input| {
+        let start = finish(&mut command(arguments), input).stdout;
+        succeed(
+            "identify - --json",
+            &finish(&mut command("run - --generations 2000 --output -"), &start).stdout,
+        )
+    };
+    assert!(after("solve collide --gliders 3 --makes xq4_6frc", "").contains("xq4_6frc"));
+    assert!(after("solve collide - --gliders 1 --makes nothing", "#CXRLE Pos=500,-90\n3o!").contains("dies"));
+}
+
+#[test]
+fn solve_refuses_what_it_cannot_do() {
+    for (arguments, status, cause) in [
+        ("repeat --area 0,0,4,4 --rule B2/S/3", 1, "/2/3"),
+        ("repeat --area 0,0,1000,1000", 1, "65536"),
+        ("repeat --area 0,0,4,4 --period 1e30", 1, "256 generations"),
+        ("repeat --area 0,0,4,4 --period 4 --shift 1,1 --rule B3/S23:T8,8", 1, "edges"),
+        ("collide --gliders 2 --makes nothing --rule B2/S", 1, "the glider does not fly"),
+        ("collide --gliders 2 --makes xs1_1", 1, "not a still life"),
+        ("collide --gliders 9 --makes nothing", 1, "4 gliders"),
+        ("collide --gliders 2 --makes block", 2, "xs4_33"),
+        ("repeat --area 0,0,4", 2, "0,0,16,6"),
+    ] {
+        let refusal = finish(&mut command(&format!("solve {arguments}")), "");
+        assert!(refusal.status == status && refusal.stderr.contains(cause), "{arguments}: {refusal:?}");
+    }
+}

@@ -49,23 +49,23 @@ pub fn is_standard_stream(file: &Path) -> bool {
     file == Path::new("-")
 }
 
+/// Reads a pattern, and prints its warnings.
+pub fn load(file: &Path, choice: &RuleChoice, options: &Options) -> Result<Universe, Failure> {
+    let loaded = with_progress("Reading", |control, _| {
+        Universe::load(options, choice.rule.as_deref(), control, |reader| {
+            if is_standard_stream(file) { reader.read(io::stdin(), None) } else { reader.open(file) }
+        })
+    });
+    let universe = loaded.map_err(about(file))?;
+    for warning in universe.warnings() {
+        tell("warning", Some(file), warning);
+    }
+    Ok(universe)
+}
+
 impl Input {
     pub fn load(&self) -> Result<Universe, Failure> {
-        let options = self.allowance.options();
-        let loaded = with_progress("Reading", |control, _| {
-            Universe::load(&options, self.choice.rule.as_deref(), control, |reader| {
-                if is_standard_stream(&self.file) {
-                    reader.read(io::stdin(), None)
-                } else {
-                    reader.open(&self.file)
-                }
-            })
-        });
-        let universe = loaded.map_err(about(&self.file))?;
-        for warning in universe.warnings() {
-            tell("warning", Some(&self.file), warning);
-        }
-        Ok(universe)
+        load(&self.file, &self.choice, &self.allowance.options())
     }
 }
 

@@ -11,6 +11,7 @@ mod render;
 mod run;
 mod script;
 mod search;
+mod solve;
 mod soup;
 mod summary;
 
@@ -59,6 +60,9 @@ enum Command {
     Soup(soup::Soup),
     /// Run one of Golly's scripts, in Lua or Python
     Script(script::Script),
+    /// Find cells that do what you want: a parent, something that repeats, or a collision of gliders
+    #[command(subcommand)]
+    Solve(solve::Solve),
 }
 
 /// The commands and their flags, from which the man pages and the completions are made.
@@ -122,6 +126,7 @@ pub fn main() -> ExitCode {
         Some(Command::Search(search)) => search.execute(),
         Some(Command::Soup(soup)) => soup.execute(),
         Some(Command::Script(script)) => script.execute(),
+        Some(Command::Solve(solve)) => solve.execute(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -23,6 +23,7 @@ pub mod pattern;
 pub mod render;
 pub mod rule;
 pub mod signals;
+pub mod solve;
 pub mod soups;
 pub mod tree;
 pub mod universe;

@@ -21,7 +21,7 @@ impl Orientation {
     /// The flip that exchanges top and bottom.
     pub const FLIP_Y: Self = Self::new([1, 0], [0, -1]);
     pub const TRANSPOSE: Self = Self::new([0, 1], [1, 0]);
-    const ANTITRANSPOSE: Self = Self::new([0, -1], [-1, 0]);
+    pub const ANTITRANSPOSE: Self = Self::new([0, -1], [-1, 0]);
     /// A sixth of a turn on a hexagonal grid, which is held as a sheared square grid. It does not map squares to
     /// squares, so it can be applied only to single cells.
     pub const SIXTH_TURN: Self = Self::new([1, 1], [-1, 0]);

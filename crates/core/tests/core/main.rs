@@ -18,5 +18,6 @@ mod kit;
 mod objects;
 mod render;
 mod rule;
+mod solve;
 mod soups;
 mod tree;
