@@ -119,6 +119,7 @@ impl Run {
         control: &Control,
         bar: &ProgressBar,
     ) -> Result<(Extent, Option<Pattern>)> {
+        run.expect(total);
         let mut remaining = total.clone();
         let mut last_flush = Instant::now();
         let mut progress = 0.0;

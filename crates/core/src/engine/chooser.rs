@@ -1,167 +1,193 @@
-//! Choosing, for small steps, between the memo and the direct path.
+//! Choosing between the memo and its *rival*, which is tiles for a small step and a sky for a long one.
 //!
-//! Which is faster depends on the pattern and changes as it evolves, so it is measured: the favourite
-//! runs for a *spell*, the other gets a short *trial*, and the cheaper becomes the favourite. Spells
-//! double while the favourite keeps winning. Trials grow with them, which gives the memo time to fill.
+//! A rival's time is in proportion to the generations, so it can be foreseen. The memo's cannot: it may take a
+//! thousandth of that, or a thousand times, and it gets quicker as it fills. So the memo has an *account* of seconds.
+//!
+//! - The account is paid [`SHARE`] of all the time that the rival takes, or is foreseen to take.
+//! - The memo spends from it as it runs, and gets back what the rival would have needed for the same generations.
+//! - The memo has its *turn* while the account lasts. It gets another when the account has risen to the *stake*, which
+//!   doubles after each turn, so that sooner or later a turn is long enough for the memo to fill.
+//!
+//! That bounds the loss both ways, but for the cost of changing the cells' form. Where the rival is faster, a run takes
+//! 1 + `SHARE` times as long as by the rival alone, and one step of the memo. Where the memo is faster once it has had
+//! a turn of some length, the rival runs for at most 4 / `SHARE` times that length before it drops out.
 
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::Instant;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Path {
-    Memo,
-    Direct,
-}
-
-/// In seconds.
-const FIRST_SPELL: f64 = 0.0005;
-const LONGEST_SPELL: f64 = 4.0;
-/// A trial is given up once it has lost one part in this many of a spell.
-const TRIALS_PER_SPELL: f64 = 12.0;
-/// Leaving the memo lets it go cold, so the direct path must be cheaper by this factor.
-const DIRECT_HANDICAP: f64 = 1.3;
-/// The first steps on a path pay for getting onto it, and say little about its speed.
+/// The memo may lose this share of its rival's time. A larger share finds out sooner that the memo is faster, and slows
+/// down every run in which it is not. This one costs the streams of the benchmark about as much as their noise.
+pub const SHARE: f64 = 1.0 / 20.0;
+/// The account starts with this many seconds, which is too few to notice in a frame.
+const FIRST_STAKE: f64 = 0.0005;
+/// The account keeps no more than this many seconds of savings, so that a memo which has stopped paying is soon left.
+const MOST_SAVINGS: f64 = 1.0;
+/// A rival's first steps pay for changing the cells' form, and say little about its speed.
 const WARM_UP_STEPS: u32 = 2;
-const LEAST_TRIAL_STEPS: u32 = WARM_UP_STEPS + 2;
-/// The cost is averaged over about this many steps.
-const AVERAGED_STEPS: u32 = 8;
-/// About how fast tiles are laid out.
-const TILES_A_SECOND: f64 = 1e6;
+/// A rival is timed over at least this many steps.
+const TIMED_STEPS: u32 = WARM_UP_STEPS + 2;
+/// Each step of a rival counts this much less toward its cost than the next one does.
+const FORGETTING: f64 = 7.0 / 8.0;
 
-/// A step, and the time that it has taken so far.
+/// Returns the seconds since some fixed moment. A test can put a clock of its own in place of the real one.
+pub type Clock = Arc<dyn Fn() -> f64 + Send + Sync>;
+
+pub fn real_clock() -> Clock {
+    let start = Instant::now();
+    Arc::new(move || start.elapsed().as_secs_f64())
+}
+
+/// A way to take a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Way {
+    #[default]
+    Memo,
+    Rival,
+}
+
+/// Some generations, and the time that they took.
 #[derive(Clone, Copy, Default)]
-struct TimedStep {
-    generations: usize,
+struct Work {
+    generations: f64,
     seconds: f64,
 }
 
-/// What has been measured since the path last changed.
-#[derive(Default)]
-struct Stint {
-    steps: u32,
-    seconds: f64,
-    /// In a trial, how much longer it has taken than the favourite would have.
-    seconds_lost: f64,
-}
-
+/// The memo's account during one series of steps.
 pub struct Chooser {
-    path: Path,
-    /// During a trial, the favourite's seconds per generation.
-    to_beat: Option<f64>,
-    /// A moving average of this path's seconds per generation.
-    cost: f64,
-    stint: Stint,
-    spell: f64,
-    current_step: TimedStep,
-    /// Overrides the clock.
-    pub forced: Option<Path>,
+    /// The way that is at work, and is charged for any time that passes.
+    way: Way,
+    /// The seconds that the memo may still lose.
+    balance: f64,
+    stake: f64,
+    /// The seconds of the rival's future time for which the account has been paid already.
+    foreseen: f64,
+    /// The rival's latest work, in which older steps count for less.
+    rival: Work,
+    /// How many steps the rival has begun since the memo's last turn.
+    rival_steps: u32,
+    /// The seconds that the memo has run since the rival last did.
+    unopposed: f64,
+    /// The rival is timed again when the memo has been unopposed for this many seconds.
+    patience: f64,
 }
 
 impl Default for Chooser {
     fn default() -> Self {
         Self {
-            path: Path::Memo,
-            to_beat: None,
-            cost: 0.0,
-            stint: Stint::default(),
-            spell: FIRST_SPELL,
-            current_step: TimedStep::default(),
-            forced: None,
+            way: Way::Memo,
+            balance: FIRST_STAKE,
+            stake: FIRST_STAKE,
+            foreseen: 0.0,
+            rival: Work::default(),
+            rival_steps: 0,
+            unopposed: 0.0,
+            patience: FIRST_STAKE,
         }
     }
 }
 
 impl Chooser {
-    /// Adds to the cost of the step last chosen for.
-    pub fn charge(&mut self, time: Duration) {
-        self.current_step.seconds += time.as_secs_f64();
+    /// The seconds that the rival needs for a generation, if it has been timed or guessed.
+    pub fn rival_cost(&self) -> Option<f64> {
+        (self.rival.generations > 0.0).then(|| self.rival.seconds / self.rival.generations)
     }
 
-    /// The path for a step of `generations`.
-    pub fn choose(&mut self, generations: usize) -> Path {
-        if self.current_step.generations == generations {
-            self.record(self.current_step);
-            self.reconsider();
-        } else {
-            // Steps of different sizes cannot be compared, so a changing step, as in Hyperspeed, gets the memo.
-            *self = Self { forced: self.forced, ..Self::default() };
+    /// The seconds that the memo may still lose.
+    pub fn balance(&self) -> f64 {
+        self.balance
+    }
+
+    /// The seconds that the memo has run since the rival last did.
+    pub fn unopposed(&self) -> f64 {
+        self.unopposed
+    }
+
+    /// Takes a guess at the rival's seconds for a generation, unless the rival is known to need more.
+    pub fn guess_rival_cost(&mut self, seconds: f64) {
+        if self.rival_cost().is_none_or(|known| known < seconds) {
+            self.rival = Work { generations: 1.0, seconds };
         }
-        self.current_step = TimedStep { generations, seconds: 0.0 };
-        self.forced.unwrap_or(self.path)
     }
 
-    fn record(&mut self, step: TimedStep) {
-        let generations = step.generations as f64;
-        self.stint.steps += 1;
-        self.stint.seconds += step.seconds;
-        if let Some(to_beat) = self.to_beat {
-            self.stint.seconds_lost += step.seconds - to_beat * generations;
+    /// Pays the account in advance for the time that the rival would need for the rest of the job.
+    pub fn foresee(&mut self, seconds: f64) {
+        if seconds > self.foreseen {
+            self.balance += SHARE * (seconds - self.foreseen);
+            self.foreseen = seconds;
         }
-        let averaged = self.stint.steps.saturating_sub(WARM_UP_STEPS).clamp(1, AVERAGED_STEPS);
-        self.cost += (step.seconds / generations - self.cost) / f64::from(averaged);
     }
 
-    fn trial_allowance(&self) -> f64 {
-        self.spell / TRIALS_PER_SPELL
-    }
-
-    /// Starts or ends a trial, if it is time to.
-    fn reconsider(&mut self) {
-        let Stint { steps, seconds, seconds_lost } = self.stint;
-        let Some(to_beat) = self.to_beat else {
-            if seconds >= self.spell && steps >= LEAST_TRIAL_STEPS {
-                self.to_beat = Some(self.cost);
-                self.change_path();
+    /// Takes note that the way at work has used some time, and has covered some generations in it.
+    pub fn record(&mut self, seconds: f64, generations: f64) {
+        match (self.way, self.rival_cost()) {
+            (Way::Rival, _) => {
+                self.foresee(seconds);
+                self.foreseen -= seconds;
+                self.rival.seconds += seconds;
+                self.rival.generations += generations;
             }
-            return;
+            (Way::Memo, None) => self.unopposed += seconds,
+            (Way::Memo, Some(cost)) => {
+                self.unopposed += seconds;
+                let most = self.balance.max(self.stake).max(MOST_SAVINGS);
+                self.balance = most.min(self.balance + cost * generations - seconds);
+            }
+        }
+    }
+
+    /// Whether the memo is having its turn, or has earned another.
+    pub fn is_memos_turn(&self) -> bool {
+        match self.way {
+            Way::Memo => self.balance > 0.0,
+            Way::Rival => self.balance >= self.stake,
+        }
+    }
+
+    /// Puts a way to work. If the memo has used up its account, its next turn will be longer.
+    pub fn hand_to(&mut self, way: Way) {
+        if self.way == Way::Memo && way == Way::Rival {
+            self.rival_steps = 0;
+            self.unopposed = 0.0;
+            if self.balance <= 0.0 {
+                self.stake *= 2.0;
+            }
+        }
+        self.way = way;
+    }
+
+    /// Puts the rival to work on a new step.
+    pub fn begin_rivals_step(&mut self) {
+        self.hand_to(Way::Rival);
+        let weight = if self.rival_steps <= WARM_UP_STEPS { 0.0 } else { FORGETTING };
+        self.rival.seconds *= weight;
+        self.rival.generations *= weight;
+        self.rival_steps += 1;
+    }
+
+    /// Chooses the way for a step that is too short to be interrupted. A rival whose cost cannot be guessed is timed
+    /// now and then, even while the memo is winning.
+    pub fn choose(&mut self) -> Way {
+        if self.way == Way::Rival && self.rival_steps <= TIMED_STEPS {
+            // The memo must run for long enough to pay for timing the rival.
+            self.patience = self.patience.max(f64::from(TIMED_STEPS) * self.rival.seconds / SHARE);
+        }
+        let is_rivals = match self.way {
+            Way::Memo => self.unopposed >= self.patience || self.balance <= 0.0,
+            // A memo that was only interrupted to time the rival goes on with its turn.
+            Way::Rival if self.rival_steps == TIMED_STEPS => self.balance <= 0.0,
+            Way::Rival => self.rival_steps < TIMED_STEPS || !self.is_memos_turn(),
         };
-        if steps < LEAST_TRIAL_STEPS {
-            return;
+        if is_rivals {
+            self.begin_rivals_step();
+        } else {
+            self.hand_to(Way::Memo);
         }
-        let handicap = if self.path == Path::Direct { DIRECT_HANDICAP } else { 1.0 / DIRECT_HANDICAP };
-        if seconds >= self.trial_allowance() && self.cost * handicap < to_beat {
-            // A memo that has lost to the tiles by far is costly to try again, so the spell must pay for that.
-            let lost_by = (to_beat - self.cost * DIRECT_HANDICAP) * self.current_step.generations as f64;
-            let next_loss =
-                if self.path == Path::Direct { f64::from(LEAST_TRIAL_STEPS) * lost_by } else { 0.0 };
-            self.end_trial((2.0 * TRIALS_PER_SPELL * next_loss).clamp(FIRST_SPELL, LONGEST_SPELL));
-        } else if seconds_lost >= self.trial_allowance() || seconds >= self.spell {
-            self.lose_trial();
-        }
+        self.way
     }
 
-    /// Forgets the step under way, which is too long for there to be a choice.
-    pub fn skip(&mut self) {
-        self.current_step = TimedStep::default();
-    }
-
-    /// The most tiles for which the direct path is worth setting up.
-    pub fn most_tiles(&self) -> usize {
-        let Some(cost) = self.to_beat else { return usize::MAX };
-        let shortest_trial = f64::from(LEAST_TRIAL_STEPS) * cost * self.current_step.generations as f64;
-        ((shortest_trial + self.trial_allowance()) * TILES_A_SECOND) as usize
-    }
-
-    /// The direct path was chosen, but cannot be taken.
-    pub fn refuse_direct(&mut self) {
-        if self.path == Path::Direct {
-            self.lose_trial();
-        }
-    }
-
-    fn lose_trial(&mut self) {
-        self.end_trial((2.0 * self.spell).min(LONGEST_SPELL));
-        self.change_path();
-    }
-
-    /// The next spell is longer than `spell` if that is needed to pay for what this trial lost.
-    fn end_trial(&mut self, spell: f64) {
-        self.spell = spell.max(self.stint.seconds_lost * TRIALS_PER_SPELL);
-        self.to_beat = None;
-    }
-
-    fn change_path(&mut self) {
-        self.path = if self.path == Path::Memo { Path::Direct } else { Path::Memo };
-        self.stint = Stint::default();
+    /// The rival was chosen, but cannot be had. The memo goes on, and waits longer before it asks again.
+    pub fn refuse_rival(&mut self) {
+        *self = Self { patience: 2.0 * self.patience, ..Self::default() };
     }
 }
 
@@ -169,33 +195,52 @@ impl Chooser {
 mod tests {
     use super::*;
 
-    /// The time that many steps take, as a multiple of what the better path alone would.
-    fn slowdown(chooser: &mut Chooser, memo_micros: u64, direct_micros: u64) -> f64 {
-        const STEPS: u64 = 20_000;
-        let mut total = 0;
+    const STEPS: u32 = 100_000;
+    const MICROSECOND: f64 = 1e-6;
+
+    /// The seconds that many steps take. `memo` gives the cost of a step from how many the memo has taken in a row.
+    fn seconds_for(chooser: &mut Chooser, memo: impl Fn(u32) -> f64, rival: f64) -> f64 {
+        let mut total = 0.0;
+        let mut in_a_row = 0;
         for _ in 0..STEPS {
-            let micros = if chooser.choose(1) == Path::Memo { memo_micros } else { direct_micros };
-            chooser.charge(Duration::from_micros(micros));
-            total += micros;
+            let way = chooser.choose();
+            in_a_row = if way == Way::Memo { in_a_row + 1 } else { 0 };
+            let seconds = if way == Way::Memo { memo(in_a_row) } else { rival };
+            chooser.record(seconds, 1.0);
+            total += seconds;
         }
-        total as f64 / (STEPS * memo_micros.min(direct_micros)) as f64
+        total
     }
 
     #[test]
-    fn it_follows_whichever_path_is_cheaper() {
-        let mut chooser = Chooser::default();
-        assert!(slowdown(&mut chooser, 400, 30) < 1.2);
-        assert!(slowdown(&mut chooser, 200, 2000) < 2.2);
-        assert!(slowdown(&mut chooser, 200, 2000) < 1.2);
+    fn the_loss_is_within_its_bound_whichever_way_is_faster() {
+        let costs = [3.0, 30.0, 45.0, 400.0, 20_000.0].map(|micros| micros * MICROSECOND);
+        for (memo, rival) in costs.into_iter().flat_map(|memo| costs.map(|rival| (memo, rival))) {
+            let seconds = seconds_for(&mut Chooser::default(), |_| memo, rival);
+            let first_tries = 2.0 * FIRST_STAKE + 2.0 * memo + f64::from(TIMED_STEPS) * rival;
+            let bound = (1.0 + SHARE) * f64::from(STEPS) * memo.min(rival) + first_tries;
+            assert!(seconds <= bound, "{seconds} s with a memo of {memo} and a rival of {rival}");
+        }
     }
 
     #[test]
-    fn a_changing_step_gets_the_memo() {
+    fn a_memo_that_must_fill_first_overtakes_in_the_end() {
+        const FILLING_STEPS: u32 = 30;
+        let [cold, warm, rival] = [500.0, 1.0, 100.0].map(|micros| micros * MICROSECOND);
+        let memo = |steps| if steps <= FILLING_STEPS { cold } else { warm };
+        let filling = f64::from(FILLING_STEPS) * cold;
         let mut chooser = Chooser::default();
-        slowdown(&mut chooser, 400, 30);
-        for i in 0..100 {
-            chooser.charge(Duration::from_secs(1));
-            assert_eq!(chooser.choose(2 + i % 2), Path::Memo);
+        let seconds = seconds_for(&mut chooser, memo, rival);
+        assert!(seconds < f64::from(STEPS) * rival / 4.0 && seconds > filling, "{seconds}");
+    }
+
+    #[test]
+    fn it_follows_a_pattern_that_changes() {
+        let mut chooser = Chooser::default();
+        for (memo, rival) in [(400.0, 30.0), (200.0, 2000.0), (400.0, 100.0)] {
+            let seconds = seconds_for(&mut chooser, |_| memo * MICROSECOND, rival * MICROSECOND);
+            let best = f64::from(STEPS) * f64::min(memo, rival) * MICROSECOND;
+            assert!(seconds < 1.5 * best, "{seconds} s with a memo of {memo} and a rival of {rival}");
         }
     }
 }

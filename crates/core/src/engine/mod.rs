@@ -2,14 +2,16 @@
 //!
 //! From the top down: an [`Engine`] starts a [`Run`], which picks a way to take each step. A `Stepper`
 //! takes it by a `Jumper` through the memo, directly on tiles (`BitTiles` or `ByteTiles`), or in a `Sky`, which moves
-//! spaceships by arithmetic. The `Chooser` picks for small steps, and the `Race` for long ones.
+//! spaceships by arithmetic. The `Chooser` picks between the memo and the other two. A [`LightCone`] steps only what is
+//! in view.
 
 pub mod bounded;
 pub mod chooser;
 mod compiled;
 pub mod hashlife;
+mod light_cone;
 mod pace;
-pub mod race;
+mod race;
 mod run;
 pub mod ships;
 mod step;
@@ -18,13 +20,13 @@ mod threads;
 mod tile_map;
 mod tiles;
 
-use chooser::Path;
+use chooser::Way;
 use compiled::Compiled;
 use hashlife::jump::Jumper;
 pub use hashlife::squares::{Ids, centres_of_four, four_squares, nine_squares};
+pub use light_cone::{LONGEST_LEAD, LightCone};
 use num_bigint::BigUint;
 pub use pace::{DOUBLING_SECONDS, Pace};
-use race::Way;
 use run::Experience;
 pub use run::Run;
 pub use ships::STRIDE;
@@ -138,7 +140,7 @@ impl Engine {
 
     /// Sends even the smallest steps through the memo, for someone who is watching it.
     pub fn insist_on_memo(&mut self, insist: bool) {
-        self.experience.chooser.forced = insist.then_some(Path::Memo);
-        self.experience.race.forced = insist.then_some(Way::Memo);
+        self.experience.forced_for_small_steps = insist.then_some(Way::Memo);
+        self.experience.forced_for_long_steps = insist.then_some(Way::Memo);
     }
 }

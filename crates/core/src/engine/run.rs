@@ -1,12 +1,11 @@
 //! A series of steps, each of which is sent down the path that suits it.
 
-use std::time::Instant;
-
 use num_bigint::BigUint;
+use num_traits::CheckedSub;
 use num_traits::{ToPrimitive, Zero};
 
 use super::bounded::BoundedRun;
-use super::chooser::{Chooser, Path};
+use super::chooser::{Chooser, Clock, SHARE, Way, real_clock};
 use super::hashlife::jump::Jumper;
 use super::race::{self, Race};
 use super::ships::STRIDE;
@@ -14,6 +13,7 @@ use super::stepper::{Form, Stepper, UNCOUNTED_BYTES};
 use super::tiles::{LONGEST_SMALL_STEP, Tiles};
 use crate::control::Stage;
 use crate::error::Result;
+use crate::geom::fraction;
 use crate::geom::{LIMIT_LOG2, check_limit};
 use crate::pattern::Pattern;
 use crate::tree::{Extent, Plane};
@@ -21,11 +21,27 @@ use crate::tree::{Extent, Plane};
 /// On the unbounded plane, tiles may take one part in this many of the cap.
 const TILES_SHARE: usize = 4;
 
+/// Tiles are laid out at about this many in a second.
+const TILES_A_SECOND: f64 = 1e6;
+/// Laying out tiles may take as long as this many steps of the memo, besides the memo's share of its own time.
+const STEPS_FOR_LAYING_OUT: f64 = 4.0;
+
 /// What a finished run leaves for the next run, which uses it only if it starts from the same pattern.
 pub struct LastRun {
     pattern: Pattern,
     form: Form,
     bounded: BoundedRun,
+    choosing: Choosing,
+}
+
+/// The chooser, and what it has been timing.
+#[derive(Default)]
+struct Choosing {
+    chooser: Chooser,
+    /// The size of the small steps that are being taken, or `None` for long ones.
+    small_step: Option<usize>,
+    /// The seconds that the last small step took.
+    step_seconds: f64,
 }
 
 impl LastRun {
@@ -35,18 +51,34 @@ impl LastRun {
 }
 
 /// What an engine keeps from one run to the next.
-#[derive(Default)]
 pub struct Experience {
-    pub chooser: Chooser,
-    pub race: Race,
+    pub clock: Clock,
+    /// The way that small steps must take where they can, whatever the clock says.
+    pub forced_for_small_steps: Option<Way>,
+    /// The way that long steps must take where they can, whatever the clock says.
+    pub forced_for_long_steps: Option<Way>,
     pub last_run: Option<LastRun>,
+}
+
+impl Default for Experience {
+    fn default() -> Self {
+        Self {
+            clock: real_clock(),
+            forced_for_small_steps: None,
+            forced_for_long_steps: None,
+            last_run: None,
+        }
+    }
 }
 
 /// Steps that add up to one change of [`Pattern`]. Dropping it abandons them all.
 pub struct Run<'a> {
     stepper: Stepper<'a>,
     bounded: BoundedRun,
+    choosing: Choosing,
     experience: &'a mut Experience,
+    /// The generation at which the job will end, as far as that is known.
+    last_generation: BigUint,
 }
 
 /// Whether a pattern may be within a doubling or two of the limit on positions.
@@ -62,16 +94,22 @@ impl<'a> Run<'a> {
         experience: &'a mut Experience,
         pattern: &Pattern,
     ) -> Result<Self> {
-        let (form, bounded) = match experience.last_run.take().filter(|last| last.pattern.is_same(pattern)) {
-            Some(last) => (last.form, last.bounded),
-            None => {
-                jumper.store.reserve(0)?;
-                (Form::Tree(pattern.plane.clone()), BoundedRun::default())
-            }
-        };
+        let (form, bounded, choosing) =
+            match experience.last_run.take().filter(|last| last.pattern.is_same(pattern)) {
+                Some(last) => (last.form, last.bounded, last.choosing),
+                None => {
+                    jumper.store.reserve(0)?;
+                    (Form::Tree(pattern.plane.clone()), BoundedRun::default(), Choosing::default())
+                }
+            };
         let stepper =
             Stepper { jumper, rule: pattern.rule.clone(), generation: pattern.generation.clone(), form };
-        Ok(Self { stepper, bounded, experience })
+        Ok(Self { stepper, bounded, choosing, experience, last_generation: BigUint::ZERO })
+    }
+
+    /// Says how far the steps to come will go in all. A longer job is worth a longer try of the memo.
+    pub fn expect(&mut self, count: &BigUint) {
+        self.last_generation = self.generation() + count;
     }
 
     pub fn generation(&self) -> &BigUint {
@@ -94,11 +132,9 @@ impl<'a> Run<'a> {
                 None => job()?,
             }
         } else if let Some(count) = count.to_usize().filter(|count| self.is_small_step(*count)) {
-            let path = self.experience.chooser.choose(count);
-            self.timed(|run| run.take_small_step(path, count, stage))?;
+            self.take_small_step(count, stage)?;
         } else {
-            self.experience.race.advance(&mut self.stepper, count, stage)?;
-            self.experience.chooser.skip();
+            self.take_long_step(count, stage)?;
         }
         if let Form::Tree(plane) = &self.stepper.form
             && is_near_limit(plane)
@@ -112,8 +148,7 @@ impl<'a> Run<'a> {
     /// Whether a step is short enough for the chooser to pick its path. If ships are held already, a whole number of
     /// strides is left to the sky, however few they are.
     fn is_small_step(&self, count: usize) -> bool {
-        let suits_sky =
-            matches!(self.stepper.form, Form::Sky { .. }) && (count as u64).is_multiple_of(STRIDE);
+        let suits_sky = self.stepper.sky().is_some() && (count as u64).is_multiple_of(STRIDE);
         count <= LONGEST_SMALL_STEP && !suits_sky
     }
 
@@ -123,35 +158,68 @@ impl<'a> Run<'a> {
         Ok(self.stepper.rule.grid().is_none() && race::hold_ships(&mut self.stepper)?)
     }
 
-    /// Runs `work`, and counts its time as part of the cost of the path that the last step took.
-    fn timed<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let start = Instant::now();
+    /// Runs `work`, which covers some generations, and charges its time to the way that is at work.
+    fn timed<T>(&mut self, generations: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        let began = (self.experience.clock)();
         let outcome = work(self);
-        self.experience.chooser.charge(start.elapsed());
+        let seconds = (self.experience.clock)() - began;
+        self.choosing.step_seconds += seconds;
+        self.choosing.chooser.record(seconds, generations as f64);
         outcome
     }
 
-    fn take_small_step(&mut self, path: Path, count: usize, stage: Stage) -> Result<()> {
-        if path == Path::Memo || !self.lay_out_tiles()? {
-            self.experience.chooser.refuse_direct();
-            return self.stepper.jump(&count.into(), stage);
+    /// Small steps of different sizes cannot be compared, so a changing step, as in Hyperspeed, starts afresh.
+    fn note_step_size(&mut self, small_step: Option<usize>) {
+        if self.choosing.small_step != small_step {
+            self.choosing = Choosing { small_step, ..Choosing::default() };
         }
-        let stride = self.stepper.tiles().map_or(1, |tiles| tiles.stride_for(count));
-        for _ in 0..count / stride {
-            self.stepper.pass(stride)?;
-        }
-        Ok(())
+    }
+
+    fn take_long_step(&mut self, count: &BigUint, stage: Stage) -> Result<()> {
+        self.note_step_size(None);
+        let left = self.last_generation.checked_sub(self.generation()).unwrap_or_default();
+        let race = Race {
+            stepper: &mut self.stepper,
+            chooser: &mut self.choosing.chooser,
+            clock: &self.experience.clock,
+            forced: self.experience.forced_for_long_steps,
+            count,
+            steps_left: fraction(&left, count).clamp(1.0, f32::MAX).into(),
+            stage,
+        };
+        race.run()
+    }
+
+    fn take_small_step(&mut self, count: usize, stage: Stage) -> Result<()> {
+        self.note_step_size(Some(count));
+        let Choosing { chooser, step_seconds, .. } = &mut self.choosing;
+        let seconds_for_tiles =
+            STEPS_FOR_LAYING_OUT * std::mem::take(step_seconds) + SHARE * chooser.unopposed();
+        let (way, most_tiles) = match self.experience.forced_for_small_steps {
+            Some(way) => (way, usize::MAX),
+            None if self.stepper.tiles().is_some() => (chooser.choose(), usize::MAX),
+            None => (chooser.choose(), (seconds_for_tiles * TILES_A_SECOND) as usize),
+        };
+        self.timed(count, |run| {
+            if way == Way::Rival && run.lay_out_tiles(most_tiles)? {
+                let stride = run.stepper.tiles().map_or(1, |tiles| tiles.stride_for(count));
+                return (0..count / stride).try_for_each(|_| run.stepper.pass(stride));
+            }
+            if way == Way::Rival {
+                run.choosing.chooser.refuse_rival();
+            }
+            run.stepper.jump(&count.into(), stage)
+        })
     }
 
     /// Puts the cells on tiles, unless that would take too much time or memory.
-    fn lay_out_tiles(&mut self) -> Result<bool> {
+    fn lay_out_tiles(&mut self, most_tiles: usize) -> Result<bool> {
         let room = (self.stepper.memory_limit() / TILES_SHARE).max(UNCOUNTED_BYTES);
         if self.stepper.tiles().is_some_and(|tiles| !tiles.is_overgrown() && tiles.bytes() <= room) {
             return Ok(true);
         }
         let plane = self.stepper.plane()?;
         // Half of the room is left for the tiles to grow into.
-        let most_tiles = self.experience.chooser.most_tiles();
         let rule = &self.stepper.rule;
         let fits = !is_near_limit(&plane) && Tiles::would_fit(&plane, rule.law(), most_tiles, room / 2);
         if fits {
@@ -161,18 +229,19 @@ impl<'a> Run<'a> {
     }
 
     pub fn extent(&mut self) -> Result<Extent> {
-        self.timed(|run| run.stepper.extent())
+        self.timed(0, |run| run.stepper.extent())
     }
 
     pub fn live_population(&mut self) -> Result<BigUint> {
-        self.timed(|run| run.stepper.live_population())
+        self.timed(0, |run| run.stepper.live_population())
     }
 
     pub fn finish(mut self) -> Result<Pattern> {
-        let plane = self.timed(|run| run.stepper.plane())?;
+        let plane = self.timed(0, |run| run.stepper.plane())?;
         let Stepper { rule, generation, form, .. } = self.stepper;
         let pattern = Pattern { plane, generation, rule };
-        self.experience.last_run = Some(LastRun { pattern: pattern.clone(), form, bounded: self.bounded });
+        self.experience.last_run =
+            Some(LastRun { pattern: pattern.clone(), form, bounded: self.bounded, choosing: self.choosing });
         Ok(pattern)
     }
 }

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::hashlife::jump::Jumper;
+use super::ships::STRIDE;
 use super::ships::Sky;
 use super::tiles::bytes::is_flipped;
 use super::tiles::{HIGHEST_LEVEL, Tiles};
@@ -55,6 +56,29 @@ impl Stepper<'_> {
             Form::Tree(_) | Form::Sky { .. } => None,
             Form::Tiles { tiles, .. } => Some(tiles),
         }
+    }
+
+    pub fn sky(&self) -> Option<&Sky> {
+        match &self.form {
+            Form::Tree(_) | Form::Tiles { .. } => None,
+            Form::Sky { sky, .. } => Some(sky),
+        }
+    }
+
+    /// Flies the sky, which must have been made, for a short while toward a generation. Returns how many generations
+    /// the pattern has gained.
+    pub fn fly_toward(&mut self, target: &BigUint) -> u64 {
+        let (_, kernel) = self.jumper.compiled.ships().expect("a rule with a sky has ships");
+        let Form::Sky { sky, lag, tree } = &mut self.form else { unreachable!("a sky was made") };
+        let before = sky.generations() + *lag;
+        let end = before + u64::try_from(target - &self.generation).expect("a sky can count so far");
+        sky.fly(end, kernel);
+        let has_arrived = sky.generations() + STRIDE > end;
+        let after = if has_arrived { end } else { sky.generations() };
+        *lag = after - sky.generations();
+        *tree = None;
+        self.generation += after - before;
+        after - before
     }
 
     /// Puts the cells, which have these bounds, on tiles that start at the grid's corner.

@@ -8,6 +8,7 @@
 //!   6 7 8
 //! ```
 
+use std::borrow::Borrow;
 use std::ops::{Deref, DerefMut};
 
 use ahash::AHashMap;
@@ -119,18 +120,25 @@ pub fn each_tile_of<'s>(
 
 /// Builds a tree from leaves that come in any order, each with its column and row. `origin` is the corner of the leaf
 /// in column 0 and row 0.
-pub fn plane_of_leaves<'a>(
+pub fn plane_of_leaves(
     builder: &mut Builder,
-    leaves: impl Iterator<Item = (Cell, &'a Leaf)>,
+    mut leaves: impl Iterator<Item = (Cell, impl Borrow<Leaf>)>,
     origin: &Point,
 ) -> Result<Plane> {
-    let leaves: Vec<_> = leaves.collect();
-    let mut squares = Vec::with_capacity(leaves.len());
-    for part in leaves.chunks(MOST_AT_ONCE) {
-        let cells: Vec<Leaf> = part.iter().map(|(_, cells)| **cells).collect();
+    let mut squares = Vec::with_capacity(leaves.size_hint().0);
+    let mut places = Vec::with_capacity(MOST_AT_ONCE);
+    let mut cells: Vec<Leaf> = Vec::with_capacity(MOST_AT_ONCE);
+    loop {
+        for (place, leaf) in leaves.by_ref().take(MOST_AT_ONCE) {
+            places.push([place.x, place.y].map(i128::from));
+            cells.push(*leaf.borrow());
+        }
+        if cells.is_empty() {
+            return Strips::new(Layout::Bits, LEAF_LEVEL).gather(builder, squares, origin);
+        }
         let mut ids = [Id::EMPTY; MOST_AT_ONCE];
         builder.write(|writer| writer.leaves(&cells, &mut ids))?;
-        squares.extend(part.iter().zip(ids).map(|((place, _), id)| ([place.x, place.y].map(i128::from), id)));
+        squares.extend(places.drain(..).zip(ids));
+        cells.clear();
     }
-    Strips::new(Layout::Bits, LEAF_LEVEL).gather(builder, squares, origin)
 }

@@ -145,6 +145,15 @@ impl Plane {
         from_first_corner.mixed(builder, Mix::And, &to_last_corner)
     }
 
+    /// Returns the cells of an area, and perhaps some round it, in the builder's store. The rest of the tree is not read.
+    pub fn copied_round(&self, builder: &mut Builder, area: &Rect) -> Result<Self> {
+        let mut copy = Self::empty(builder.store());
+        for part in self.parts_over(area) {
+            copy = copy.mixed(builder, Mix::Or, &part)?;
+        }
+        Ok(copy)
+    }
+
     /// The cells inside `rect`.
     pub fn cropped(&self, builder: &mut Builder, rect: &Rect) -> Result<Self> {
         let solid = Self::solid(builder, rect)?;

@@ -1,6 +1,6 @@
 use fastrand::Rng;
 use lightcone_core::control::{Control, Stage};
-use lightcone_core::engine::chooser::Path;
+use lightcone_core::engine::chooser::Way;
 use lightcone_core::engine::hashlife::jump::Jumper;
 use lightcone_core::engine::*;
 use lightcone_core::error::{Error, Result};
@@ -44,8 +44,8 @@ fn check_run(
         if random.u8(..3) == 0 {
             let counts = [1, 2, 1 << random.u32(..8), random.u64(1..140)];
             count = random.choice(counts).unwrap().min(generations);
-            let paths = [None, Some(Path::Memo), Some(Path::Direct), Some(Path::Direct)];
-            engine.experience.chooser.forced = random.choice(paths).unwrap();
+            let paths = [None, Some(Way::Memo), Some(Way::Rival), Some(Way::Rival)];
+            engine.experience.forced_for_small_steps = random.choice(paths).unwrap();
         }
         if random.u8(..8) == 0 {
             pattern.plane.store().lock(&Control::new()).collect(random.f32(), None).unwrap();
@@ -292,7 +292,7 @@ fn threads_that_share_small_passes_agree_with_the_naive_grid() {
     for rule in ["B3/S23", "B3/S23:T1100,810"] {
         let rule = rule.parse().unwrap();
         let mut engine = Engine::new(3).unwrap();
-        engine.experience.chooser.forced = Some(Path::Direct);
+        engine.experience.forced_for_small_steps = Some(Way::Rival);
         let mut pattern = naive::pattern(&cells, &rule, 64 << 20);
         engine.on_own_thread(|engine| {
             for count in [1u8, 1, 1, 1, 16, 16, 16] {

@@ -1,10 +1,12 @@
 //! Held ships, against the naive grid and the memo.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use fastrand::Rng;
 use lightcone_core::control::{Control, Stage};
-use lightcone_core::engine::race::Way;
+use lightcone_core::engine::chooser::Way;
 use lightcone_core::engine::ships::{CONTACT, ShipPhases};
 use lightcone_core::engine::*;
 use lightcone_core::error::Error;
@@ -86,12 +88,12 @@ fn random_sky(random: &mut Rng, meetings: usize, size: i64) -> Cells {
 
 fn engine_for(way: Way, isa: Isa) -> Engine {
     let mut engine = Engine::with_isa(1, isa);
-    engine.experience.race.forced = Some(way);
+    engine.experience.forced_for_long_steps = Some(way);
     engine
 }
 
 fn flying() -> Engine {
-    engine_for(Way::Sky, Isa::choose().unwrap())
+    engine_for(Way::Rival, Isa::choose().unwrap())
 }
 
 fn by_memo(pattern: &Pattern, count: u64) -> Cells {
@@ -110,7 +112,7 @@ proptest! {
             let rule: Rule = rules[random.usize(..rules.len()) * random.usize(..2)].parse().unwrap();
             let mut cells = random_sky(&mut random, 5, 60);
             let mut pattern = naive::pattern(&cells, &rule, 64 << 20);
-            let mut engine = engine_for(Way::Sky, isa);
+            let mut engine = engine_for(Way::Rival, isa);
             for _ in 0..3 {
                 let count = random.u64(129..200);
                 pattern = advance(&mut engine, &pattern, count).unwrap();
@@ -246,4 +248,73 @@ fn the_race_gives_the_same_cells_whichever_way_wins() {
         naive::cells(&pattern.plane)
             == naive::cells(&advance(&mut flying(), &start, 40_000u32).unwrap().plane)
     );
+}
+
+/// A stream of gliders, and a pentadecathlon that keeps a sky busy. The memo flies through them once it has filled.
+fn fleet_and_oscillator() -> Cells {
+    let fleet: Cells = (0..300).flat_map(|i| naive::moved(&naive::picture(GLIDER), 64 * i, 64 * i)).collect();
+    &fleet | &naive::moved(&naive::picture(OBSTACLES[6]), 5000, 0)
+}
+
+/// An engine on one thread, whose clock goes on by a millisecond whenever it is read.
+fn with_a_ticking_clock() -> Engine {
+    let readings = AtomicU32::new(0);
+    let mut engine = Engine::new(1).unwrap();
+    engine.experience.clock = Arc::new(move || f64::from(readings.fetch_add(1, Relaxed)) * 1e-3);
+    engine
+}
+
+#[test]
+fn the_memo_overtakes_held_ships_in_one_jump_and_in_many_steps() {
+    let start = naive::pattern(&fleet_and_oscillator(), &Rule::default(), 64 << 20);
+    for (steps, count) in [(1, 1u64 << 30), (1 << 10, 1 << 20)] {
+        let mut engine = with_a_ticking_clock();
+        let control = Control::new();
+        let mut run = engine.start(&start, &control).unwrap();
+        assert!(run.hold_ships().unwrap());
+        for _ in 0..steps {
+            run.advance(&count.into(), Stage::silent(&control)).unwrap();
+            run.extent().unwrap();
+        }
+        let end = run.finish().unwrap();
+        assert!(!engine.holds_ships(), "in {steps} steps");
+        assert!(naive::cells(&end.plane) == by_memo(&start, steps * count));
+    }
+}
+
+#[test]
+fn a_sky_that_runs_out_of_room_hands_the_step_to_the_memo() {
+    const MEMORY: usize = 3 << 20;
+    const COUNT: u64 = 1 << 20;
+    let rake = lightcone_patterns::BUNDLED.iter().find(|pattern| pattern.stem == "space-rake").unwrap();
+    let cells = crate::objects::read(rake.text);
+    let start = naive::pattern(&cells, &Rule::default(), MEMORY);
+    let mut engine = flying();
+    advance(&mut engine, &start, 1024u32).unwrap();
+    assert!(engine.holds_ships());
+    let end = advance(&mut engine, &start, COUNT).unwrap();
+    assert!(!engine.holds_ships() && end.plane.store().usage().bytes <= MEMORY);
+    assert!(naive::cells(&end.plane) == by_memo(&start, COUNT));
+}
+
+#[test]
+fn a_run_that_is_cancelled_among_held_ships_still_has_true_cells() {
+    let start = naive::pattern(&fleet_and_oscillator(), &Rule::default(), 64 << 20);
+    let mut engine = flying();
+    let control = Control::new();
+    // The sky reads the clock twice for each slice of its work.
+    let (readings, canceller) = (AtomicU32::new(0), control.clone());
+    engine.experience.clock = Arc::new(move || {
+        if readings.fetch_add(1, Relaxed) == 5 {
+            canceller.cancel();
+        }
+        0.0
+    });
+    let mut run = engine.start(&start, &control).unwrap();
+    let outcome = run.advance(&(1u64 << 40).into(), Stage::silent(&control));
+    assert!(matches!(outcome, Err(Error::Cancelled)));
+    let generation = u64::try_from(run.generation()).unwrap();
+    assert!(0 < generation && generation < 1 << 40);
+    assert_eq!(run.live_population().unwrap(), by_memo(&start, generation).len().into());
+    assert!(matches!(run.finish(), Err(Error::Cancelled)));
 }

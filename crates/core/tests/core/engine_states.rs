@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use lightcone_core::control::{Control, Stage};
-use lightcone_core::engine::chooser::Path;
+use lightcone_core::engine::chooser::Way;
 use lightcone_core::engine::*;
 use lightcone_core::kernel::Isa;
 use naive::states::{self, Family, Model, States};
@@ -30,7 +30,7 @@ fn check_run(
     while generation < generations {
         let counts = [1, 2, 1 << random.u32(..5), random.u64(1..30)];
         let count = random.choice(counts).unwrap().min(generations - generation);
-        engine.experience.chooser.forced = random.choice([Path::Memo, Path::Direct]);
+        engine.experience.forced_for_small_steps = random.choice([Way::Memo, Way::Rival]);
         if random.u8(..4) == 0 {
             pattern.plane.store().lock(&Control::new()).collect(random.f32(), None).unwrap();
         }

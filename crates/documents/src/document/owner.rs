@@ -249,7 +249,7 @@ impl Document {
     }
 
     /// The first generation after the present that has an edit.
-    pub(super) fn next_edit(&self) -> Option<BigUint> {
+    pub(crate) fn next_edit(&self) -> Option<BigUint> {
         self.editor.history.edited_generations().into_iter().find(|edit| *edit > self.pattern().generation)
     }
 
@@ -314,6 +314,7 @@ impl Document {
             drawings: self.unsaved_drawings().into_iter().map(|moment| moment.pattern.clone()).collect(),
             is_disposable: self.is_disposable(),
             pattern: self.pattern().clone(),
+            generation_on_show: self.pattern().generation.clone(),
             population: self.pattern().plane.population(),
             selection: self.editor.selection().cloned(),
             selected_shape: self.editor.region().and_then(|region| region.shape.clone()),

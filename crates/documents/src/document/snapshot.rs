@@ -52,6 +52,8 @@ pub struct Snapshot {
     pub is_disposable: bool,
 
     pub pattern: Pattern,
+    /// The generation that the window shows. It is the pattern's, unless the window has stepped what is in view further.
+    pub generation_on_show: BigUint,
     pub population: BigUint,
     pub selection: Option<Rect>,
     /// The selected cells, if they are not a whole rectangle.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use lightcone_core::error::Result;
 use lightcone_core::options::Options;
 use lightcone_core::tree::Usage;
+use num_bigint::BigUint;
 use parking_lot::{Condvar, Mutex};
 
 use super::backups::Backups;
@@ -167,6 +168,16 @@ impl Drop for Worker {
     }
 }
 
+/// Which generation of a document the window is to show.
+pub enum OnShow {
+    /// It is to show the generation of the latest snapshot.
+    Snapshot,
+    /// It is to show a later generation, by stepping what is in view.
+    Ahead(BigUint),
+    /// It is to go on showing what it has until it has taken the news.
+    Unchanged,
+}
+
 /// The window's handle on one document. Nothing sent through it can reach another.
 pub struct DocumentHandle {
     id: DocumentId,
@@ -211,6 +222,23 @@ impl DocumentHandle {
 
     pub fn playback(&self) -> Playback {
         self.shared.mailbox.lock().playback(self.id).clone()
+    }
+
+    /// Returns what to show in a frame that comes some seconds after the last. `most_lag` is the number of generations
+    /// for which the views could do without a new picture of the whole.
+    pub fn next_frame(&self, seconds: f64, most_lag: u32) -> OnShow {
+        let mut mailbox = self.shared.mailbox.lock();
+        mailbox.playback(self.id).most_lag = most_lag;
+        let can_lead = mailbox.can_lead();
+        let has_news = mailbox.news.snapshots.contains_key(&self.id);
+        let Some(lead) = mailbox.lead.as_mut().filter(|lead| lead.document == self.id) else {
+            return if has_news { OnShow::Unchanged } else { OnShow::Snapshot };
+        };
+        if can_lead {
+            lead.pass(seconds);
+        }
+        self.shared.changed.notify_one();
+        if has_news { OnShow::Unchanged } else { OnShow::Ahead(lead.shown.clone()) }
     }
 
     /// Changes how the pattern runs. A step under way that is no longer wanted is dropped.

@@ -9,6 +9,7 @@ use lightcone_core::error::{Error, Result};
 use lightcone_core::tree::Usage;
 use parking_lot::{Condvar, Mutex};
 
+use super::lead::Lead;
 use super::playback::Playback;
 use crate::document::{CancelPolicy, DocumentId, Message, Notice, Outcome, Request, Snapshot, Watch};
 use crate::script::{Effect, Query, Sight};
@@ -88,6 +89,7 @@ pub struct Mailbox {
     pub letters: VecDeque<Letter>,
     pub front: Option<Front>,
     pub playbacks: BTreeMap<DocumentId, Playback>,
+    pub lead: Option<Lead>,
     pub for_script: ForScript,
     /// The window has gone.
     pub is_closed: bool,
@@ -100,6 +102,21 @@ pub struct Mailbox {
 impl Mailbox {
     pub fn playback(&mut self, document: DocumentId) -> &mut Playback {
         self.playbacks.entry(document).or_default()
+    }
+
+    /// Whether there is a lead, and nothing has happened for which the document must catch up with it.
+    pub fn can_lead(&self) -> bool {
+        let Some(lead) = &self.lead else { return false };
+        let goes_on = |playback: &Playback| {
+            playback.active_run() == Some(lead.run)
+                && !playback.is_hyperspeed()
+                && *playback.step() == lead.step
+                && lead.step < lead.batch.into()
+                && lead.batch <= playback.most_lag
+        };
+        self.letters.is_empty()
+            && self.front.is_some_and(|front| front.document == lead.document && !front.watch.inspector)
+            && self.playbacks.get(&lead.document).is_some_and(goes_on)
     }
 
     /// Cancels a step or an idle task, if that is what the thread is doing.
@@ -115,7 +132,8 @@ impl Mailbox {
     pub fn unfinished(&self) -> impl Iterator<Item = (DocumentId, CancelPolicy)> {
         let under_way = self.activity.iter().map(|activity| (activity.document, activity.cancel_policy));
         let under_way = under_way.filter(|(_, policy)| *policy != CancelPolicy::ByAnyMessage);
-        under_way.chain(
+        let catching_up = self.lead.iter().filter(|lead| lead.shown > lead.behind && !self.can_lead());
+        under_way.chain(catching_up.map(|lead| (lead.document, CancelPolicy::Never))).chain(
             self.letters.iter().map(|letter| (letter.document, letter.message.describe().cancel_policy)),
         )
     }

@@ -8,6 +8,7 @@
 
 mod backups;
 mod handle;
+mod lead;
 mod mailbox;
 mod playback;
 mod script_host;
@@ -16,7 +17,8 @@ mod speed;
 #[cfg(test)]
 mod tests;
 
-pub use handle::{DocumentHandle, Worker};
+pub use handle::{DocumentHandle, OnShow, Worker};
+pub use lead::LONGEST_BATCH;
 pub use mailbox::{Activity, News, Reply, Waker};
 pub use playback::{Playback, SLOWEST_NOTCH};
 pub use simulation::Simulation;

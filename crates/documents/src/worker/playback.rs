@@ -37,6 +37,8 @@ pub struct Playback {
     earlier_step: Option<BigUint>,
     /// Whether the run is waiting, as it does during a stroke.
     pub is_held: bool,
+    /// The views can do without a new picture of the whole pattern for this many generations.
+    pub most_lag: u32,
     /// The base-2 logarithm of the generations a second that this run has reached.
     pub speed_log2: Option<f64>,
 }
@@ -52,6 +54,7 @@ impl Default for Playback {
             hyperspeed: None,
             earlier_step: None,
             is_held: false,
+            most_lag: 1,
             speed_log2: None,
         }
     }
@@ -189,9 +192,9 @@ impl Playback {
         }
     }
 
-    /// Returns the next move from `generation`. If Hyperspeed has reached its goal, it pauses the run and returns
+    /// Returns the next move from `generation`, of some steps at once. If Hyperspeed has reached its goal, it pauses the run and returns
     /// `None`.
-    pub(super) fn next_move(&mut self, generation: &BigUint) -> Option<Command> {
+    pub(super) fn next_move(&mut self, generation: &BigUint, steps: u32) -> Option<Command> {
         let limits = match &self.hyperspeed {
             Some(Hyperspeed { goal: Some(goal), .. }) if goal <= generation => {
                 self.pause();
@@ -203,7 +206,7 @@ impl Playback {
         };
         let to_limits =
             limits.into_iter().flatten().filter(|limit| *limit > generation).map(|limit| limit - generation);
-        Some(Command::Advance(to_limits.fold(self.step.clone(), Ord::min)))
+        Some(Command::Advance(to_limits.fold(&self.step * steps, Ord::min)))
     }
 
     /// Takes note that a step has ended at `generation`, and pauses if the run is to stop there.

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use lightcone_core::control::Control;
 use lightcone_core::editor::{Command, UndoGroup};
@@ -13,6 +13,7 @@ use lightcone_core::geom::LIMIT_LOG2;
 use num_bigint::BigUint;
 
 use super::backups::Backups;
+use super::lead::{Batch, LONGEST_BATCH, Lead};
 use super::mailbox::{Activity, Front, Letter, Mailbox, Reply, Shared};
 use super::speed::Speedometer;
 use crate::document::{
@@ -27,6 +28,7 @@ enum Job {
         document: DocumentId,
         command: Command,
         run: UndoGroup,
+        cancel_policy: CancelPolicy,
     },
     /// Work for a panel, if there is any, and a fresh snapshot.
     IdleTask(DocumentId),
@@ -43,6 +45,7 @@ struct Running {
     run: UndoGroup,
     last_step_began: Instant,
     speedometer: Speedometer,
+    batch: Batch,
     /// The last step changed no cell.
     is_still: bool,
 }
@@ -58,6 +61,8 @@ pub struct Simulation {
     last_snapshots: BTreeMap<DocumentId, Snapshot>,
     /// A hook that runs within each job, so that a test can make the job fail.
     pub fault: Option<fn()>,
+    /// Returns how long a batch has taken, given when it began. A test can put a clock of its own here.
+    pub time_since: fn(Instant) -> Duration,
 }
 
 impl Job {
@@ -67,11 +72,24 @@ impl Job {
                 let description = letter.message.describe();
                 (letter.document, description.progress, description.cancel_policy)
             }
-            Self::Step { document, .. } => (*document, "Stepping", CancelPolicy::ByAnyMessage),
+            Self::Step { document, cancel_policy, .. } => (*document, "Stepping", *cancel_policy),
             Self::IdleTask(document) => (*document, "Sampling", CancelPolicy::ByAnyMessage),
         };
         Activity { document, label, control: Control::new(), began: Instant::now(), cancel_policy }
     }
+}
+
+/// Ends a lead that cannot go on. Returns the step that brings its document up to the generation on show, if it is behind.
+fn catching_up(mailbox: &mut Mailbox) -> Option<Job> {
+    if mailbox.can_lead() {
+        return None;
+    }
+    mailbox.lead.take_if(|lead| lead.shown == lead.behind);
+    let lead = mailbox.lead.as_mut()?;
+    lead.batch = 0;
+    let command = Command::Advance(&lead.shown - &lead.behind);
+    // Each message of a drag would otherwise start the step again.
+    Some(Job::Step { document: lead.document, command, run: lead.run, cancel_policy: CancelPolicy::Never })
 }
 
 /// What the user is told when a run stops because nothing lives.
@@ -102,6 +120,7 @@ impl Simulation {
             running: None,
             last_snapshots: BTreeMap::new(),
             fault: None,
+            time_since: |began| began.elapsed(),
         }
     }
 
@@ -146,6 +165,9 @@ impl Simulation {
 
     /// Chooses the next job, or how long to wait for one. If `now` is `None`, every step counts as due.
     fn next(&mut self, mailbox: &mut Mailbox, now: Option<Instant>) -> Next {
+        if let Some(job) = catching_up(mailbox) {
+            return Next::Job(job);
+        }
         if let Some(letter) = mailbox.letters.pop_front() {
             return Next::Job(Job::Letter(letter));
         }
@@ -153,6 +175,7 @@ impl Simulation {
         let Some(document) = self.workspace.document(id) else { return Next::Wait(None) };
         let front_has_changed = self.front != mailbox.front;
         self.front = mailbox.front;
+        let is_batch_due = mailbox.lead.as_ref().map(Lead::is_batch_due);
         let playback = mailbox.playback(id);
         let Some(run) = playback.active_run() else {
             self.running = None;
@@ -163,8 +186,13 @@ impl Simulation {
         // Dead cells may keep their marks. Looking for live ones among those is slow, so it waits until nothing changes.
         let is_still = document.pattern().plane.is_empty()
             || self.running.as_ref().is_some_and(|running| running.is_still);
-        let due = self.running.as_ref().map(|running| running.last_step_began + playback.interval());
-        if due.zip(now).is_some_and(|(due, now)| now < due) {
+        let steps =
+            if is_batch_due.is_some() { self.running.as_ref().map_or(1, |it| it.batch.steps) } else { 1 };
+        // A window that is hidden shows nothing, so a batch is also due once it is long overdue.
+        let wait = playback.interval() * if is_batch_due.is_some() { 2 * steps } else { 1 };
+        let due = self.running.as_ref().map(|running| running.last_step_began + wait);
+        let is_late = due.zip(now).map(|(due, now)| now >= due);
+        if !is_batch_due.map_or(is_late != Some(false), |is_due| is_due || is_late == Some(true)) {
             return Next::Wait(due);
         }
         if playback.restart_at.is_none() && is_still && document.has_died() {
@@ -173,8 +201,10 @@ impl Simulation {
             mailbox.news.notices.push(Notice::information(last_words(document)));
             return Next::Job(Job::IdleTask(id));
         }
-        match playback.next_move(&document.pattern().generation) {
-            Some(command) => Next::Job(Job::Step { document: id, command, run }),
+        match playback.next_move(&document.pattern().generation, steps) {
+            Some(command) => {
+                Next::Job(Job::Step { document: id, command, run, cancel_policy: CancelPolicy::ByAnyMessage })
+            }
             None => Next::Job(Job::IdleTask(id)),
         }
     }
@@ -203,6 +233,7 @@ impl Simulation {
         let watch = self.watch_of(*id);
         self.workspace.engine().insist_on_memo(watch.inspector);
         let mut reply = None;
+        let mut has_stepped = false;
         match job {
             Job::Letter(letter) => {
                 let outcome = self.guarded(|workspace| workspace.handle(*id, &letter.message, control));
@@ -217,6 +248,7 @@ impl Simulation {
                 let step = Message::Request(Request::Do(command.clone(), run));
                 let outcome = self.guarded(|workspace| workspace.handle(*id, &step, control));
                 let count = if let Command::Advance(count) = command { count } else { BigUint::ZERO };
+                has_stepped = outcome.is_ok();
                 self.note_step(*id, run, &count, *began, outcome);
             }
             Job::IdleTask(_) => {
@@ -229,7 +261,7 @@ impl Simulation {
                 }
             }
         }
-        self.publish(*id, reply);
+        self.publish(*id, reply, has_stepped);
     }
 
     fn note_step(
@@ -245,10 +277,13 @@ impl Simulation {
         let notice = match outcome {
             Ok(_) => {
                 // Starting again is no step, and the speed is measured afresh after it.
-                let mut speedometer = match self.running.take() {
-                    Some(running) if *count != BigUint::ZERO => running.speedometer,
-                    _ => Speedometer::default(),
+                let (mut speedometer, mut batch) = match self.running.take() {
+                    Some(running) if *count != BigUint::ZERO => (running.speedometer, running.batch),
+                    _ => Default::default(),
                 };
+                if *count == playback.step() * batch.steps {
+                    batch.record((self.time_since)(began), playback.interval());
+                }
                 if let Some(document) = self.workspace.document(id) {
                     speedometer.record(began, &document.pattern().generation - count);
                     playback.arrive(&document.pattern().generation);
@@ -258,7 +293,7 @@ impl Simulation {
                 let planes = self.last_snapshots.get(&id).zip(self.workspace.document(id));
                 let is_still =
                     planes.is_some_and(|(old, new)| old.pattern.plane.is_same_tree(&new.pattern().plane));
-                self.running = Some(Running { run, last_step_began: began, speedometer, is_still });
+                self.running = Some(Running { run, last_step_began: began, speedometer, batch, is_still });
                 return;
             }
             Err(Error::Cancelled) => return,
@@ -269,7 +304,42 @@ impl Simulation {
         };
         playback.pause();
         playback.leave_hyperspeed();
+        mailbox.lead = None;
         mailbox.news.notices.push(notice);
+    }
+
+    /// Lets the window show the generations after a step, if the next batch is of more than one step.
+    fn renew_lead(&mut self, mailbox: &mut Mailbox, id: DocumentId) {
+        let old = mailbox.lead.take();
+        let (Some(running), Some(document)) = (&mut self.running, self.workspace.document(id)) else {
+            return;
+        };
+        let playback = mailbox.playback(id);
+        let behind = document.pattern().generation.clone();
+        // A light cone knows nothing of a later edit or of a place to stop, so the lead must stay short of those.
+        let limits = [document.next_edit(), playback.stop_at.clone(), playback.restart_at.clone()];
+        let to_limits = limits
+            .into_iter()
+            .flatten()
+            .filter(|limit| *limit >= behind)
+            .map(|limit| (limit - &behind) / 3u8);
+        let most_lag = to_limits.fold(playback.most_lag.min(LONGEST_BATCH).into(), BigUint::min);
+        running.batch.limit(playback.step(), most_lag.try_into().unwrap_or(1));
+        let (shown, waited) = old.map_or((BigUint::ZERO, 0.0), |old| (old.shown, old.waited));
+        if running.batch.steps == 1 && shown <= behind {
+            return;
+        }
+        mailbox.lead = Some(Lead {
+            document: id,
+            run: running.run,
+            step: playback.step().clone(),
+            shown: shown.max(behind.clone()),
+            behind,
+            batch: (playback.step() * running.batch.steps).try_into().unwrap_or(0),
+            // If the worker cannot keep up, the steps on show are spread evenly, and do not come in bursts.
+            interval: playback.interval().max(running.batch.step_time),
+            waited,
+        });
     }
 
     /// Offers a document's backup, and returns its snapshot. Returns `None` if the document is closed.
@@ -291,10 +361,15 @@ impl Simulation {
         self.guarded(|workspace| look(workspace, Watch::default())).unwrap_or(Some(last))
     }
 
-    fn publish(&mut self, id: DocumentId, reply: Option<Reply>) {
+    fn publish(&mut self, id: DocumentId, reply: Option<Reply>, has_stepped: bool) {
         let snapshot = self.look_at(id);
         let usage = self.workspace.usage();
-        let mut mailbox = self.shared.mailbox.lock();
+        let shared = Arc::clone(&self.shared);
+        let mut mailbox = shared.mailbox.lock();
+        // The window must get the new lead and the snapshot that it counts from together.
+        if has_stepped {
+            self.renew_lead(&mut mailbox, id);
+        }
         if let Some(snapshot) = snapshot {
             self.last_snapshots.insert(id, snapshot.clone());
             mailbox.news.snapshots.insert(id, snapshot);

@@ -5,9 +5,12 @@ use egui::{
     WidgetType, vec2,
 };
 use lightcone_core::analysis::changing_place;
+use lightcone_core::engine::LightCone;
 use lightcone_core::geom::{Point, Rect, log2};
 use lightcone_core::pattern::Pattern;
 use lightcone_core::render::{Camera, picture};
+use lightcone_documents::document::Snapshot;
+use num_bigint::BigUint;
 
 use super::minimap::MAP_SIZE;
 use crate::model::intent::Intent;
@@ -27,9 +30,12 @@ const LEAST_ROOM: f32 = 2.2;
 
 #[derive(Default)]
 pub struct CloseUp {
-    /// The pattern in the last frame, which the next is compared with.
+    /// The last pattern that the worker has sent, which the next is compared with.
     last: Option<Pattern>,
-    shown: Option<(Point, TextureHandle)>,
+    place: Option<Point>,
+    /// The picture, and the generation that it shows.
+    shown: Option<(BigUint, TextureHandle)>,
+    light_cone: Option<LightCone>,
 }
 
 fn size() -> Vec2 {
@@ -47,19 +53,34 @@ fn is_too_slow_to_see(scene: &Scene, view: &View) -> bool {
 
 impl CloseUp {
     fn update(&mut self, context: &Context, scene: &Scene, view: &View) {
-        let pattern = &scene.snapshot.pattern;
-        let Some(old) = self.last.replace(pattern.clone()).filter(|old| old.generation != pattern.generation)
-        else {
-            return;
-        };
-        let last_place = self.shown.take().map(|(place, _)| place);
-        let Some(place) = changing_place(&old.plane, &pattern.plane, last_place, CELLS) else { return };
+        let Snapshot { pattern: whole, generation_on_show, .. } = scene.snapshot;
+        if let Some(old) = self.last.replace(whole.clone()).filter(|old| old.generation != whole.generation) {
+            self.place = changing_place(&old.plane, &whole.plane, self.place.take(), CELLS);
+            self.shown = None;
+        }
+        let is_up_to_date =
+            self.shown.as_ref().is_some_and(|(generation, _)| generation == generation_on_show);
+        let Some(place) = self.place.clone().filter(|_| !is_up_to_date) else { return };
+        let area = Rect::new(place.clone(), 1u8, 1u8).grown(CELLS[0]);
+        let ahead = self.ahead_in(area, whole, generation_on_show);
+        let pattern = ahead.as_ref().unwrap_or(whole);
         let mut camera = Camera::default();
         camera.zoom_about(f64::from(CELL_WIDTH * view.scale).log2(), [0.0; 2], [0; 2]);
         camera.centre_on(&Rect::new(place.clone(), 1u8, 1u8));
         let pixels = [size().x, size().y].map(|side| (side * view.scale) as usize);
         let image = picture(pattern, pixels, Some(&camera), &scene.settings.thumbnail_style());
-        self.shown = Some((place, look::texture(context, &image)));
+        self.shown = Some((generation_on_show.clone(), look::texture(context, &image)));
+    }
+
+    /// The cells of an area at the generation on show, if that is ahead of the whole pattern and they can be had.
+    fn ahead_in(&mut self, area: Rect, whole: &Pattern, generation: &BigUint) -> Option<Pattern> {
+        if *generation == whole.generation || !LightCone::suits(whole, &area) {
+            return None;
+        }
+        if self.light_cone.is_none() {
+            self.light_cone = LightCone::new().ok();
+        }
+        self.light_cone.as_mut()?.at(whole, &[area], generation).ok()
     }
 
     /// Shows the close-up, if one is needed, in the view's top-right corner or beside the minimap if that is there. A
@@ -76,7 +97,7 @@ impl CloseUp {
             return None;
         }
         self.update(context, scene, view);
-        let (place, texture) = self.shown.as_ref()?;
+        let (place, (_, texture)) = self.place.as_ref().zip(self.shown.as_ref())?;
         let left = look::INSET + if has_minimap { MAP_SIZE.x + look::INSET } else { 0.0 };
         let corner = view.rect.right_top() + vec2(-left, look::INSET);
         let area = Area::new(Id::new("close-up")).pivot(Align2::RIGHT_TOP).fixed_pos(corner).fade_in(false);

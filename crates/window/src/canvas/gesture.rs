@@ -100,7 +100,7 @@ impl<'a> Canvas<'a> {
 
     /// The state that a stroke of the Draw tool gives if it begins on a cell.
     pub fn state_drawn_from(&self, cell: &Point) -> u8 {
-        let Pattern { plane, rule, .. } = &self.scene.snapshot.pattern;
+        let Pattern { plane, rule, .. } = self.view.pattern(&self.scene.snapshot.pattern);
         let pen = self.scene.choices.pen_under(rule);
         if plane.state_at(cell) == pen { 0 } else { pen }
     }

@@ -15,10 +15,11 @@ use crate::model::annotations::Annotations;
 use crate::model::intent::Intent;
 use crate::model::look;
 use crate::model::scene::Scene;
+use crate::model::view::Tracking;
 use crate::model::view::View;
 
-/// A glide counts no frame as longer than this many seconds, so that a slow one does not skip most of it.
-const LONGEST_FRAME: f32 = 0.1;
+/// A glide or a run counts no frame as longer than this many seconds, so that a slow one does not skip most of it.
+pub const LONGEST_FRAME: f32 = 0.1;
 
 /// What the views share, and remember from one frame to the next.
 pub struct Instruments<'a> {
@@ -33,7 +34,12 @@ pub fn track(context: &Context, view: &mut View, snapshot: &Snapshot, scene: &Sc
     // The inspector shows the tree's own squares.
     let wants_hexagons = scene.settings.hexagons && !scene.choices.shows_inspector();
     view.camera.is_slanted = wants_hexagons && snapshot.pattern.rule.look().is_hexagonal;
-    view.track(&snapshot.pattern, context.input(|input| input.stable_dt).min(LONGEST_FRAME));
+    let mut pattern = snapshot.pattern.clone();
+    // Following at a velocity looks only at the generation, and must keep pace with the one on show.
+    if matches!(view.tracking, Tracking::Follow(_)) {
+        pattern.generation.clone_from(&snapshot.generation_on_show);
+    }
+    view.track(&pattern, context.input(|input| input.stable_dt).min(LONGEST_FRAME));
     if view.is_gliding() {
         context.request_repaint();
     }
@@ -43,7 +49,7 @@ pub fn track(context: &Context, view: &mut View, snapshot: &Snapshot, scene: &Sc
 pub fn show_any(ui: &Ui, scene: &Scene, snapshot: &Snapshot, view: &View, annotations: &Annotations) {
     let painter = &ui.painter_at(view.rect);
     if scene.choices.shows_neighbour_counts {
-        neighbours::draw(painter, &snapshot.pattern, view);
+        neighbours::draw(painter, view.pattern(&snapshot.pattern), view);
     }
     paths::draw_measurement(painter, &annotations.measurement, view);
     drawing::draw_labels(painter, annotations, view);
@@ -108,8 +114,9 @@ pub fn show_active(
     if let Some(point) = resting.filter(|_| would_draw) {
         drawing::draw_pencil(painter, point, tool, view);
     }
-    let pointed =
-        resting.and_then(|point| instruments.namer.object_at(&scene.snapshot.pattern, &view.cell(point)));
+    let pointed = resting.and_then(|point| {
+        instruments.namer.object_at(view.pattern(&scene.snapshot.pattern), &view.cell(point))
+    });
     if let Some(flight) = pointed.as_ref().and_then(|pointed| pointed.flight.as_ref()) {
         paths::draw_flight(painter, flight, look::BLUE, view);
     }

@@ -89,6 +89,8 @@ pub struct View {
     pub wanted_framing: Option<ViewerScript>,
     /// Roughly where each thing is that has escaped from the body. The list is empty unless the body is tracked.
     pub escaped: Vec<Point>,
+    /// The cells in view, while the generation on show is ahead of the whole pattern's.
+    pub ahead: Option<Pattern>,
     pub visits: Visits,
     /// What finds the busy place again, if one is tracked.
     pub(super) finder: Option<Arc<BusyPlaceFinder>>,
@@ -112,6 +114,7 @@ impl Default for View {
             wants_fit: true,
             wanted_framing: None,
             escaped: Vec::new(),
+            ahead: None,
             visits: Visits::default(),
             finder: None,
             fitted: None,
@@ -125,6 +128,11 @@ impl Default for View {
 }
 
 impl View {
+    /// The pattern to draw and to point at, given the whole one. It may be right only within the view.
+    pub fn pattern<'a>(&'a self, whole: &'a Pattern) -> &'a Pattern {
+        self.ahead.as_ref().unwrap_or(whole)
+    }
+
     fn in_buffer(&self, point: Pos2) -> [usize; 2] {
         [point.x, point.y].map(|at| (at * self.scale).round() as usize)
     }

@@ -46,6 +46,18 @@ fn text_field(ui: &mut Ui, name: &str, text: String) {
     field(ui, name, |ui| ui.strong(text));
 }
 
+/// While a large pattern plays, its population is counted less often than the picture changes.
+fn show_population(ui: &mut Ui, scene: &Scene, view: &View) {
+    let snapshot = scene.snapshot;
+    if snapshot.generation_on_show != snapshot.pattern.generation {
+        let lagging = if view.ahead.is_some() { "This count is" } else { "This count and the picture are" };
+        let generation = brief(&snapshot.pattern.generation);
+        ui.strong("about")
+            .on_hover_text(format!("{lagging} from generation {generation}. Pause to see it exactly."));
+    }
+    look::figure(ui, &snapshot.population);
+}
+
 fn rule_button(ui: &mut Ui, scene: &Scene) -> Option<Intent> {
     let rule = &scene.snapshot.pattern.rule;
     let rule = common_name(rule).map_or(rule.to_string(), |name| format!("{name} ({rule})"));
@@ -65,8 +77,8 @@ pub fn show(context: &Context, scene: &Scene, view: &View, pointer: Option<Pos2>
         ui.spacing_mut().item_spacing.x = 5.0;
         ui.spacing_mut().interact_size.y = 18.0;
         ui.horizontal_centered(|ui| {
-            field(ui, "Generation", |ui| look::figure(ui, &scene.snapshot.pattern.generation));
-            field(ui, "Population", |ui| look::figure(ui, &scene.snapshot.population));
+            field(ui, "Generation", |ui| look::figure(ui, &scene.snapshot.generation_on_show));
+            field(ui, "Population", |ui| show_population(ui, scene, view));
             intent = field(ui, "Rule", |ui| rule_button(ui, scene));
             if ui.max_rect().width() >= WIDTH_FOR_ALL {
                 text_field(ui, "Step", brief_step(scene.playback.step()));
@@ -76,7 +88,7 @@ pub fn show(context: &Context, scene: &Scene, view: &View, pointer: Option<Pos2>
             }
             text_field(ui, "Zoom", scale(view.camera.zoom()));
             if let Some(cell) = pointer.map(|pointer| view.cell(pointer)) {
-                let Pattern { plane, rule, .. } = &scene.snapshot.pattern;
+                let Pattern { plane, rule, .. } = view.pattern(&scene.snapshot.pattern);
                 text_field(ui, "x", brief_signed(&cell.x));
                 text_field(ui, "y", brief_signed(&cell.y));
                 if rule.states() > 2 && view.shows_single_cells() {

@@ -169,7 +169,7 @@ pub fn show(context: &Context, scene: &Scene, scrubbing: &mut Option<Scrubbing>)
             response.on_hover_text_at_pointer(format!("Generation {}{note}", brief(&generation)));
         }
         let asked_for = scrubbing.as_ref().and_then(|scrubbing| scrubbing.generation.as_ref());
-        track.paint(ui, asked_for.unwrap_or(&scene.snapshot.pattern.generation), &span.edits);
+        track.paint(ui, asked_for.unwrap_or(&scene.snapshot.generation_on_show), &span.edits);
     });
     intent
 }

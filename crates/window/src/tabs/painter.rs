@@ -69,8 +69,12 @@ impl Pane {
             size: view.size(),
             camera: view.camera.clone(),
             style,
-            pattern: snapshot.pattern.clone(),
-            earlier: earlier.clone(),
+            pattern: view.pattern(&snapshot.pattern).clone(),
+            earlier: if tab.light_cone.is_some() && view.ahead.is_none() {
+                Vec::new()
+            } else {
+                earlier.clone()
+            },
             overlays: overlays::of(tab, &style.palette, mode),
         }
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use lightcone_core::analysis::Body;
 use lightcone_core::editor::{Command, UndoGroup};
+use lightcone_core::engine::LightCone;
 use lightcone_core::formats::{Comment, Topic, ViewerScript};
 use lightcone_core::geom::{Point, Rect};
 use lightcone_core::pattern::Pattern;
@@ -66,6 +67,12 @@ pub struct Tab {
     pub annotations: Annotations,
     /// The frames that were on show before this one, oldest first, while the colours leave trails.
     pub earlier: Vec<Plane>,
+    /// Whether the window is showing the generations between the worker's batches.
+    pub is_leading: bool,
+    leaves_trails: bool,
+    pub(super) light_cone: Option<LightCone>,
+    /// The areas whose light cones were stepped for the last frame.
+    pub(super) areas_stepped: Vec<Rect>,
     /// The bundled pattern that it began as.
     pub bundled: Option<&'static Bundled>,
     pub is_soup: bool,
@@ -87,6 +94,10 @@ impl Tab {
             scrubbing: None,
             annotations: Annotations::default(),
             earlier: Vec::new(),
+            is_leading: false,
+            leaves_trails: false,
+            light_cone: None,
+            areas_stepped: Vec::new(),
             bundled: None,
             is_soup: false,
             launch: Some(Launch::Paused),
@@ -152,7 +163,13 @@ impl Tab {
     }
 
     pub fn update(&mut self, snapshot: Snapshot, leaves_trails: bool) {
+        self.leaves_trails = leaves_trails;
         let old = std::mem::replace(&mut self.snapshot, snapshot);
+        if self.is_leading && old.pattern.generation <= self.snapshot.pattern.generation {
+            // This holds only until the frame has asked which generation to show.
+            let on_show = &mut self.snapshot.generation_on_show;
+            *on_show = old.generation_on_show.clone().max(on_show.clone());
+        }
         let new = &self.snapshot;
         self.annotations.update(&old, new);
         if old.revision != new.revision {
@@ -169,17 +186,25 @@ impl Tab {
             self.annotations.seems_settled |=
                 self.annotations.settling.has_just_settled(&step, &new.population);
         }
-        let elapsed = new.pattern.generation.checked_sub(&old.pattern.generation);
-        let is_continuous =
-            old.revision == new.revision && elapsed.is_some_and(|count| count <= LONGEST_TRAIL_STEP.into());
-        if !leaves_trails || !is_continuous {
+        let has_new_script = is_renumbered || !Arc::ptr_eq(&old.comments, &new.comments);
+        if old.revision != new.revision {
             self.earlier.clear();
-        } else if old.pattern.generation < new.pattern.generation {
-            self.earlier.push(old.pattern.plane);
-            self.earlier.drain(..self.earlier.len().saturating_sub(TRAIL_FRAMES));
+        } else if self.light_cone.is_none() {
+            self.note_frame(old.pattern, &new.pattern.generation.clone());
         }
-        if is_renumbered || !Arc::ptr_eq(&old.comments, &new.comments) {
+        if has_new_script {
             self.keep_to(ViewerScript::of(&self.snapshot.comments));
+        }
+    }
+
+    /// Adds the frame that was on show to the trails, as the one of `generation` takes its place.
+    pub(super) fn note_frame(&mut self, last: Pattern, generation: &BigUint) {
+        let elapsed = generation.checked_sub(&last.generation);
+        if !self.leaves_trails || elapsed.is_none_or(|count| count > LONGEST_TRAIL_STEP.into()) {
+            self.earlier.clear();
+        } else if last.generation < *generation {
+            self.earlier.push(last.plane);
+            self.earlier.drain(..self.earlier.len().saturating_sub(TRAIL_FRAMES));
         }
     }
 
@@ -353,7 +378,7 @@ impl Tab {
         }
         // The run may have taken a step that is not on show yet, and from far out that carries the cells far away.
         if was_playing {
-            self.command(Command::GoTo(self.snapshot.pattern.generation.clone()));
+            self.command(Command::GoTo(self.snapshot.generation_on_show.clone()));
         }
         self.stop_following();
         self.view.land(&self.snapshot.pattern.plane);

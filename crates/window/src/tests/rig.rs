@@ -73,7 +73,9 @@ impl Rig {
             has_file_dialog: false,
             wake: Arc::new(|| ()),
         };
-        let (mut app, simulation) = App::new(harness.ctx.clone(), environment).unwrap();
+        let (mut app, mut simulation) = App::new(harness.ctx.clone(), environment).unwrap();
+        // On a busy machine the worker would otherwise take its steps in batches.
+        simulation.time_since = |_| Duration::ZERO;
         app.start(sources);
         *harness.state_mut() = Some(app);
         let mut rig = Self { harness, simulation, clipboard: None, home };

@@ -1,13 +1,23 @@
 //! Where the view goes during a run, its colours, and pictures of it.
 
+use std::collections::BTreeSet;
+use std::time::Duration;
+
 use image::AnimationDecoder;
 use image::codecs::gif::GifDecoder;
+use lightcone_core::control::{Control, Stage};
+use lightcone_core::editor::{Command, Pen};
+use lightcone_core::engine::Engine;
 use lightcone_core::geom::{Point, Rect};
+use lightcone_core::pattern::Pattern;
 use lightcone_core::render::TRAIL_FRAMES;
+use lightcone_core::tree::{Plane, Store};
 use lightcone_patterns::Bundled;
+use num_bigint::BigUint;
 
 use super::rig::{GLIDER, Rig};
 use crate::canvas::drawing::escape_marks;
+use crate::model::action::TabAction;
 
 fn bundled(stem: &str) -> Rig {
     Rig::with_files(&[("a.rle", Bundled::named(stem).text)])
@@ -152,4 +162,108 @@ fn a_gif_follows_what_the_view_does() {
     let frames = export(&mut rig, "GIF");
     assert!(frames[0].buffer() == frames[28].buffer() && frames[0].buffer() != frames[1].buffer());
     assert_eq!(rig.cells(), naive::picture(naive::GLIDER));
+}
+
+/// Plays some soups that lie far apart, as if each step of the whole were slow, while a random user moves and splits the
+/// view, draws and pauses. Every view of every frame is compared with a plain run. Returns how many views showed a
+/// generation that the worker had not reached.
+fn play_a_giant(rule: &str, seed: u64) -> usize {
+    const SPACING: i64 = 1500;
+    const SOUPS: i64 = 4;
+    const FRAMES: usize = 150;
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut text = String::from("#Life 1.06\n");
+    for place in 0..SOUPS * SOUPS {
+        let corner = [place % SOUPS, place / SOUPS].map(|at| (at - SOUPS / 2) * SPACING);
+        for (x, y) in naive::soup(&mut random, 16, 16) {
+            text += &format!("{} {}\n", x + corner[0], y + corner[1]);
+        }
+    }
+    let mut rig = Rig::with_files(&[("giant.lif", &text)]);
+    rig.front().document.request(Command::SetRule(rule.parse().unwrap()));
+    rig.finish_jobs();
+    rig.simulation.time_since = |_| Duration::from_millis(100);
+    let control = Control::new();
+    let mut engine = Engine::new(1).unwrap();
+    let store = Store::new(64 << 20).unwrap();
+    let first = rig.front().snapshot.pattern.clone();
+    let mut plain =
+        Pattern { plane: store.build(&control, |builder| first.plane.copied_to(builder)).unwrap(), ..first };
+    let mut run_to = |plain: &Pattern, generation: &BigUint| {
+        engine.advance(plain, &(generation - &plain.generation), Stage::silent(&control)).unwrap()
+    };
+    let states_in = |pattern: &Pattern, area: &Rect| {
+        let mut states = BTreeSet::new();
+        pattern.plane.each_cell_in(area, |cell, state| _ = states.insert((cell, state)));
+        states
+    };
+
+    rig.keys("2");
+    rig.app_mut().tabs.front_mut().view.centre_on(Point::default());
+    rig.press("Enter");
+    let mut views_ahead = 0;
+    for _ in 0..FRAMES {
+        let shown = rig.front().snapshot.generation_on_show.clone();
+        let tab = rig.app_mut().tabs.front_mut();
+        match random.u8(..40) {
+            0..=2 => tab.view.drag(egui::vec2(random.f32() - 0.5, random.f32() - 0.5) * 300.0),
+            3 => tab.view.centre_on(Point::new(random.i64(-2..2) * SPACING, random.i64(-2..2) * SPACING)),
+            4 if tab.split.count() < 3 => tab.perform(TabAction::SplitView),
+            5 => {
+                let from = tab.view.cell(tab.view.rect.center());
+                let to = &from + &Point::new(9, 0);
+                let line = Rect::spanning(&from, &to);
+                tab.document.request(Command::Draw { from, to, state: 1, pen: Pen::Add });
+                plain = run_to(&plain, &shown);
+                let drawn = store.build(&control, |builder| {
+                    let line = Plane::solid(builder, &line)?;
+                    let plane = plain.plane.painted(builder, &line, 1)?;
+                    plain.with_plane(builder, plane)
+                });
+                plain = drawn.unwrap();
+                while !rig.front().document.is_idle() {
+                    rig.simulation.work_once();
+                    rig.frame_after(0.0);
+                }
+            }
+            6 => {
+                tab.pause();
+                rig.finish_jobs();
+                plain = run_to(&plain, &shown);
+                let whole = &rig.front().snapshot.pattern;
+                assert_eq!(whole.generation, shown);
+                assert!(naive::states::of(&whole.plane) == naive::states::of(&plain.plane));
+                rig.app_mut().tabs.front_mut().perform(TabAction::Play);
+            }
+            _ => _ = rig.simulation.work_once(),
+        }
+        rig.frame_after(0.04);
+        let snapshot = &rig.front().snapshot;
+        plain = run_to(&plain, &snapshot.generation_on_show);
+        for view in rig.front().views() {
+            let pattern = view.pattern(&snapshot.pattern);
+            if pattern.generation == plain.generation {
+                let area = view.camera.view(view.size());
+                assert!(
+                    states_in(pattern, &area) == states_in(&plain, &area),
+                    "{rule} at {}",
+                    plain.generation
+                );
+                views_ahead += usize::from(pattern.generation > snapshot.pattern.generation);
+            } else {
+                // Only a view of a grid's edge may lag, and only until the worker has caught up.
+                assert!(pattern.rule.grid().is_some(), "{rule} lags at {}", plain.generation);
+            }
+        }
+    }
+    views_ahead
+}
+
+#[test]
+fn every_frame_of_a_giant_has_the_cells_of_a_plain_run() {
+    for (seed, rule) in
+        (0..).zip(["B3/S23", "LifeHistory", "B0123478/S01234678", "B017/S01", "B3/S23:T6400,6400"])
+    {
+        assert!(play_a_giant(rule, seed) > 20, "{rule}");
+    }
 }

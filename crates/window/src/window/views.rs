@@ -6,10 +6,10 @@ use egui::{
 use lightcone_documents::document::DocumentId;
 
 use crate::canvas::drawing;
-use crate::canvas::panel::{self, Instruments};
+use crate::canvas::panel::{self, Instruments, LONGEST_FRAME};
 use crate::model::intent::Intent;
 use crate::model::look::{self, icon};
-use crate::model::scene::Scene;
+use crate::model::scene::{Pairing, Scene};
 use crate::model::split::{SEAM, Split, side_by_side};
 use crate::tabs::row::Tabs;
 use crate::tabs::tab::Tab;
@@ -20,9 +20,18 @@ const LEAST_SHARE: f32 = 0.15;
 /// Gives each view on show its place, and brings it up to date. `scale` is the buffer's pixels to a point.
 fn place_all(context: &Context, tabs: &mut Tabs, scene: &Scene, canvas: Rect, scale: f32) {
     let shown: Vec<DocumentId> = tabs.shown().map(Tab::id).collect();
+    let front = tabs.front().id();
     let areas = if shown.len() == 1 { vec![canvas] } else { side_by_side(canvas, 0.5).into() };
     for (id, area) in shown.into_iter().zip(areas) {
-        let Some(Tab { view, split, snapshot, pointer, .. }) = tabs.get_mut(id) else { continue };
+        let Some(tab) = tabs.get_mut(id) else { continue };
+        let seconds = context.input(|input| input.unstable_dt).min(LONGEST_FRAME);
+        tab.choose_generation(seconds, scene.pairing == Pairing::Locked);
+        if tab.is_leading
+            || tab.snapshot.generation_on_show != scene.snapshot.generation_on_show && id == front
+        {
+            context.request_repaint();
+        }
+        let Tab { view, split, snapshot, pointer, .. } = tab;
         let places = split.places(area);
         for (view, place) in split.with_mut(view).zip(places) {
             view.scale = scale;
@@ -62,6 +71,7 @@ pub fn show(
             drag_seams(ui, &mut front.split, area, front.pointer.is_busy());
             intents.extend(show_view_frame(ui, front));
         }
+        front.step_what_is_in_view();
         tabs.hold_lock();
         for tab in tabs.shown() {
             for (number, view) in tab.views().enumerate() {

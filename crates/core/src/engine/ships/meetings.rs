@@ -64,9 +64,13 @@ impl Meetings {
         }
     }
 
+    /// The memory that a ship or a claim takes while this many headings are in use.
+    pub fn bytes_of_a_box(headings: usize) -> usize {
+        headings * Lanes::KEY_BYTES + 2 * size_of::<ShipBox>()
+    }
+
     pub fn bytes(&self) -> usize {
-        let each = self.headings_in_use.len() * Lanes::KEY_BYTES + 2 * size_of::<ShipBox>();
-        (self.boxes.len() + self.claims.len()) * each
+        (self.boxes.len() + self.claims.len()) * Self::bytes_of_a_box(self.headings_in_use.len())
     }
 
     /// Starts keeping the lanes that ships of a heading, and of its opposite, need.

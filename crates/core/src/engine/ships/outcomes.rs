@@ -76,8 +76,11 @@ impl Outcomes {
         Self { shapes, leaves, pairs: HugeArray::zeroed(FIRST_PAIRS), used: 0 }
     }
 
-    pub fn bytes(&self) -> usize {
-        self.leaves.len() * (size_of::<Leaf>() + LEAF_OVERHEAD) + size_of_val(&self.pairs[..])
+    /// The most memory that it takes while this many more outcomes are added. While the table doubles, the old one is
+    /// still there.
+    pub fn bytes_after(&self, outcomes: usize) -> usize {
+        let tables = if self.used + outcomes > self.pairs.len() { 3 } else { 1 };
+        self.leaves.len() * (size_of::<Leaf>() + LEAF_OVERHEAD) + tables * size_of_val(&self.pairs[..])
     }
 
     pub fn leaf(&self, number: LeafNumber) -> &Leaf {

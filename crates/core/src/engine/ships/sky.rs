@@ -27,6 +27,13 @@ pub const MOST_GENERATIONS: u64 = 1 << 54;
 /// because tiles and claims are never removed one by one.
 const SPARE_TILES: usize = 1 << 15;
 
+/// A sky steps about this many tiles between looks at the clock, the cap and the control, which takes a millisecond.
+const TILES_PER_SLICE: usize = 1 << 15;
+/// About the most memory that a leaf of the tree takes in a sky, or while one is made, besides its ships.
+const LEAF_BYTES: usize = 640;
+/// About the most memory that a ship takes on its way into a tree, in the lists of its pieces and of their leaves.
+const PIECE_BYTES: usize = 128;
+
 pub struct Sky {
     shapes: Arc<ShipPhases>,
     /// The corner of the even grid's tile in column 0 and row 0.
@@ -73,18 +80,30 @@ fn take_ships(leaves: &mut [(Cell, Leaf)], shapes: &ShipPhases, control: &Contro
 }
 
 impl Sky {
-    /// About the most memory that a leaf of the tree takes in a sky, or while one is made.
-    pub const LEAF_BYTES: usize = 640;
+    /// Whether a tree is small enough to try making a sky of it in this many bytes.
+    pub fn might_fit(plane: &Plane, room: usize) -> bool {
+        plane.level() <= HIGHEST_LEVEL && plane.count_squares(LEAF_LEVEL, room / LEAF_BYTES).is_some()
+    }
 
-    pub fn new(plane: &Plane, shapes: &Arc<ShipPhases>, control: &Control) -> Result<Self> {
+    /// Makes a sky of a tree that [might fit](Self::might_fit). Returns `None` if its ships would take too much room.
+    pub fn new(
+        plane: &Plane,
+        shapes: &Arc<ShipPhases>,
+        room: usize,
+        control: &Control,
+    ) -> Result<Option<Self>> {
         let mut leaves = Vec::new();
         plane.read(|arena, root| {
             each_tile_of(arena, &root, LEAF_LEVEL, |place, id, _| leaves.push((place, *arena.leaf(id))));
         });
         let ships = take_ships(&mut leaves, shapes, control)?;
         leaves.retain(|(_, leaf)| *leaf != Leaf::default());
+        leaves.shrink_to_fit();
+        if leaves.len() * LEAF_BYTES + ships.len() * PIECE_BYTES + Traffic::bytes_for(&ships, shapes) > room {
+            return Ok(None);
+        }
         let matter = Matter::new(Outcomes::new(shapes.clone()), &leaves);
-        Ok(Self {
+        Ok(Some(Self {
             shapes: shapes.clone(),
             origin: plane.origin().clone(),
             first_tile_count: matter.tile_count(),
@@ -93,7 +112,7 @@ impl Sky {
             now: 0,
             findings: Findings::default(),
             landing: Vec::new(),
-        })
+        }))
     }
 
     /// How many generations the sky has advanced since it was made.
@@ -105,8 +124,11 @@ impl Sky {
         self.matter.population() + self.traffic.population
     }
 
+    /// The most memory that the sky may take during its next flight, or while a tree is made of it.
     pub fn bytes(&self) -> usize {
-        self.matter.outcomes.bytes() + self.matter.tile_count() * TILE_BYTES + self.traffic.bytes()
+        let matter =
+            self.matter.outcomes.bytes_after(TILES_PER_SLICE) + self.matter.tile_count() * TILE_BYTES;
+        matter + self.traffic.bytes() + self.traffic.most_ships() * PIECE_BYTES
     }
 
     /// Drops the tiles and claims that are no longer needed, and every outcome too unless `keeps_outcomes`.
@@ -121,11 +143,11 @@ impl Sky {
         self.traffic.forget_claims();
     }
 
-    /// Flies on by whole strides toward the generation `end`, and stops early once it has stepped about `most_tiles`.
-    pub fn fly(&mut self, end: u64, most_tiles: usize, kernel: &Kernel) {
+    /// Flies on by whole strides toward the generation `end`, and stops early once it has done a slice of work.
+    pub fn fly(&mut self, end: u64, kernel: &Kernel) {
         let end = (end / STRIDE * 2) as i64;
         let mut tiles = 0;
-        while self.now < end && tiles < most_tiles {
+        while self.now < end && tiles < TILES_PER_SLICE {
             let awake = self.matter.awake_count();
             if awake == 0 {
                 let quiet_passes = self.traffic.next_event(self.now).clamp(self.now, end) - self.now;
@@ -184,16 +206,19 @@ impl Sky {
         }
         pieces.sort_unstable_by_key(|(place, _)| *place);
         let mut matter: AHashMap<Cell, Leaf> = self.matter.leaves().into_iter().collect();
-        let with_ships = pieces.chunk_by(|(a, _), (b, _)| a == b).map(|pieces| {
-            let (place, _) = pieces[0];
+        let mut piles = pieces.chunk_by(|(a, _), (b, _)| a == b);
+        let mut places_of_matter = Vec::from_iter(matter.keys().copied()).into_iter();
+        let leaves = std::iter::from_fn(|| {
+            let Some(pile) = piles.next() else {
+                return places_of_matter.find_map(|place| matter.remove_entry(&place));
+            };
+            let (place, _) = pile[0];
             let mut leaf = matter.remove(&place).unwrap_or_default();
-            for (_, ship) in pieces {
+            for (_, ship) in pile {
                 flip_in_leaf(&mut leaf, &self.shapes.get(ship.shape).cells, ship.anchor);
             }
-            (place, leaf)
+            Some((place, leaf))
         });
-        let mut leaves: Vec<(Cell, Leaf)> = with_ships.collect();
-        leaves.extend(matter);
-        plane_of_leaves(builder, leaves.iter().map(|(place, leaf)| (*place, leaf)), &self.origin)
+        plane_of_leaves(builder, leaves, &self.origin)
     }
 }

@@ -13,6 +13,7 @@ use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use super::meetings::{Meetings, NEVER, ShipBox};
+use super::shapes::HEADINGS;
 use super::shapes::{PERIOD, ShipPhase, ShipPhases};
 use crate::geom::{Bounds, Cell};
 
@@ -65,7 +66,7 @@ pub struct Traffic {
     pub population: u64,
 }
 
-fn hull_of(shape: &ShipPhase, anchor: Cell) -> ShipBox {
+fn box_of(shape: &ShipPhase, anchor: Cell) -> ShipBox {
     ShipBox { heading: shape.heading, corner: anchor * PERIOD + shape.ship_box.first }
 }
 
@@ -79,7 +80,7 @@ impl Traffic {
     /// Starts by holding `first_ships`, whose places are those at pass 0.
     pub fn new(shapes: Arc<ShipPhases>, first_ships: &[Placed]) -> Self {
         let mut meetings = Meetings::new(&shapes);
-        meetings.start_with(first_ships.iter().map(|ship| hull_of(shapes.get(ship.shape), ship.anchor)));
+        meetings.start_with(first_ships.iter().map(|ship| box_of(shapes.get(ship.shape), ship.anchor)));
         let ship = |(number, &start): (usize, &Placed)| {
             let (meeting, _) = meetings.next_meeting(number, 0);
             Ship { start, meeting, watch: Watch::Far { alarm: meeting, has_news: false } }
@@ -96,6 +97,18 @@ impl Traffic {
         self.meetings.bytes()
             + self.ships.capacity() * size_of::<Ship>()
             + self.alarms.capacity() * size_of::<Cell>()
+    }
+
+    /// About the memory that holding some ships would take.
+    pub fn bytes_for(ships: &[Placed], shapes: &ShipPhases) -> usize {
+        let has_axis = |axis: &usize| ships.iter().any(|ship| shapes.get(ship.shape).heading / 2 == *axis);
+        let headings = 2 * (0..HEADINGS.len() / 2).filter(has_axis).count();
+        ships.len() * (Meetings::bytes_of_a_box(headings) + size_of::<Ship>() + size_of::<Cell>())
+    }
+
+    /// The most ships that have been held at one time.
+    pub fn most_ships(&self) -> usize {
+        self.ships.len()
     }
 
     pub fn near_count(&self) -> usize {
@@ -120,7 +133,7 @@ impl Traffic {
     pub fn take_off(&mut self, ship: Placed, now: i64) -> bool {
         let start = ship.after(-now, &self.shapes);
         let shape = self.shapes.get(ship.shape);
-        let ship_box = hull_of(shape, start.anchor);
+        let ship_box = box_of(shape, start.anchor);
         if self.meetings.is_crowded(ship_box) {
             return false;
         }
