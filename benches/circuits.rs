@@ -9,7 +9,7 @@ use std::hint::black_box;
 
 use lightcone::{BigInt, Control};
 use lightcone_core::circuits::routes::{Glider, Journey, Kit};
-use lightcone_core::circuits::{Lanes, Part, Proposal};
+use lightcone_core::circuits::{Lanes, Part};
 use lightcone_core::editor::{Clip, PasteMode};
 use lightcone_core::geom::{Bounds, Cell, Point};
 use lightcone_core::objects::CellList;
@@ -94,8 +94,7 @@ fn main() {
         let lanes = find_lanes();
         let hanging = ghost.centred_on(&pointer).region.rect;
         let snap = || lanes.snap(&part, &hanging, SNAP_REACH).expect("the pointer is on a lane");
-        let proposal =
-            Proposal { under: pattern.clone(), piece: snap().clip, mode: PasteMode::Or, wait: snap().wait };
+        let proposal = snap().proposal(pattern.clone(), PasteMode::Or);
         let preview = proposal.preview(control).expect("it has a preview");
         println!("{job}: {:?} in {} generations", preview.effect, preview.generations);
         println!("  lanes: {:.1} ms", median_milliseconds(RUNS, || _ = black_box(find_lanes())));

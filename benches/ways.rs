@@ -125,7 +125,7 @@ fn table_rows(table: &Path, base: PathBuf) -> Vec<Row> {
             let (options, control) = (Options::default(), Control::new());
             let mut universe = Universe::open(&file, &options, &control).expect("the pattern opens");
             if let Some(rule) = &rule {
-                universe.set_rule(&lightcone::Rule::find(rule, &options).unwrap()).unwrap();
+                universe.set_rule(lightcone::Rule::find(rule, &options).unwrap()).unwrap();
             }
             universe
         };

@@ -19,6 +19,7 @@
 
 #![cfg(feature = "gui")]
 
+mod building;
 mod canvas;
 mod dialogs;
 mod inspector;

@@ -1,20 +1,22 @@
 //! The lanes that spaceships are about to fly along near a place, and snapping a part to one of them.
 
+use super::crowding::Feed;
 use super::part::{Part, TurnedPart};
+use super::preview::Proposal;
+use super::routes::Glider;
 use super::sandbox::Sandbox;
-use super::tracks::{LOOK_INTERVAL, Path, Track, Tracker, by_lane, cache_for};
+use super::tracks::{CONTACT, LOOK_INTERVAL, Path, Track, Tracker, by_lane, cache_for};
 use crate::control::Control;
-use crate::editor::Clip;
+use crate::editor::{Clip, PasteMode};
 use crate::error::Result;
 use crate::geom::{Bounds, Cell, Point, Rect};
+use crate::objects::CellList;
 use crate::pattern::Pattern;
 
-/// How far ahead it looks.
-const GENERATIONS: i64 = 4096;
+/// Lanes are looked for this many generations ahead.
+pub(super) const GENERATIONS: i64 = 4096;
 /// The plane is divided into squares of this level. Lanes are found for one of them, with as much again all round.
 const SQUARE_LEVEL: u32 = 8;
-/// A part slides along its lane by at most this many of the ship's periods, to keep clear of a ship that is there now.
-const FURTHEST_SLIDE: i64 = 16;
 
 pub struct Lanes {
     area: Rect,
@@ -25,12 +27,29 @@ pub struct Lanes {
 
 /// A part in its place on a lane.
 pub struct Snap {
-    /// Turned, in the right phase, and without its input, whose place a ship on the lane takes.
+    /// The part, turned, in the right phase, and without its input, whose place a ship on the lane takes.
     pub clip: Clip,
     /// The generations until the first ship arrives.
     pub wait: i64,
-    /// From that ship's first place to the part.
-    pub approach: Path,
+    /// The path from that ship's first place to the part. A Herschel has none.
+    pub approach: Option<Path>,
+    /// The cells of the ships that are inside the part now, and are to be taken out.
+    pub in_the_way: Vec<Point>,
+    /// The stream that it takes, if more than one ship is coming.
+    pub feed: Option<Feed>,
+}
+
+impl Snap {
+    pub fn proposal(self, under: Pattern, mode: PasteMode) -> Proposal {
+        Proposal {
+            under,
+            piece: self.clip,
+            mode,
+            wait: self.wait,
+            in_the_way: self.in_the_way,
+            feed: self.feed,
+        }
+    }
 }
 
 /// A ship that would reach the entry of a part at a time.
@@ -91,6 +110,32 @@ impl Lanes {
         self.paths.iter().filter(move |(track, _)| suits(track)).map(|(_, path)| path)
     }
 
+    /// Where the gliders fly.
+    pub fn paths_of_gliders(&self) -> impl Iterator<Item = &Path> {
+        self.paths.iter().filter(|(track, _)| Glider::of_flight(track).is_some()).map(|(_, path)| path)
+    }
+
+    /// Returns the first glider to pass on the lane that is nearest to a place, as it does so. It is counted from the
+    /// area's corner.
+    pub(super) fn glider_near(&self, place: &Point, reach: i64) -> Option<Glider> {
+        let aim = self.cell_of(place)?;
+        let passing = self.tracks.iter().filter_map(|track| {
+            // A click on a glider means that glider, though its lead may be a little past the place.
+            let glider = Glider::of_flight(track)?.beside(aim);
+            let glider = if glider.time < track.first_seen {
+                glider.at(track.first_seen + track.period())
+            } else {
+                glider
+            };
+            let distance_squared = (glider.lead - aim).dot(glider.lead - aim);
+            (distance_squared <= reach * reach && track.is_flying_at(glider.time))
+                .then_some((distance_squared, glider))
+        });
+        passing
+            .min_by_key(|(distance_squared, glider)| (*distance_squared, glider.time))
+            .map(|(_, glider)| glider)
+    }
+
     /// A place, counted from the area's corner, if it is in the area.
     fn cell_of(&self, place: &Point) -> Option<Cell> {
         Cell::of_point(&(place - &self.area.first())).filter(|_| self.area.contains(place))
@@ -99,14 +144,28 @@ impl Lanes {
     /// Fits a part to the nearest lane, if one is within `reach` cells. `hanging` is where its ghost is, with its middle
     /// under the pointer. A lane near the pointer takes the part in any turn, and one near its input takes it as it is.
     pub fn snap(&self, part: &Part, hanging: &Rect, reach: i64) -> Option<Snap> {
+        let pointer = self.cell_of(&hanging.centre());
+        let by_pointer = part.turns.iter().filter_map(|turned| Some((turned, pointer?)));
+        self.snap_to_nearest(self.aim_of_input(part, hanging).into_iter().chain(by_pointer), reach)
+    }
+
+    /// Fits a part that is being dragged. It keeps its turn while its input is near a lane, and so slides along that.
+    pub fn slide(&self, part: &Part, hanging: &Rect, reach: i64) -> Option<Snap> {
+        self.snap_to_nearest(self.aim_of_input(part, hanging), reach)
+            .or_else(|| self.snap(part, hanging, reach))
+    }
+
+    fn aim_of_input<'p>(&self, part: &'p Part, hanging: &Rect) -> Option<(&'p TurnedPart, Cell)> {
         let unturned = part.turns.first()?;
-        let mut aims = Vec::new();
-        aims.extend(
-            self.cell_of(&(&hanging.first() + &unturned.entry().point())).map(|entry| (unturned, entry)),
-        );
-        if let Some(pointer) = self.cell_of(&hanging.centre()) {
-            aims.extend(part.turns.iter().map(|turned| (turned, pointer)));
-        }
+        Some((unturned, self.cell_of(&(&hanging.first() + &unturned.entry().point()))?))
+    }
+
+    /// Each aim is a turn of the part, and the cell near which it wants its entry.
+    fn snap_to_nearest<'p>(
+        &self,
+        aims: impl IntoIterator<Item = (&'p TurnedPart, Cell)>,
+        reach: i64,
+    ) -> Option<Snap> {
         let mut nearest = None;
         let mut least_distance_squared = reach * reach + 1;
         for (turned, aim) in aims {
@@ -121,41 +180,60 @@ impl Lanes {
             }
         }
         let (turned, entry) = nearest?;
-        let slides = (0..=FURTHEST_SLIDE).flat_map(|periods| [periods, -periods]);
-        let mut entries = slides.map(|periods| entry + turned.input.shift() * periods);
-        let is_clear =
-            |entry: &Cell| self.first_arrival(turned, *entry).is_some() && !self.has_ship_in(turned, *entry);
-        self.fitted(turned, entries.find(is_clear).unwrap_or(entry))
+        self.fitted(turned, entry)
     }
 
-    /// Past and future ones too, as if the ships flew for ever.
+    /// Returns the arrivals at an entry, past ones too, as if the ships flew for ever.
     fn arrivals(&self, turned: &TurnedPart, entry: Cell) -> impl Iterator<Item = Arrival<'_>> {
         let like_input = self.tracks.iter().filter(|track| track.is_like(&turned.input));
         let passing = like_input.map(move |track| Arrival { track, time: track.time_beside(entry) });
         passing.filter(move |arrival| arrival.track.place_at(arrival.time) == entry)
     }
 
-    fn first_arrival(&self, turned: &TurnedPart, entry: Cell) -> Option<Arrival<'_>> {
-        let real = self.arrivals(turned, entry).filter(|arrival| arrival.track.is_flying_at(arrival.time));
-        real.min_by_key(|arrival| arrival.time)
-    }
-
-    /// Whether a ship of the lane is past the entry now, and not yet clear of the part.
-    fn has_ship_in(&self, turned: &TurnedPart, entry: Cell) -> bool {
-        let is_inside = |Arrival { track, time }| {
-            track.is_flying_at(0) && turned.in_the_way.contains(&(turned.entry_time() - time))
+    /// Returns the ships that are inside a part now: those of its lane that are past the entry, and any that touch it.
+    fn ships_in(&self, turned: &TurnedPart, entry: Cell, body: &CellList) -> CellList {
+        let is_past_entry =
+            |arrival: &Arrival| turned.in_the_way.contains(&(turned.entry_time() - arrival.time));
+        let on_its_lane = self.arrivals(turned, entry).filter(is_past_entry).map(|arrival| arrival.track);
+        let touches = |cell: &Cell| Bounds::of(&[*cell]).grown(CONTACT).cells().any(|near| body.has(near));
+        let is_touching = |track: &&Track| {
+            track.first_cells.bounds().is_within(CONTACT, body.bounds())
+                && track.first_cells.iter().any(touches)
         };
-        self.arrivals(turned, entry).any(is_inside)
+        let is_on_another_lane = |track: &&Track| {
+            self.arrivals(turned, entry).all(|arrival| !arrival.track.shares_lane_with(track))
+        };
+        let others = self
+            .tracks
+            .iter()
+            .filter(|track| track.first_seen == 0)
+            .filter(is_touching)
+            .filter(is_on_another_lane);
+        CellList::union(
+            on_its_lane.chain(others).filter(|track| track.first_seen == 0).map(|track| &track.first_cells),
+        )
     }
 
     fn fitted(&self, turned: &TurnedPart, entry: Cell) -> Option<Snap> {
-        let Arrival { track, time } = self.first_arrival(turned, entry)?;
+        let mut coming: Vec<Arrival> =
+            self.arrivals(turned, entry).filter(|arrival| arrival.track.is_flying_at(arrival.time)).collect();
+        coming.sort_by_key(|arrival| arrival.time);
+        let Arrival { track, time } = *coming.first()?;
+        let interval = coming.windows(2).map(|pair| pair[1].time - pair[0].time).min();
         let phase = (turned.entry_time() - time).rem_euclid(turned.phases.len() as i64);
         let corner = self.area.first();
+        let shift = entry - turned.entry();
+        let ships = self.ships_in(turned, entry, &turned.body.moved(shift));
         Some(Snap {
-            clip: turned.phases[phase as usize].moved(&(&corner + &(entry - turned.entry()).point())),
+            clip: turned.phases[phase as usize].moved(&(&corner + &shift.point())),
             wait: time,
-            approach: Path::between([track.place_at(track.first_seen), entry], &corner),
+            approach: Some(Path::between([track.place_at(track.first_seen), entry], &corner)),
+            in_the_way: ships.iter().map(|cell| &corner + &cell.point()).collect(),
+            feed: interval.map(|interval| Feed {
+                body: turned.body.clone(),
+                input: turned.input.first_cells.clone(),
+                interval,
+            }),
         })
     }
 }

@@ -8,18 +8,34 @@
 //! | `sandbox` | The copy, and the limit on the work |
 //! | `tracks` | The spaceships that are seen during a run |
 //! | `part`, `lanes` | A ghost that has an input, and snapping that to a spaceship's lane |
-//! | `record`, `preview` | What is alive during a run, and how a paste would change that |
 //! | [`routes`] | Laying reflectors from one lane to another, and loops and guns of any period |
+//! | `herschel`, `outlet`, `conduit` | Where a circuit lets out a Herschel, and the conduits that fit there |
+//! | `resting`, `record` | What becomes of each object during a run, and a proof that the run repeats |
+//! | `crowding`, `preview` | How a paste would change that, and why it would fail |
+//! | `library`, `placed` | Finding a whole part among a pattern's cells |
+//! | `planning` | A route between two places that the user has clicked |
 
+mod conduit;
+mod crowding;
+mod herschel;
 mod lanes;
+mod library;
+mod outlet;
 mod part;
+mod placed;
+mod planning;
 mod preview;
 mod record;
+mod resting;
 pub mod routes;
 mod sandbox;
 mod tracks;
 
+pub use conduit::{Conduit, Outlet};
+pub use crowding::Crowding;
 pub use lanes::{Lanes, Snap};
 pub use part::Part;
-pub use preview::{Effect, Preview, Proposal};
+pub use placed::{LiftedPart, PlacedPart};
+pub use planning::{Machine, PlannedRoute, RouteRequest};
+pub use preview::{Departure, Effect, Preview, Proposal, Remains};
 pub use tracks::Path;

@@ -8,12 +8,13 @@ use num_bigint::BigUint;
 use super::sandbox::Sandbox;
 use super::tracks::{CONTACT, Track, cache_for};
 use crate::control::Control;
-use crate::editor::Clip;
+use crate::editor::{Clip, Region};
 use crate::error::Result;
 use crate::geom::{Bounds, Cell, Orientation};
 use crate::objects::{CellList, Cycle, ObjectCache, Walls, plane_of, symmetries_of};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::tree::Layout;
 
 /// The most that a part can have.
 const LONGEST_SIDE: u16 = 512;
@@ -28,7 +29,9 @@ pub struct TurnedPart {
     contact: RangeInclusive<i64>,
     /// When a ship on that path would be too late for the reaction, and not yet clear of the rest.
     pub in_the_way: Range<i64>,
-    /// Without the input.
+    /// Its cells without the input, in the ghost's own phase.
+    pub body: CellList,
+    /// Each phase of those cells, with any marks.
     pub phases: Vec<Clip>,
 }
 
@@ -132,11 +135,12 @@ impl TurnedPart {
         })?;
         let mut phases = Vec::new();
         for _ in 0..cycle.period() {
-            phases.extend(Clip::whole(phase.clone()));
+            let shape = sandbox.build(|builder| phase.plane.in_layout(builder, Layout::Bits))?;
+            phases.extend(Region::shaped(shape).map(|region| Clip { pattern: phase.clone(), region }));
             phase = sandbox.advance(&phase, 1)?;
         }
         let in_the_way = times_in_the_way(input_cells, &cycle, &contact, cache);
-        Ok(Some(Self { input: input.clone(), contact, in_the_way, phases }))
+        Ok(Some(Self { input: input.clone(), contact, in_the_way, body, phases }))
     }
 
     /// Where the input's lead is, the last time that it shows before contact.

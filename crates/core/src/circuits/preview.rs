@@ -1,25 +1,35 @@
-//! What would come of placing a piece. It compares three runs: the pattern alone, the piece alone, and both together.
+//! What would come of placing a piece. It sets the run of both together beside what is there now, and beside the runs of
+//! the pattern and the piece alone.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::record::Record;
+use num_bigint::BigUint;
+
+use super::crowding::{Crowding, Feed};
+use super::record::{BORDER, Record, Recorder};
+use super::resting::RestingObject;
 use super::sandbox::Sandbox;
-use super::tracks::{Path, Track, by_lane, cache_for};
+use super::tracks::{Path, Track, by_lane};
 use crate::control::Control;
 use crate::editor::{Clip, PasteMode, edits};
 use crate::error::{Error, Result};
-use crate::geom::{Bounds, Cell, Rect};
-use crate::objects::{ObjectCache, ShipKey, Species, plane_of};
+use crate::geom::{Bounds, Cell, Point, Rect};
+use crate::objects::{Species, plane_of};
 use crate::pattern::Pattern;
 use crate::tree::Plane;
 
-/// It looks this far ahead, besides a wait of at most so long.
+/// With no proof, it looks this far ahead, besides a wait of at most `LONGEST_WAIT`.
 const GENERATIONS: i64 = 1024;
 const LONGEST_WAIT: i64 = 4096;
-/// It looks this far from the piece, which is as far as a glider flies in that time.
+/// With no proof, it looks this far from the piece, which is as far as a glider flies in that time.
 const MARGIN: u16 = 256;
 const LONGEST_SIDE: u16 = 2048;
+/// A proof is tried for a pattern of at most this many cells, this wide, and for this many generations.
+const MOST_CELLS_FOR_PROOF: u16 = 4096;
+const LONGEST_SIDE_FOR_PROOF: u16 = 2048;
+const GENERATIONS_FOR_PROOF: i64 = 1 << 14;
+/// A proof watches this many cells round the whole pattern, which is enough for most wrecks to settle in.
+const MARGIN_FOR_PROOF: u64 = 4 * BORDER as u64;
 
 /// A piece in the place where it may go.
 #[derive(Clone)]
@@ -29,6 +39,10 @@ pub struct Proposal {
     pub mode: PasteMode,
     /// The generations until anything is expected to reach it.
     pub wait: i64,
+    /// The cells of the ships that are taken out to make room for it.
+    pub in_the_way: Vec<Point>,
+    /// The stream that it has snapped to, if it has.
+    pub feed: Option<Feed>,
 }
 
 impl PartialEq for Proposal {
@@ -39,113 +53,291 @@ impl PartialEq for Proposal {
     }
 }
 
-/// Of the piece and the pattern on each other.
+/// What the piece and the pattern do to each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
     /// Each goes on as it would alone.
     None,
-    /// They meet, and every still life and oscillator of both comes back.
+    /// They meet, every still life and oscillator of both comes back, and nothing else is left or lost.
     Restores,
-    Destroys,
-    /// They meet, under a rule whose objects are not recognised.
+    /// They meet, and something ends otherwise than it would have. Nothing that was there is harmed by the piece.
     Changes,
+    /// An object is removed, or a machine stops.
+    Destroys,
 }
 
-/// A lane that spaceships would leave by, which do not without the piece.
+/// The spaceships of one lane that fly on in one run and not in another.
 pub struct Departure {
     pub species: Arc<Species>,
     pub path: Path,
+    /// Whether there is just one ship, and not several or a stream.
+    pub is_single: bool,
 }
 
-/// All of it is exact within `area`, and says nothing of what is outside.
+/// What becomes of the still lifes and oscillators.
+#[derive(Default)]
+pub struct Remains {
+    /// These are whole at some time, and go for good. Without the piece they would have stayed.
+    pub removed: Vec<Arc<Species>>,
+    /// These are there now and go for good, as they would without the piece.
+    pub removed_anyway: Vec<Arc<Species>>,
+    /// These would have been left without the piece, and never appear with it.
+    pub prevented: Vec<Arc<Species>>,
+    /// These are left with the piece, and not without it.
+    pub made: Vec<Arc<Species>>,
+    /// How many still lifes were in use, and are reached no more.
+    pub idled: usize,
+}
+
 pub struct Preview {
+    /// The generation that the times here are counted from.
+    pub start: BigUint,
+    /// Whether all this holds everywhere and for ever. Otherwise it holds within `area`, for `generations`.
+    pub is_proved: bool,
     pub area: Rect,
     pub generations: i64,
     pub effect: Effect,
+
+    pub remains: Remains,
+    /// The time from which an object of the piece itself is never whole again.
+    pub fails_at: Option<i64>,
+    pub crowding: Option<Crowding>,
+    /// The pattern's period, if it no longer repeats with that or a multiple.
+    pub stopped_period: Option<i64>,
+    /// The time at which a Herschel comes out. All the rest supposes that a conduit takes it away.
+    pub herschel_at: Option<i64>,
+    /// The ships that leave only with the piece, and those that would have flown on without it.
+    pub departures: Vec<Departure>,
+    pub taken: Vec<Departure>,
     /// The cells that would live at some time, and would not without the piece.
     pub envelope: Plane,
-    /// The still lifes and oscillators that would go, and the new ones that would be left.
+    /// The cells of what is removed, and those of what is made and of the Herschel.
     pub destroyed: Plane,
     pub left: Plane,
-    pub departures: Vec<Departure>,
 }
 
-/// For each lane, the foremost ship that flies on in one run and not in the other.
-fn new_leaders<'a>(with: &'a Record, without: &Record) -> impl Iterator<Item = &'a Track> {
-    let flying_anyway = without.tracks.iter().filter(|track| track.flies_on);
-    let flying_anyway: BTreeSet<ShipKey> = flying_anyway.map(|track| track.ship_key()).collect();
-    by_lane(&with.tracks).filter_map(move |lane| {
-        let new = lane.iter().filter(|track| track.flies_on && !flying_anyway.contains(&track.ship_key()));
-        new.min_by_key(|track| track.time_beside(Cell::default()))
-    })
+/// The three runs that a preview compares.
+struct Runs {
+    under: Record,
+    piece: Record,
+    both: Record,
+    /// The objects that the run of both has watched: the pattern's, the piece's, and then those that the pattern would leave.
+    watched: Vec<RestingObject>,
+    /// How many of those are the pattern's, and how many are there now.
+    of_pattern: usize,
+    present: usize,
+    are_apart: bool,
 }
 
 impl Proposal {
+    /// Proposes a piece where nothing is known to be on its way.
+    pub fn new(under: Pattern, piece: Clip, mode: PasteMode) -> Self {
+        Self { under, piece, mode, wait: 0, in_the_way: Vec::new(), feed: None }
+    }
+
     pub fn preview(&self, control: &Control) -> Result<Preview> {
         if *self.piece.region.rect.longer_side() > LONGEST_SIDE.into() {
             return Err(Error::Limit(format!("it is more than {LONGEST_SIDE} cells wide")));
         }
-        let mut cache = cache_for(&self.under.rule);
-        let generations = GENERATIONS + self.wait.min(LONGEST_WAIT);
-        Sandbox::new(control)?.as_far_as_it_can(generations, |sandbox, generations| {
-            self.try_for(generations, sandbox, &mut cache)
+        let mut sandbox = Sandbox::new(control)?;
+        if let Some(area) = self.area_for_proof() {
+            match self.try_in(Recorder::new(&mut sandbox, &self.under, area, GENERATIONS_FOR_PROOF, true), 0)
+            {
+                Ok(preview) if preview.is_proved => return Ok(preview),
+                Ok(_) | Err(Error::Limit(_) | Error::OutOfMemory) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        let area = self.piece.region.rect.grown(MARGIN);
+        sandbox.as_far_as_it_can(GENERATIONS + self.wait.min(LONGEST_WAIT), |sandbox, generations| {
+            self.try_in(Recorder::new(sandbox, &self.under, area.clone(), generations, false), generations)
         })
     }
 
-    fn try_for(
-        &self,
-        generations: i64,
-        sandbox: &mut Sandbox,
-        cache: &mut Option<ObjectCache>,
-    ) -> Result<Preview> {
-        let area = self.piece.region.rect.grown(MARGIN);
-        let under = sandbox.surroundings(&self.under, &area, generations)?;
-        let (piece, both) = sandbox.build(|builder| {
+    /// Returns an area that holds the whole pattern and the piece, if those are small enough to try a proof.
+    fn area_for_proof(&self) -> Option<Rect> {
+        let Pattern { plane, rule, .. } = &self.under;
+        let piece = &self.piece.region.rect;
+        let all = plane.bounds().map_or(piece.clone(), |bounds| bounds.union(piece));
+        let all = rule.grid().map_or(all.clone(), |grid| grid.rect_around(&all));
+        let is_small = plane.population() <= MOST_CELLS_FOR_PROOF.into()
+            && *all.longer_side() <= LONGEST_SIDE_FOR_PROOF.into();
+        is_small.then(|| all.grown(MARGIN_FOR_PROOF))
+    }
+
+    /// Makes a preview from a copy of all that is within `reach` cells of the recorder's area.
+    fn try_in(&self, mut recorder: Recorder, reach: i64) -> Result<Preview> {
+        let under = recorder.sandbox.surroundings(&self.under, &recorder.area, reach)?;
+        let [under, piece, both] = recorder.sandbox.build(|builder| {
+            let plane = edits::without_cells(builder, &under.plane, &self.in_the_way)?;
             let piece = self.piece.copied_to(builder)?.under_rule_of(builder, &under)?;
-            let both = edits::placed(builder, &piece, &under.plane, self.mode)?;
-            Ok((under.with_plane(builder, piece.pattern.plane)?, under.with_plane(builder, both)?))
+            let both = edits::placed(builder, &piece, &plane, self.mode)?;
+            Ok([
+                under.with_plane(builder, plane)?,
+                under.with_plane(builder, piece.pattern.plane)?,
+                under.with_plane(builder, both)?,
+            ])
         })?;
-        let mut record = |pattern| Record::of(pattern, &area, generations, sandbox, cache.as_mut());
-        let (under, piece, both) = (record(&under)?, record(&piece)?, record(&both)?);
-
-        let mut destroyed = Vec::new();
-        for alone in [&under, &piece] {
-            let is_lost = |object: &&[Cell]| alone.has_kept(object) && both.times_of(object) == 0;
-            destroyed.extend(alone.lasting_objects().filter(is_lost).flatten().copied());
+        let runs = Runs::of(&mut recorder, &under, &piece, &both)?;
+        let mut preview = runs.compared(&recorder, self.under.generation.clone())?;
+        if let (Some(feed), Some(cache), Some(_)) = (&self.feed, &recorder.cache, preview.fails_at) {
+            preview.crowding = feed.crowding(&cache.stepper, recorder.sandbox.control)?;
         }
-        let is_new = |object: &&[Cell]| under.times_of(object) == 0 && !piece.has_kept(object);
-        let left: Vec<Cell> = both.lasting_objects().filter(is_new).flatten().copied().collect();
-        let envelope: Vec<Cell> = both.envelope().filter(|cell| !under.ever_has(*cell)).collect();
-        let is_as_if_apart = |cell: Cell| {
-            both.ever_has(cell) == (under.ever_has(cell) || piece.ever_has(cell))
-                && both.times_of(&[cell]) == under.times_of(&[cell]) | piece.times_of(&[cell])
-        };
-        let effect = if [&under, &piece, &both].into_iter().flat_map(Record::envelope).all(is_as_if_apart) {
+        Ok(preview)
+    }
+}
+
+impl Runs {
+    fn of(recorder: &mut Recorder, under: &Pattern, piece: &Pattern, both: &Pattern) -> Result<Self> {
+        let mut watched = recorder.resting_in(under);
+        let of_pattern = watched.len();
+        let plain_under = recorder.record(under, &watched, None)?;
+        let open_under = recorder.with_outlet(under, &watched, &plain_under, |_| true)?;
+
+        let own = recorder.resting_in(piece);
+        let plain_piece = recorder.record(piece, &own, None)?;
+        let open_piece = recorder.with_outlet(piece, &own, &plain_piece, |herschel| herschel.time > 0)?;
+
+        watched.extend(own);
+        let present = watched.len();
+        let would_be_left = open_under
+            .as_ref()
+            .unwrap_or(&plain_under)
+            .lasting
+            .iter()
+            .filter(|object| !object.is_among(&watched));
+        watched.extend(Vec::from_iter(would_be_left.cloned()));
+        let plain_both = recorder.record(both, &watched, None)?;
+        let are_apart = plain_both.is_sum_of(&plain_under, &plain_piece);
+
+        let old_outlet = open_under.as_ref().and_then(|record| record.taken_herschel.clone());
+        let under = open_under.unwrap_or(plain_under);
+        let piece = open_piece.unwrap_or(plain_piece);
+        let is_old = |cells| under.herschels.iter().chain(&old_outlet).any(|old| old.cells == cells);
+        let mut open_both = recorder.with_outlet(both, &watched, &plain_both, |herschel| {
+            herschel.time > 0 && !is_old(herschel.cells.clone())
+        })?;
+        if let (None, Some(old)) = (&open_both, &old_outlet) {
+            // The pattern's outlet stays open, unless its Herschel is all that reaches the piece.
+            let record = recorder.record(both, &watched, Some(&old.cells))?;
+            open_both = Some(record).filter(|record| are_apart || !record.is_sum_of(&under, &piece));
+        }
+        Ok(Self {
+            under,
+            piece,
+            both: open_both.unwrap_or(plain_both),
+            watched,
+            of_pattern,
+            present,
+            are_apart,
+        })
+    }
+
+    /// Sorts the objects by what becomes of them, and returns the cells of those that go and of those that are made.
+    fn remains(&self) -> (Remains, Vec<Cell>, Vec<Cell>) {
+        let Self { under, both, watched, .. } = self;
+        let mut remains = Remains::default();
+        let mut destroyed = Vec::new();
+        for (number, object) in watched.iter().enumerate() {
+            let is_patterns = number < self.of_pattern;
+            if both.keeps(number) {
+                let is_idled = is_patterns
+                    && under.period.is_some()
+                    && under.uses(number, object)
+                    && !both.uses(number, object);
+                remains.idled += usize::from(is_idled);
+            } else if is_patterns && !under.keeps(number) {
+                remains.removed_anyway.extend((!self.are_apart).then(|| Arc::clone(&object.species)));
+            } else if number >= self.present && both.presences[number].last_whole.is_none() {
+                remains.prevented.push(Arc::clone(&object.species));
+            } else {
+                remains.removed.push(Arc::clone(&object.species));
+                destroyed.extend(object.cells.iter());
+            }
+        }
+        let made = both.lasting.iter().filter(|object| !object.is_among(watched));
+        remains.made.extend(made.clone().map(|object| Arc::clone(&object.species)));
+        (remains, destroyed, made.flat_map(|object| object.cells.iter().copied()).collect())
+    }
+
+    fn compared(&self, recorder: &Recorder, start: BigUint) -> Result<Preview> {
+        let Self { under, piece, both, .. } = self;
+        let Recorder { sandbox, area, .. } = recorder;
+        let (remains, destroyed, mut left) = self.remains();
+        let lost_of_piece = (self.of_pattern..self.present).filter(|number| !both.keeps(*number));
+        let fails_at =
+            lost_of_piece.map(|number| both.presences[number].last_whole.map_or(0, |time| time + 1)).min();
+        let stopped_period = under.period.filter(|old| both.period.is_some_and(|new| new % old != 0));
+        let is_new = |time: &i64| *time > 0 && (!self.are_apart || piece.taken_herschel.is_some());
+        let herschel_at = both.taken_herschel.as_ref().map(|herschel| herschel.time).filter(is_new);
+        left.extend(
+            both.taken_herschel
+                .iter()
+                .filter(|_| herschel_at.is_some())
+                .flat_map(|herschel| herschel.cells.iter()),
+        );
+
+        let mut taken = departures(under, both, area);
+        let has_only_ships = self.present == self.of_pattern;
+        let kills_ships = has_only_ships && !taken.is_empty();
+        taken.extend(departures(piece, both, area));
+        let has_other_remains =
+            both.constant_cells().any(|cell| !under.ever_has(cell) && !piece.ever_has(cell));
+        let is_changed =
+            [&remains.removed_anyway, &remains.prevented, &remains.made].iter().any(|list| !list.is_empty());
+        let effect = if self.are_apart {
             Effect::None
-        } else if cache.is_none() {
-            Effect::Changes
-        } else if destroyed.is_empty() {
-            Effect::Restores
-        } else {
+        } else if !remains.removed.is_empty() || stopped_period.is_some() {
             Effect::Destroys
+        } else if is_changed
+            || remains.idled > 0
+            || kills_ships
+            || has_other_remains
+            || recorder.cache.is_none()
+        {
+            Effect::Changes
+        } else {
+            Effect::Restores
         };
 
-        let corner = area.first();
-        let bounds = Bounds::of_rect(&area, &corner).unwrap_or_default();
-        let departure = |track: &Track| Departure {
-            species: Arc::clone(&track.species),
-            path: Path::between(track.ends_within(bounds), &corner),
-        };
+        let envelope: Vec<Cell> = both.envelope().filter(|cell| !under.ever_has(*cell)).collect();
         let plane =
-            |cells: &[Cell]| sandbox.build(|builder| plane_of(builder, cells.iter().copied(), &corner));
+            |cells: &[Cell]| sandbox.build(|builder| plane_of(builder, cells.iter().copied(), &area.first()));
         Ok(Preview {
-            generations,
+            start,
+            is_proved: [under, piece, both].iter().all(|record| record.period.is_some()),
+            area: area.clone(),
+            generations: both.end,
             effect,
+
+            remains,
+            fails_at,
+            crowding: None,
+            stopped_period,
+            herschel_at,
+            departures: departures(both, under, area),
+            taken,
             envelope: plane(&envelope)?,
             destroyed: plane(&destroyed)?,
             left: plane(&left)?,
-            departures: new_leaders(&both, &under).map(departure).collect(),
-            area,
         })
     }
+}
+
+/// Returns the lanes on which ships fly on in one run that do not in another.
+fn departures(with: &Record, without: &Record, area: &Rect) -> Vec<Departure> {
+    let corner = area.first();
+    let bounds = Bounds::of_rect(area, &corner).unwrap_or_default();
+    let of_lane = |lane: &[Track]| {
+        let ships: Vec<&Track> =
+            lane.iter().filter(|track| track.flies_on && !without.lets_fly(track)).collect();
+        let first = ships.iter().min_by_key(|track| track.time_beside(Cell::default()))?;
+        let is_stream = with.period.is_some() && first.last_seen > with.ending;
+        Some(Departure {
+            species: Arc::clone(&first.species),
+            path: Path::between(first.ends_within(bounds), &corner),
+            is_single: ships.len() == 1 && !is_stream,
+        })
+    };
+    by_lane(&with.tracks).filter_map(of_lane).collect()
 }

@@ -24,7 +24,7 @@ pub struct Sandbox<'a> {
     pub control: &'a Control,
 }
 
-fn too_crowded() -> Error {
+pub fn too_crowded() -> Error {
     Error::Limit("there is too much going on here".into())
 }
 
@@ -80,6 +80,7 @@ impl<'a> Sandbox<'a> {
     }
 
     pub fn advance(&mut self, pattern: &Pattern, generations: i64) -> Result<Pattern> {
+        self.control.check()?;
         self.engine.advance(pattern, &generations.unsigned_abs().into(), Stage::silent(self.control))
     }
 
@@ -94,7 +95,6 @@ impl<'a> Sandbox<'a> {
         let mut now = pattern.simplified(self.control)?;
         let mut work = 0;
         for steps in 0..=generations / step {
-            self.control.check()?;
             if steps > 0 {
                 now = self.advance(&now, step)?;
             }

@@ -39,6 +39,8 @@ impl Path {
 pub struct Track {
     pub flight: Flight,
     pub first_seen: i64,
+    /// The cells that it had when it was first seen.
+    pub first_cells: CellList,
     pub last_seen: i64,
     /// Whether it left the area, or outlasted the run with nothing known to be in its way.
     pub flies_on: bool,
@@ -58,6 +60,7 @@ impl Track {
         Some(Self {
             flight: Flight::of(species, place, now)?,
             first_seen: now,
+            first_cells: species.cells.moved(place),
             last_seen: now,
             flies_on: false,
         })

@@ -9,15 +9,17 @@ use super::clip::{Clip, PasteMode};
 use super::command::{Command, Pen};
 use super::edits::{self, Side};
 use super::history::{History, Revision, UndoGroup};
+use super::labels::{Displacement, labels_within, with_labels};
 use super::region::Region;
 use super::shapes;
+use super::to_start::start_with_all_edits;
 use crate::control::{Control, Stage};
 use crate::count::brief;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::formats::Comment;
+use crate::formats::{Comment, Label};
 use crate::geom::{Orientation, Point, Rect};
-use crate::objects::plane_of;
+use crate::objects::{cannot_wind_back, plane_of};
 use crate::pattern::Pattern;
 use crate::rule::{ENVELOPE, Rule};
 use crate::tree::{Builder, Layout, Mix, Plane};
@@ -29,6 +31,8 @@ pub struct Lifted {
     /// All but the selected cells.
     pub outside: Plane,
     pub inside: Clip,
+    /// The numbers of the labels that go with the selected cells.
+    pub labels: Vec<usize>,
 }
 
 /// How the last edit was made, kept so that the next can redo it differently.
@@ -54,6 +58,8 @@ pub struct Editor {
     pub history: History,
     /// What is about to be pasted.
     pub ghost: Option<Clip>,
+    /// The labels that will be pasted with the ghost, in their places among its cells.
+    pub ghost_labels: Vec<Label>,
     /// The velocity at which the selection moves as the generation changes, if it moves.
     carry: Option<Velocity>,
     layers: Option<(Revision, Layers)>,
@@ -75,6 +81,7 @@ impl Editor {
         Self {
             history: History::new(pattern, comments),
             ghost: None,
+            ghost_labels: Vec::new(),
             carry: None,
             layers: None,
             foreign_paste: None,
@@ -169,19 +176,24 @@ impl Editor {
             Command::AdvanceOutside => edit.advance_outside()?,
             Command::Describe(comments) => self.history.describe(Arc::clone(comments), group),
             Command::Restart(generation) => edit.restart(generation)?,
-            Command::ClearInside => edit.clear(Side::Inside)?,
+            Command::ClearInside => edit.delete()?,
             Command::ClearOutside => edit.clear(Side::Outside)?,
             Command::RandomFill { density, seed } => edit.fill(*density, *seed)?,
             Command::MoveSelection(by) => edit.move_selection(by)?,
-            Command::AdvancePiece => edit.advance_piece()?,
-            Command::WindBack => edit.wind_back()?,
+            Command::MovePart { clip, in_the_way } => edit.move_part(clip, in_the_way)?,
+            Command::AdvancePiece(count) => edit.advance_piece(count)?,
+            Command::WindBack(count) => edit.wind_back(count)?,
+            Command::MoveEditsToStart => edit.move_edits_to_start()?,
             Command::ToggleMarks => edit.toggle_marks()?,
             Command::Transform(orientation) => edit.transform(*orientation)?,
             Command::PlaceGhost { centre, mode } => {
-                edit.place(|_, ghost| Ok(ghost.centred_on(centre)), *mode)?
+                if let Some(ghost) = &edit.editor.ghost {
+                    edit.place(ghost.centred_on(centre), *mode, &[])?;
+                }
             }
-            Command::PlaceSnapped { clip, mode } => {
-                edit.place(|builder, _| clip.copied_to(builder), *mode)?
+            Command::PlaceSnapped { clip, mode, in_the_way } => {
+                let clip = edit.build(|builder| clip.copied_to(builder))?;
+                edit.place(clip, *mode, in_the_way)?;
             }
             Command::DropGhost => self.ghost = None,
             Command::SetRule(rule) => edit.set_rule(rule)?,
@@ -195,6 +207,33 @@ impl Editor {
             Command::Redo => self.history.redo(),
         }
         Ok(())
+    }
+
+    /// Returns the ghost, under the rule that it will run by, or else the selection.
+    pub fn piece_to_wind(&self, control: &Control) -> Result<Clip> {
+        let Some(mut ghost) = self.ghost.clone() else { return Ok(self.lifted(control)?.inside) };
+        // A two-state piece will run under this pattern's rule, whatever its own is.
+        let rule = self.pattern().rule.without_marks().unbounded();
+        if ghost.pattern.rule.states() == 2 && rule.states() == 2 {
+            ghost.pattern.rule = rule;
+        }
+        Ok(ghost)
+    }
+
+    /// Parts the selection from the rest. If it was just put down, what it landed on stays behind.
+    pub fn lifted(&self, control: &Control) -> Result<Lifted> {
+        let region = self.required_selection()?;
+        if let Some(lifted) = self.loose_selection() {
+            return Ok(lifted.clone());
+        }
+        let labels =
+            labels_within(self.comments(), &region.rect).into_iter().map(|(number, _)| number).collect();
+        let outside = self
+            .pattern()
+            .plane
+            .store()
+            .build(control, |builder| region.outside(builder, &self.pattern().plane))?;
+        Ok(Lifted { outside, inside: self.copy(control)?, labels })
     }
 
     /// The selection and what is under it, if it has just been put down.
@@ -279,6 +318,12 @@ impl Edit<'_> {
         self.commit_keeping_selection(&plane)
     }
 
+    /// Clears the selection. If it was just put down, what it landed on stays.
+    fn delete(&mut self) -> Result<()> {
+        let outside = self.lift()?.outside;
+        self.commit_keeping_selection(&outside)
+    }
+
     fn clear(&mut self, part: Side) -> Result<()> {
         self.edit_selection(|builder, plane, region| edits::cleared(builder, plane, region, part))
     }
@@ -323,16 +368,8 @@ impl Edit<'_> {
         Ok(())
     }
 
-    /// Parts the selection from the rest. If it was just put down, what it landed on stays behind.
     fn lift(&self) -> Result<Lifted> {
-        let region = self.editor.required_selection()?;
-        if let Some(lifted) = self.editor.loose_selection() {
-            return Ok(lifted.clone());
-        }
-        self.build(|builder| {
-            let outside = region.outside(builder, &self.before.plane)?;
-            Ok(Lifted { outside, inside: Clip::cut_from(builder, &self.before, region)? })
-        })
+        self.editor.lifted(self.control)
     }
 
     /// Joins the layers again, with the upper one selected and loose.
@@ -344,21 +381,48 @@ impl Edit<'_> {
         Ok(())
     }
 
+    /// Puts the upper layer down as `clip`, which is that layer moved or turned, and takes its labels along.
+    fn carry(&mut self, lifted: Lifted, clip: Clip, orientation: Orientation) -> Result<()> {
+        let displacement =
+            Displacement { from: &lifted.inside.region.rect, to: &clip.region.rect, orientation };
+        let comments = (!lifted.labels.is_empty())
+            .then(|| displacement.carry_in(self.editor.comments(), &lifted.labels));
+        self.put_down(Lifted { inside: clip, ..lifted })?;
+        if let Some(comments) = comments {
+            self.editor.history.amend_comments(comments.into());
+        }
+        Ok(())
+    }
+
     fn move_selection(&mut self, by: &Point) -> Result<()> {
-        let Lifted { outside, inside } = self.lift()?;
-        self.put_down(Lifted { outside, inside: inside.moved(by) })
+        let lifted = self.lift()?;
+        let moved = lifted.inside.moved(by);
+        self.carry(lifted, moved, Orientation::SAME)
     }
 
-    fn next_generation(&mut self, pattern: &Pattern) -> Result<Pattern> {
-        self.engine.advance(pattern, &BigUint::one(), Stage::whole(self.control))
+    fn move_part(&mut self, clip: &Clip, in_the_way: &[Point]) -> Result<()> {
+        let mut lifted = self.lift()?;
+        lifted.outside = self.build(|builder| edits::without_cells(builder, &lifted.outside, in_the_way))?;
+        let clip = self.build(|builder| clip.copied_to(builder)?.under_rule_of(builder, &self.before))?;
+        self.carry(lifted, clip, Orientation::SAME)
     }
 
-    fn advance_piece(&mut self) -> Result<()> {
+    fn move_edits_to_start(&mut self) -> Result<()> {
+        let start = start_with_all_edits(&self.editor.history, self.engine, self.control)?;
+        self.editor.history.edit(start, self.editor.region().cloned(), self.group);
+        Ok(())
+    }
+
+    fn advanced(&mut self, pattern: &Pattern, count: &BigUint) -> Result<Pattern> {
+        self.engine.advance(pattern, count, Stage::whole(self.control))
+    }
+
+    fn advance_piece(&mut self, count: &BigUint) -> Result<()> {
         if let Some(ghost) = self.editor.ghost.clone() {
             // It will run under this pattern's rule, and is nowhere on its grid yet.
             let own =
                 self.build(|builder| ghost.pattern.with_rule(builder, &self.before.rule.unbounded()))?;
-            let next = self.next_generation(&own)?;
+            let next = self.advanced(&own, count)?;
             let pattern = if ghost.pattern.rule.states() == 2 && next.rule.states() == 2 {
                 self.build(|builder| next.with_rule(builder, &ghost.pattern.rule.unbounded()))?
             } else {
@@ -367,42 +431,50 @@ impl Edit<'_> {
             self.editor.ghost = Some(self.build(|builder| ghost.grown_to(builder, &pattern))?);
             return Ok(());
         }
-        let Lifted { outside, inside } = self.lift()?;
-        let next = self.next_generation(&inside.pattern)?;
-        let inside = self.build(|builder| inside.grown_to(builder, &next))?;
-        self.put_down(Lifted { outside, inside })
+        let lifted = self.lift()?;
+        let next = self.advanced(&lifted.inside.pattern, count)?;
+        let inside = self.build(|builder| lifted.inside.grown_to(builder, &next))?;
+        self.put_down(Lifted { inside, ..lifted })
     }
 
-    fn wind_back(&mut self) -> Result<()> {
+    /// Returns a piece as it was some generations before, once it has been seen to run forward to its present cells.
+    fn wound_back(&mut self, piece: &Pattern, count: &BigUint) -> Result<Pattern> {
+        let earlier = edits::wound_back(piece, count, self.control)?;
+        let alone = Pattern { rule: piece.rule.unbounded(), ..earlier.clone() };
+        let reached = self.advanced(&alone, count)?.live_plane(self.control)?;
+        let wanted = piece.live_plane(self.control)?;
+        if !self.build(|builder| reached.has_cells_of(builder, &wanted))? {
+            return Err(cannot_wind_back("its objects would have met each other on the way"));
+        }
+        Ok(earlier)
+    }
+
+    fn wind_back(&mut self, count: &BigUint) -> Result<()> {
         if let Some(ghost) = self.editor.ghost.clone() {
-            // A two-state piece will run under this pattern's rule, whatever its own is.
-            let rule = self.before.rule.without_marks().unbounded();
-            let is_plain = ghost.pattern.rule.states() == 2 && rule.states() == 2;
-            let own =
-                if is_plain { Pattern { rule, ..ghost.pattern.clone() } } else { ghost.pattern.clone() };
-            let earlier =
-                Pattern { plane: edits::wound_back(&own, self.control)?.plane, ..ghost.pattern.clone() };
+            let own = self.editor.piece_to_wind(self.control)?.pattern;
+            let earlier = Pattern { plane: self.wound_back(&own, count)?.plane, ..ghost.pattern.clone() };
             self.editor.ghost = Some(self.build(|builder| ghost.grown_to(builder, &earlier))?);
             return Ok(());
         }
-        let Lifted { outside, inside } = self.lift()?;
-        let earlier = edits::wound_back(&inside.pattern, self.control)?;
-        let earlier = Lifted { outside, inside: self.build(|builder| inside.grown_to(builder, &earlier))? };
-        if !self.runs_forward_to(&earlier, &inside.pattern)? {
-            let why = "it would leave the grid, or touch what is outside the selection";
-            return Err(Error::Invalid(format!("it cannot be wound back, because {why}")));
+        let lifted = self.lift()?;
+        let later = lifted.inside.pattern.clone();
+        let earlier = self.wound_back(&later, count)?;
+        let earlier =
+            Lifted { inside: self.build(|builder| lifted.inside.grown_to(builder, &earlier))?, ..lifted };
+        if !self.runs_forward_to(&earlier, &later, count)? {
+            return Err(cannot_wind_back("it would leave the grid, or touch what is outside the selection"));
         }
         self.put_down(earlier)
     }
 
-    /// Whether the upper layer, in its place, has the live cells of `later` a generation on, with no effect on the
+    /// Whether the upper layer, in its place, has the live cells of `later` some generations on, with no effect on the
     /// lower layer.
-    fn runs_forward_to(&mut self, layers: &Lifted, later: &Pattern) -> Result<bool> {
+    fn runs_forward_to(&mut self, layers: &Lifted, later: &Pattern, count: &BigUint) -> Result<bool> {
         let joined =
             self.build(|builder| edits::placed(builder, &layers.inside, &layers.outside, PasteMode::Or))?;
         let mut next_live_cells = |plane: &Plane| {
             let pattern = self.build(|builder| self.before.with_plane(builder, plane.clone()))?;
-            self.next_generation(&pattern)?.live_plane(self.control)
+            self.advanced(&pattern, count)?.live_plane(self.control)
         };
         let together = next_live_cells(&joined)?;
         let lower_alone = next_live_cells(&layers.outside)?;
@@ -437,30 +509,45 @@ impl Edit<'_> {
 
     fn transform(&mut self, orientation: Orientation) -> Result<()> {
         if let Some(ghost) = &self.editor.ghost {
-            self.editor.ghost = Some(self.build(|builder| ghost.transformed(builder, orientation))?);
+            let turned = self.build(|builder| ghost.transformed(builder, orientation))?;
+            Displacement { from: &ghost.region.rect, to: &turned.region.rect, orientation }
+                .carry(&mut self.editor.ghost_labels);
+            self.editor.ghost = Some(turned);
             return Ok(());
         }
-        let Lifted { outside, inside } = self.lift()?;
-        let inside = self.build(|builder| inside.transformed(builder, orientation))?;
-        self.put_down(Lifted { outside, inside })
+        let lifted = self.lift()?;
+        let turned = self.build(|builder| lifted.inside.transformed(builder, orientation))?;
+        self.carry(lifted, turned, orientation)
     }
 
-    /// Pastes what `in_place` makes of the ghost, if there still is one.
-    fn place(
-        &mut self,
-        in_place: impl Fn(&mut Builder, &Clip) -> Result<Clip>,
-        mode: PasteMode,
-    ) -> Result<()> {
-        let Some(ghost) = &self.editor.ghost else { return Ok(()) };
-        let ghost = self.build(|builder| in_place(builder, ghost))?;
+    /// Pastes a clip in place of any ghost, with that ghost's labels.
+    fn place(&mut self, ghost: Clip, mode: PasteMode, in_the_way: &[Point]) -> Result<()> {
+        let mut labels = Vec::new();
+        if let Some(hanging) = &self.editor.ghost {
+            labels.clone_from(&self.editor.ghost_labels);
+            Displacement {
+                from: &hanging.region.rect,
+                to: &ghost.region.rect,
+                orientation: Orientation::SAME,
+            }
+            .carry(&mut labels);
+        }
+        let comments = with_labels(self.editor.comments(), &labels)?;
+        self.before.plane =
+            self.build(|builder| edits::without_cells(builder, &self.before.plane, in_the_way))?;
         let foreign = Some(ghost.clone()).filter(|clip| clip.pattern.rule.law() != self.before.rule.law());
         if mode == PasteMode::Or {
             // It stays loose, so that a near miss can be nudged into place.
             let inside = self.build(|builder| ghost.under_rule_of(builder, &self.before))?;
-            self.put_down(Lifted { outside: self.before.plane.clone(), inside })?;
+            let first_label = Label::all_in(self.editor.comments()).len();
+            let labels = (first_label..first_label + labels.len()).collect();
+            self.put_down(Lifted { outside: self.before.plane.clone(), inside, labels })?;
         } else {
             let plane = self.build(|builder| edits::pasted(builder, &self.before, &ghost, mode))?;
             self.commit(&plane, Some(ghost.region))?;
+        }
+        if !labels.is_empty() {
+            self.editor.history.amend_comments(comments.into());
         }
         self.editor.ghost = None;
         let result = self.editor.pattern().clone();

@@ -99,7 +99,9 @@ impl Clip {
 
     /// Returns a copy of this clip in the builder's store.
     pub fn copied_to(&self, builder: &mut Builder) -> Result<Self> {
-        Ok(self.with(self.pattern.plane.copied_to(builder)?, self.region.clone()))
+        let shape = self.region.shape.as_ref().map(|shape| shape.copied_to(builder)).transpose()?;
+        Ok(self
+            .with(self.pattern.plane.copied_to(builder)?, Region { shape, rect: self.region.rect.clone() }))
     }
 
     pub fn centred_on(&self, cell: &Point) -> Self {

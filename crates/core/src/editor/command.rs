@@ -50,10 +50,18 @@ pub enum Command {
         seed: u64,
     },
     MoveSelection(Point),
-    /// Advances the ghost by a generation if there is one, and otherwise the selection.
-    AdvancePiece,
-    /// Winds the ghost back by a generation if there is one, and otherwise the selection.
-    WindBack,
+    /// Puts a clip in place of the selection, once the cells `in_the_way` are taken out. The clip is the selected part,
+    /// fitted to a lane.
+    MovePart {
+        clip: Box<Clip>,
+        in_the_way: Vec<Point>,
+    },
+    /// Advances the ghost by some generations if there is one, and otherwise the selection.
+    AdvancePiece(BigUint),
+    /// Winds the ghost back by some generations if there is one, and otherwise the selection.
+    WindBack(BigUint),
+    /// Makes the edits of later generations at the start, if that gives the same future.
+    MoveEditsToStart,
     /// Turns or flips the ghost if there is one, and otherwise the selection.
     Transform(Orientation),
     /// Pastes the ghost with its middle cell at `centre`.
@@ -61,10 +69,11 @@ pub enum Command {
         centre: Point,
         mode: PasteMode,
     },
-    /// Pastes `clip` in place of the ghost. The clip is the ghost's part, fitted to a lane.
+    /// Pastes a clip that has been fitted to its place, once the cells `in_the_way` are taken out. It drops any ghost.
     PlaceSnapped {
         clip: Box<Clip>,
         mode: PasteMode,
+        in_the_way: Vec<Point>,
     },
     DropGhost,
     SetRule(Rule),

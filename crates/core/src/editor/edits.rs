@@ -9,6 +9,7 @@ use super::shapes::random_fill;
 use crate::control::{Control, Stage};
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::geom::{Cell, Point};
 use crate::objects;
 use crate::pattern::{Pattern, layout_of, live_cells};
 use crate::rule::{ENVELOPE, WALL};
@@ -80,9 +81,9 @@ pub fn placed(builder: &mut Builder, clip: &Clip, plane: &Plane, mode: PasteMode
     pasted.mixed(builder, Mix::Or, &spared)
 }
 
-/// With the live cells of the generation before. Dead marks stay where they are.
-pub fn wound_back(pattern: &Pattern, control: &Control) -> Result<Pattern> {
-    let (cells, origin) = objects::wound_back(pattern, control)?;
+/// Returns a pattern with the live cells of some generations before. Dead marks stay where they are.
+pub fn wound_back(pattern: &Pattern, count: &BigUint, control: &Control) -> Result<Pattern> {
+    let (cells, origin) = objects::wound_back(pattern, count, control)?;
     pattern.plane.store().build(control, |builder| {
         let live = live_cells(builder, &pattern.plane, &pattern.rule)?;
         let earlier = objects::plane_of(builder, cells.iter().copied(), &origin)?;
@@ -122,4 +123,12 @@ pub fn advanced(
         }
     }
     store.build(stage.control, |builder| replaced(builder, &pattern.plane, region, part, &now.plane))
+}
+
+/// Returns a plane with some cells, which lie near each other, made empty.
+pub fn without_cells(builder: &mut Builder, plane: &Plane, cells: &[Point]) -> Result<Plane> {
+    let Some(origin) = cells.first() else { return Ok(plane.clone()) };
+    let cells = cells.iter().filter_map(|cell| Cell::of_point(&(cell - origin)));
+    let shape = objects::plane_of(builder, cells, origin)?;
+    plane.painted(builder, &shape, 0)
 }

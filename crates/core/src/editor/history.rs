@@ -126,6 +126,11 @@ impl History {
         self.thin_checkpoints();
     }
 
+    /// Gives the edit that has just been made other comments, as when its labels have moved with its cells.
+    pub(super) fn amend_comments(&mut self, comments: Arc<[Comment]>) {
+        self.moments[self.cursor].comments = comments;
+    }
+
     /// Restores an earlier copy of this history, but keeps the count of revisions, so that none is given out twice.
     pub fn return_to(&mut self, earlier: &Self) {
         *self = Self { latest_revision: self.latest_revision, ..earlier.clone() };

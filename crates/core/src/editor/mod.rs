@@ -5,8 +5,10 @@ mod clip;
 mod command;
 pub mod edits;
 mod history;
+pub mod labels;
 mod region;
 mod shapes;
+mod to_start;
 
 pub use apply::{Editor, Lifted};
 pub use clip::{Clip, PasteMode};

@@ -172,7 +172,7 @@ impl Chooser {
             self.patience = self.patience.max(f64::from(TIMED_STEPS) * self.rival.seconds / SHARE);
         }
         let is_rivals = match self.way {
-            Way::Memo => self.unopposed >= self.patience || self.balance <= 0.0,
+            Way::Memo => self.unopposed >= self.patience.max(2.0 * self.stake) || self.balance <= 0.0,
             // A memo that was only interrupted to time the rival goes on with its turn.
             Way::Rival if self.rival_steps == TIMED_STEPS => self.balance <= 0.0,
             Way::Rival => self.rival_steps < TIMED_STEPS || !self.is_memos_turn(),

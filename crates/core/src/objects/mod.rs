@@ -47,7 +47,7 @@ pub use placed_flight::PlacedFlight;
 pub use pointing::{Namer, Pointed};
 pub use producer::{Producer, Products};
 pub use replicator::{as_replicators, replicators_in};
-pub use rewind::wound_back;
+pub use rewind::{cannot_wind_back, changing_cells, wound_back};
 pub use species::{ProducerKind, Species};
 pub use steady::Steady;
 pub use stepper::{ListStepper, each_neighbourhood, table_of};

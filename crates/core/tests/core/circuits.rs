@@ -1,4 +1,5 @@
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use fastrand::Rng;
 use lightcone_core::circuits::*;
@@ -6,6 +7,7 @@ use lightcone_core::control::Control;
 use lightcone_core::editor::{Clip, Command, Editor, PasteMode, UndoGroup};
 use lightcone_core::engine::Engine;
 use lightcone_core::geom::{Cell, Orientation, Point, Rect};
+use lightcone_core::objects::Species;
 use lightcone_core::objects::{Namer, PlacedFlight};
 use lightcone_core::pattern::Pattern;
 use lightcone_core::rule::Rule;
@@ -15,7 +17,7 @@ use naive::Cells;
 use num_bigint::BigUint;
 use proptest::prelude::*;
 
-use crate::objects::{as_set, read};
+use crate::objects::{as_set, listed, read};
 
 const MEMORY: usize = 16 << 20;
 const LWSS: &str = "O..O. ....O O...O .OOOO";
@@ -95,10 +97,101 @@ fn snapped(under: &Pattern, ghost: &Clip, x: i64, y: i64) -> Option<Snap> {
     lanes.snap(&part, &ghost.centred_on(&pointer).region.rect, REACH)
 }
 
-fn preview_of(under: &Pattern, piece: &Clip, wait: i64) -> Preview {
-    Proposal { under: under.clone(), piece: piece.clone(), mode: PasteMode::Or, wait }
-        .preview(&Control::new())
-        .unwrap()
+fn preview_of(under: &Pattern, piece: &Clip) -> Preview {
+    Proposal::new(under.clone(), piece.clone(), PasteMode::Or).preview(&Control::new()).unwrap()
+}
+
+fn preview_of_snap(under: &Pattern, snap: Snap) -> Preview {
+    snap.proposal(under.clone(), PasteMode::Or).preview(&Control::new()).unwrap()
+}
+
+fn titles(objects: &[Arc<Species>]) -> Vec<String> {
+    objects.iter().map(|species| species.title()).collect()
+}
+
+fn outlet_of(pattern: &Pattern) -> Option<Outlet> {
+    Outlet::within(pattern, &Lanes::area_round(&Point::default()), &Control::new()).unwrap()
+}
+
+/// Returns a circuit with one more conduit, which must be among those that are said to fit.
+fn with_conduit(circuit: &Cells, name: &str) -> (Cells, Clip) {
+    let outlet = outlet_of(&pattern(circuit, "B3/S23")).unwrap();
+    let (_, clip) = outlet.fitting.into_iter().find(|(own, _)| *own == name).expect(name);
+    (circuit | &live(&clip.pattern), clip)
+}
+
+/// Returns a gun with a Snark and an eater, a syringe, a loop, or two gliders that make a block.
+fn any_circuit(random: &mut Rng) -> Cells {
+    match random.u8(..5) {
+        0 => bundled("simkin-glider-gun"),
+        1 => bundled("snark-loop"),
+        2 => bundled(["snark", "splitter", "bouncer", "eater"][random.usize(..4)]),
+        3 => with_conduit(&bundled("syringe"), "NW31").0,
+        _ => two_gliders_that_make_a_block(),
+    }
+}
+
+fn two_gliders_that_make_a_block() -> Cells {
+    let glider = naive::picture(naive::GLIDER);
+    let other = turned(&glider, Orientation::FLIP_X);
+    let pairs = (18..24)
+        .flat_map(|x| (-6..6).map(move |y| (x, y)))
+        .map(|(x, y)| &glider | &naive::moved(&other, x, y));
+    pairs.into_iter().find(|pair| life_after(pair, 100).len() == 4).unwrap()
+}
+
+/// Checks each statement of a preview against a plain run of the pattern with the piece and without it.
+fn check_statements(preview: &Preview, under: &Cells, piece: &Cells, placed: &Cells) {
+    const LATER: u64 = 700;
+    const WATCHED: usize = 240;
+    let frames_from = |cells: &Cells, generation: u64| -> Vec<Cells> {
+        let mut open = Open::new(&pattern(cells, "B3/S23"));
+        open.apply(Command::Advance(generation.into()));
+        open.run_in(&preview.area, WATCHED as i64)
+    };
+    // What is proved must also hold well after the generations that were run.
+    let end = preview.generations as u64;
+    let from = if preview.is_proved { end + LATER } else { end - end.min(WATCHED as u64) };
+    let with = frames_from(placed, from);
+    let without = frames_from(under, from);
+    let always = |frames: &[Cells]| frames.iter().skip(1).fold(frames[0].clone(), |all, frame| &all & frame);
+    let ever = |frames: &[Cells]| frames.iter().flatten().copied().collect::<Cells>();
+    let remains = &preview.remains;
+
+    let left = naive::cells(&preview.left);
+    assert_eq!(left.is_empty(), remains.made.is_empty());
+    assert!(left.is_subset(&ever(&with)));
+    let destroyed = naive::cells(&preview.destroyed);
+    assert_eq!(destroyed.is_empty(), remains.removed.is_empty());
+    assert!(
+        destroyed.is_empty()
+            || with.last().unwrap() != without.last().unwrap()
+            || !destroyed.is_subset(&always(&with))
+    );
+    if preview.effect == Effect::None {
+        assert_eq!(with[WATCHED], &without[WATCHED] | &frames_from(piece, from)[WATCHED]);
+    }
+    if preview.effect == Effect::Restores && preview.is_proved {
+        assert!(always(&without).is_subset(&ever(&with)));
+        assert!(with.iter().any(|frame| always(&frames_from(piece, from)).is_subset(frame)));
+        assert!(always(&with).is_subset(&(&ever(&without) | &ever(&frames_from(piece, 0)))));
+    }
+    if preview.is_proved
+        && preview.departures.iter().chain(&preview.taken).all(|lane| lane.is_single)
+        && preview.effect != Effect::None
+    {
+        let ships_outside = |cells: &Cells| {
+            let mut open = Open::new(&pattern(cells, "B3/S23"));
+            open.apply(Command::Advance(from.into()));
+            let outside = live(open.editor.pattern())
+                .into_iter()
+                .filter(|&(x, y)| !preview.area.contains(&Point::new(x, y)));
+            listed(&outside.collect()).groups(2)
+        };
+        let anyway = ships_outside(under);
+        let new = ships_outside(placed).into_iter().filter(|ship| !anyway.contains(ship));
+        assert_eq!(new.count(), preview.departures.len());
+    }
 }
 
 fn headings(preview: &Preview) -> Vec<&'static str> {
@@ -132,24 +225,48 @@ proptest! {
         let under = open.editor.pattern().clone();
         let piece = clip(&(&naive::soup(&mut random, 4, 4) | &naive::picture("OO O")));
         let mode = PasteMode::ALL[random.usize(..4)];
-        let preview = Proposal { under: under.clone(), piece: piece.clone(), mode, wait: 0 }.preview(&Control::new()).unwrap();
+        let preview = Proposal::new(under.clone(), piece.clone(), mode).preview(&Control::new()).unwrap();
 
         let without = Open::new(&under).run_in(&preview.area, preview.generations);
         open.paste(&piece, mode);
         let with = open.run_in(&preview.area, preview.generations);
         let ever = |frames: &[Cells]| frames.iter().flatten().copied().collect::<Cells>();
-        prop_assert_eq!(naive::cells(&preview.envelope), &ever(&with) - &ever(&without));
-        let last_frames = &with[with.len() - 32..];
+        // A proof also knows of the cells that would live later without the piece.
+let (envelope, new_cells) = (naive::cells(&preview.envelope), &ever(&with) - &ever(&without));
+prop_assert!(if preview.is_proved { envelope.is_subset(&new_cells) } else { envelope == new_cells });
+
         prop_assert!(naive::cells(&preview.left).is_subset(&ever(&with[with.len() - 128..])));
-        let destroyed = naive::cells(&preview.destroyed);
-        prop_assert!(destroyed.is_empty() || last_frames.iter().all(|frame| !destroyed.is_subset(frame)));
+
         if preview.effect == Effect::None {
             prop_assert!(without.last().unwrap().is_subset(with.last().unwrap()));
         }
     }
 
     #[test]
-    fn a_ship_keeps_its_lane_colour_and_timing_as_it_flies(seed: u64) {
+fn every_statement_about_a_part_or_a_ship_over_a_circuit_is_true(seed: u64) {
+    let mut random = Rng::with_seed(seed);
+    let circuit = life_after(&any_circuit(&mut random), random.u64(..9));
+    let under = pattern(&circuit, "B3/S23");
+    for _ in 0..3 {
+        let stem = ["snark", "eater", "splitter", "bumper", "glider", "glider", "block", "lightweight-spaceship"][random.usize(..8)];
+        let ghost = clip(&turned(&bundled(stem), any_orientation(&mut random)));
+        let &(x, y) = random.choice(&life_after(&circuit, 200)).unwrap();
+        let place = Point::new(x + random.i64(-20..20), y + random.i64(-20..20));
+        let proposal = match snapped(&under, &ghost, x, y).filter(|_| random.bool()) {
+            Some(snap) => snap.proposal(under.clone(), PasteMode::Or),
+            None => Proposal::new(under.clone(), ghost.centred_on(&place), PasteMode::Or),
+        };
+        let preview = proposal.preview(&Control::new()).unwrap();
+        let cleared = circuit.iter().copied().filter(|&(x, y)| !proposal.in_the_way.contains(&Point::new(x, y))).collect();
+        let piece = live(&proposal.piece.pattern);
+        // What is said of a Herschel that is taken away is checked by adding the conduit that takes it.
+        if preview.herschel_at.is_none() {
+            check_statements(&preview, &cleared, &piece, &(&cleared | &piece));
+        }
+    }
+}
+
+#[test] fn a_ship_keeps_its_lane_colour_and_timing_as_it_flies(seed: u64) {
         let mut random = Rng::with_seed(seed);
         for stem in ["glider", "lightweight-spaceship", "loafer"] {
             let ship = naive::moved(&turned(&bundled(stem), any_orientation(&mut random)), random.i64(-99..99), 7);
@@ -199,14 +316,18 @@ fn a_snapped_part_works_in_any_turn_and_phase() {
             let body = live(&snap.clip.pattern);
             let mut open = Open::new(&under);
             open.editor.ghost = Some(ghost);
-            open.apply(Command::PlaceSnapped { clip: Box::new(snap.clip.clone()), mode: PasteMode::Or });
+            open.apply(Command::PlaceSnapped {
+                clip: Box::new(snap.clip.clone()),
+                mode: PasteMode::Or,
+                in_the_way: Vec::new(),
+            });
             assert_eq!(live(open.editor.pattern()), &glider | &body);
             open.apply(Command::Advance(1200u16.into()));
             let end = live(open.editor.pattern());
             assert!(body.is_subset(&end), "{stem}");
             assert_eq!(end.len(), body.len() + 5 * outputs, "{stem}");
             assert!(end.is_disjoint(&life_after(&glider, 1200)), "{stem} missed the glider");
-            let preview = preview_of(&under, &snap.clip, snap.wait);
+            let preview = preview_of_snap(&under, snap);
             assert_eq!((preview.effect, preview.departures.len()), (Effect::Restores, outputs), "{stem}");
             assert!(preview.left.is_empty(), "{stem}");
         }
@@ -241,7 +362,7 @@ fn a_streams_lane_ends_at_the_part_that_takes_it() {
 }
 
 #[test]
-fn a_part_keeps_clear_of_the_gliders_in_a_stream() {
+fn a_part_takes_out_the_gliders_of_a_stream_that_are_in_its_way() {
     let stream = life_after(&bundled("simkin-glider-gun"), 1000);
     let under = pattern(&stream, "B3/S23");
     let snark = clip(&bundled("snark"));
@@ -249,8 +370,8 @@ fn a_part_keeps_clear_of_the_gliders_in_a_stream() {
     let mut places = BTreeSet::new();
     for along in (60..90).step_by(3) {
         let snap = snapped(&under, &snark, x + along, y + along).unwrap();
-        assert_eq!(preview_of(&under, &snap.clip, snap.wait).effect, Effect::Restores, "{along}");
-        places.insert(snap.clip.region.rect.x);
+        places.insert(snap.clip.region.rect.x.clone());
+        assert_eq!(preview_of_snap(&under, snap).effect, Effect::Restores, "{along}");
     }
     assert!(places.len() > 4);
 }
@@ -265,11 +386,7 @@ fn an_eater_goes_between_the_gliders_of_a_close_stream() {
         let under = pattern(&stream, "B3/S23");
         for along in [50, 53, 56] {
             let snap = snapped(&under, &eater, along, along).unwrap();
-            assert_eq!(
-                preview_of(&under, &snap.clip, snap.wait).effect,
-                Effect::Restores,
-                "{phase}, {along}"
-            );
+            assert_eq!(preview_of_snap(&under, snap).effect, Effect::Restores, "{phase}, {along}");
         }
     }
 }
@@ -277,7 +394,7 @@ fn an_eater_goes_between_the_gliders_of_a_close_stream() {
 #[test]
 fn a_preview_shows_a_new_ship_on_a_lane_that_is_in_use() {
     let glider = naive::picture(naive::GLIDER);
-    let preview = preview_of(&pattern(&glider, "B3/S23"), &clip(&naive::moved(&glider, 30, 30)), 0);
+    let preview = preview_of(&pattern(&glider, "B3/S23"), &clip(&naive::moved(&glider, 30, 30)));
     assert_eq!((preview.effect, headings(&preview)), (Effect::None, vec!["south-east"]));
 }
 
@@ -285,13 +402,13 @@ fn a_preview_shows_a_new_ship_on_a_lane_that_is_in_use() {
 fn a_preview_tells_a_hit_from_a_near_miss_and_a_miss() {
     let under = pattern(&naive::picture(naive::GLIDER), "B3/S23");
     let snark = snapped(&under, &clip(&bundled("snark")), 40, 40).unwrap().clip;
-    let hit = preview_of(&under, &snark, 0);
+    let hit = preview_of(&under, &snark);
     assert_eq!((hit.effect, headings(&hit)), (Effect::Restores, vec!["south-west"]));
     let one_off = snark.moved(&Point::new(1, 0));
-    let near_miss = preview_of(&under, &one_off, 0);
+    let near_miss = preview_of(&under, &one_off);
     assert_eq!(near_miss.effect, Effect::Destroys);
     assert!(naive::cells(&near_miss.destroyed).is_subset(&live(&one_off.pattern)));
-    let miss = preview_of(&under, &snark.moved(&Point::new(90, 0)), 0);
+    let miss = preview_of(&under, &snark.moved(&Point::new(90, 0)));
     assert_eq!((miss.effect, headings(&miss)), (Effect::None, vec![]));
 }
 
@@ -299,7 +416,7 @@ fn a_preview_tells_a_hit_from_a_near_miss_and_a_miss() {
 fn a_preview_shows_the_ash_of_the_piece_and_not_its_own_still_lifes() {
     let becomes_a_beehive = naive::picture("OOOO");
     let piece = clip(&(&becomes_a_beehive | &naive::moved(&bundled("block"), 20, 0)));
-    let preview = preview_of(&pattern(&Cells::new(), "B3/S23"), &piece, 0);
+    let preview = preview_of(&pattern(&Cells::new(), "B3/S23"), &piece);
     assert_eq!(naive::cells(&preview.left), life_after(&becomes_a_beehive, 9));
 }
 
@@ -309,9 +426,104 @@ fn a_preview_is_the_same_far_out_and_gives_up_on_too_much() {
     let near = pattern(&(&bundled("block") | &naive::moved(&bundled("block"), 1 << 40, 0)), "B3/S23");
     let under = Pattern { plane: near.plane.moved(&far), ..near.clone() };
     let glider = clip(&naive::moved(&naive::picture(naive::GLIDER), -12, -12));
-    let preview = preview_of(&under, &glider.moved(&far), 0);
+    let preview = preview_of(&under, &glider.moved(&far));
     assert_eq!(naive::cells(&preview.destroyed.moved(&(&Point::default() - &far))), bundled("block"));
 
-    let explosive = preview_of(&pattern(&Cells::new(), "B12/S012345678"), &clip(&bundled("r-pentomino")), 0);
+    let explosive = preview_of(&pattern(&Cells::new(), "B12/S012345678"), &clip(&bundled("r-pentomino")));
     assert!(explosive.generations < 1024);
+}
+
+#[test]
+fn conduits_are_fitted_at_generation_0_and_their_previews_are_true() {
+    let syringe = bundled("syringe");
+    let (with_one, fx77) = with_conduit(&syringe, "Fx77");
+    let preview = preview_of(&pattern(&syringe, "B3/S23"), &fx77);
+    assert_eq!(preview.effect, Effect::Restores);
+    assert_eq!(preview.herschel_at, Some(outlet_of(&pattern(&syringe, "B3/S23")).unwrap().wait + 77));
+
+    let (with_two, _) = with_conduit(&with_one, "F117");
+    let (whole, nw31) = with_conduit(&with_two, "NW31");
+    let preview = preview_of(&pattern(&with_two, "LifeHistory"), &nw31);
+    assert_eq!((preview.effect, preview.is_proved, preview.herschel_at), (Effect::Restores, true, None));
+    assert_eq!(preview.departures.len(), 3);
+    assert!(outlet_of(&pattern(&whole, "B3/S23")).is_none());
+    let still_lifes = &whole - &life_after(&naive::moved(&naive::picture(naive::GLIDER), 3, 0), 0);
+    assert!(still_lifes.is_subset(&life_after(&whole, 1000)));
+}
+
+#[test]
+fn a_conduit_on_top_of_the_syringe_is_said_to_destroy_it() {
+    let syringe = bundled("syringe");
+    let (_, fx77) = with_conduit(&syringe, "Fx77");
+    let &(x, y) = live(&fx77.pattern).first().unwrap();
+    let preview = preview_of(&pattern(&syringe, "B3/S23"), &fx77.moved(&Point::new(27 - x, 20 - y)));
+    assert_eq!(preview.effect, Effect::Destroys);
+    assert!(naive::cells(&preview.destroyed).contains(&(21, 23)));
+    assert!(naive::cells(&preview.left).is_disjoint(&(&syringe - &naive::cells(&preview.destroyed))));
+}
+
+#[test]
+fn a_glider_that_destroys_what_a_synthesis_makes_is_said_to() {
+    let pair = two_gliders_that_make_a_block();
+    let &(x, y) = life_after(&pair, 100).first().unwrap();
+    let glider = turned(&naive::picture(naive::GLIDER), Orientation::FLIP_Y);
+    let mut shots = (-6..6).map(|lane| naive::moved(&glider, x - 40 + lane, y + 40));
+    let shot = shots.find(|shot| life_after(&(&pair | shot), 400).is_empty()).unwrap();
+    let preview = preview_of(&pattern(&pair, "B3/S23"), &clip(&shot));
+    assert_eq!((preview.effect, titles(&preview.remains.removed)), (Effect::Destroys, vec!["block".into()]));
+}
+
+#[test]
+fn a_part_that_stops_a_loop_is_said_to() {
+    let empty = pattern(&Cells::new(), "B3/S23");
+    let snark_loop = Machine::Loop.build(720, &empty, None, &Control::new()).unwrap().pattern;
+    let eater = clip(&bundled("eater"));
+    let part = Part::of(&eater, &snark_loop.rule, &Control::new()).unwrap().unwrap();
+    let lanes = Lanes::within(&snark_loop, &Lanes::area_round(&Point::default()), &Control::new()).unwrap();
+    let middles = lanes.paths_for(&part).map(|path| Rect::spanning(&path.from, &path.to).centre());
+    let snaps = middles.filter_map(|middle| lanes.snap(&part, &eater.centred_on(&middle).region.rect, REACH));
+    let previews: Vec<Preview> = snaps.map(|snap| preview_of_snap(&snark_loop, snap)).collect();
+    assert!(previews.iter().all(|preview| preview.effect == Effect::Destroys));
+    assert!(
+        previews
+            .iter()
+            .any(|preview| preview.remains.removed.is_empty() && preview.stopped_period == Some(720))
+    );
+}
+
+#[test]
+fn a_part_that_is_fed_too_often_is_given_its_repeat_time() {
+    let gun = bundled("gosper-glider-gun");
+    let under = pattern(&gun, "B3/S23");
+    let &(x, y) = life_after(&gun, 300).iter().max_by_key(|(x, y)| x + y).unwrap();
+    for (stem, expected) in [
+        ("snark", Crowding::TooOften { interval: 30, repeat_time: 43 }),
+        ("bouncer", Crowding::OutOfStep { interval: 30, period: 8 }),
+    ] {
+        let preview = preview_of_snap(&under, snapped(&under, &clip(&bundled(stem)), x, y).unwrap());
+        assert_eq!((preview.effect, preview.crowding), (Effect::Destroys, Some(expected)));
+    }
+}
+
+#[test]
+fn a_whole_part_is_found_from_any_of_its_cells() {
+    let mut random = Rng::with_seed(5);
+    let glider = naive::picture(naive::GLIDER);
+    for (stem, rule_text) in
+        [("snark", "B3/S23"), ("bouncer", "LifeHistory"), ("splitter", "B3/S23"), ("snark", "B38/S23")]
+    {
+        let under = pattern(&glider, "B3/S23");
+        let ghost = clip(&turned(&bundled(stem), any_orientation(&mut random)));
+        let body = live(&snapped(&under, &ghost, 50, 50).unwrap().clip.pattern);
+        let bystander = naive::moved(&bundled("block"), 90, 10);
+        let all = pattern(&(&(&glider | &body) | &bystander), rule_text);
+        let &(x, y) = random.choice(&body).unwrap();
+        let part = PlacedPart::at(&all, &Point::new(x, y), &Control::new()).unwrap().expect(stem);
+        assert_eq!(
+            as_set(part.body.moved(Cell::of_point(&part.corner).unwrap())),
+            body,
+            "{stem} under {rule_text}"
+        );
+        assert!(PlacedPart::at(&all, &Point::new(90, 10), &Control::new()).unwrap().is_none());
+    }
 }

@@ -113,7 +113,7 @@ fn random_edit(random: &mut Rng, bench: &mut Bench, offset: &Point, cells: &Cell
             Command::Transform(Orientation::CLOCKWISE),
             mapped(&|i, j| (x + (w - h) / 2 + h - 1 - j, y + (h - w) / 2 + i)),
         ),
-        7 => (Command::AdvancePiece, &outside | &naive::run(&inside, rule, 0, 1)),
+        7 => (Command::AdvancePiece(1u8.into()), &outside | &naive::run(&inside, rule, 0, 1)),
         8 => (Command::Invert, cells ^ &area),
         9 => (Command::AdvanceOutside, &inside | &(&naive::run(&outside, rule, 0, 1) - &area)),
         10 => {

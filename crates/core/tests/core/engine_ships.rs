@@ -267,11 +267,12 @@ fn with_a_ticking_clock() -> Engine {
 #[test]
 fn the_memo_overtakes_held_ships_in_one_jump_and_in_many_steps() {
     let start = naive::pattern(&fleet_and_oscillator(), &Rule::default(), 64 << 20);
-    for (steps, count) in [(1, 1u64 << 30), (1 << 10, 1 << 20)] {
+    for (steps, count) in [(1, 1u64 << 44), (1 << 12, 1 << 20)] {
         let mut engine = with_a_ticking_clock();
         let control = Control::new();
         let mut run = engine.start(&start, &control).unwrap();
         assert!(run.hold_ships().unwrap());
+        run.expect(&(steps * count).into());
         for _ in 0..steps {
             run.advance(&count.into(), Stage::silent(&control)).unwrap();
             run.extent().unwrap();
@@ -315,6 +316,7 @@ fn a_run_that_is_cancelled_among_held_ships_still_has_true_cells() {
     assert!(matches!(outcome, Err(Error::Cancelled)));
     let generation = u64::try_from(run.generation()).unwrap();
     assert!(0 < generation && generation < 1 << 40);
-    assert_eq!(run.live_population().unwrap(), by_memo(&start, generation).len().into());
+    let population = run.live_population().unwrap();
     assert!(matches!(run.finish(), Err(Error::Cancelled)));
+    assert_eq!(population, by_memo(&start, generation).len().into());
 }

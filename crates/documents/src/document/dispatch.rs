@@ -8,6 +8,7 @@ use lightcone_core::count::brief;
 use lightcone_core::editor::{Clip, Command, Moment, UndoGroup};
 use lightcone_core::engine::Engine;
 use lightcone_core::error::{Error, Result};
+use lightcone_core::formats::Label;
 use lightcone_core::geom::Level;
 use lightcone_core::pattern::Pattern;
 use lightcone_core::tree::Plane;
@@ -41,9 +42,14 @@ impl Document {
             Request::InstallRule { text, may_replace } => {
                 return self.install_rule(text, *may_replace, resources, control);
             }
+            Request::Do(command @ Command::WindBack(_), group) => {
+                return self.wind_back(command, *group, resources, control);
+            }
             Request::Do(command, group) => self.edit(command, *group, resources, control)?,
+            Request::SelectPart(cell) => self.select_part(cell, resources, control)?,
             Request::Copy => {
-                return Ok(publish(Copied::new(self.editor.copy_subject(control)?, control)?, resources));
+                let copied = self.copy(self.editor.copy_subject(control)?, resources, control)?;
+                return Ok(publish(copied, resources));
             }
             Request::CopyForForum => {
                 let pattern = self.editor.copy_subject(control)?.pattern;
@@ -56,16 +62,24 @@ impl Document {
                 return Ok(Outcome::Copied(post));
             }
             Request::Cut => {
-                let copied = Copied::new(self.editor.copy(control)?, control)?;
-                self.edit(&Command::ClearInside, UndoGroup::unique(), resources, control)?;
+                let copied = self.cut(resources, control)?;
                 return Ok(publish(copied, resources));
             }
             Request::Paste(text) => {
-                self.editor.ghost = Some(self.clipboard(text.as_deref(), resources, control)?)
+                let piece = self.clipboard(text.as_deref(), resources, control)?;
+                self.take_up(piece);
             }
-            Request::Stamp(source) => self.editor.ghost = Some(self.read_clip(source, resources, control)?),
+            Request::Stamp(source) => {
+                let piece = self.read_clip(source, resources, control)?;
+                self.take_up(piece);
+            }
+            Request::Build { machine, period, stamps_folder } => {
+                let clip = machine.build(*period, self.pattern(), stamps_folder.as_deref(), control)?;
+                let clip = resources.store.build(control, |builder| clip.copied_to(builder))?;
+                self.take_up((clip, Vec::new()));
+            }
             Request::Tile(text) => {
-                self.editor.ghost = Some(self.clipboard(text.as_deref(), resources, control)?);
+                self.editor.ghost = Some(self.clipboard(text.as_deref(), resources, control)?.0);
                 self.edit(&Command::Tile, UndoGroup::unique(), resources, control)?;
             }
             Request::Find(text) => return self.find(text.as_deref(), resources, control),
@@ -118,7 +132,7 @@ impl Document {
         if let Some(later) = self.history().edited_generations().get(1) {
             resources.notices.push(Notice::information(format!(
                 "This is the start. What you drew at generation {} comes back when the pattern gets there, and its \
-                 orange mark on the timeline takes you to it. Clear starts afresh.",
+                 orange mark on the timeline takes you to it. The Run menu can move it to the start.",
                 brief(later)
             )));
         }
@@ -132,9 +146,15 @@ impl Document {
     }
 
     /// Returns what was last copied, or else the pattern in the system clipboard's text.
-    fn clipboard(&self, text: Option<&str>, resources: &mut Resources, control: &Control) -> Result<Clip> {
+    fn clipboard(
+        &self,
+        text: Option<&str>,
+        resources: &mut Resources,
+        control: &Control,
+    ) -> Result<(Clip, Vec<Label>)> {
         if let Some(clip) = resources.clipboard.clip_for(text) {
-            return Ok(clip);
+            let labels = resources.copied_labels.clone().filter(|(place, _)| *place == clip.region.rect);
+            return Ok((clip, labels.map(|(_, labels)| labels).unwrap_or_default()));
         }
         let text = text.ok_or_else(|| Error::Invalid("it holds no text".into()))?;
         self.read_clip(&Source::Clipboard(text.into()), resources, control)
@@ -143,7 +163,7 @@ impl Document {
     fn find(&self, clipboard: Option<&str>, resources: &mut Resources, control: &Control) -> Result<Outcome> {
         let needle = match self.editor.selection() {
             Some(_) => self.editor.copy(control)?,
-            None => self.clipboard(clipboard, resources, control)?,
+            None => self.clipboard(clipboard, resources, control)?.0,
         };
         let pattern = self.pattern();
         let needle = resources
@@ -152,7 +172,12 @@ impl Document {
         Ok(Outcome::Found(analysis::find(pattern, &needle, control)?, pattern.plane.clone()))
     }
 
-    fn read_clip(&self, source: &Source, resources: &mut Resources, control: &Control) -> Result<Clip> {
+    fn read_clip(
+        &self,
+        source: &Source,
+        resources: &mut Resources,
+        control: &Control,
+    ) -> Result<(Clip, Vec<Label>)> {
         let file = resources.read(source, control)?;
         // Text that names no rule is for whichever rule it is pasted under.
         let own = Pattern { rule: self.pattern().rule.unbounded(), ..file.pattern.clone() };
@@ -164,9 +189,10 @@ impl Document {
             file.pattern
         };
         let has_cells = !pattern.plane.is_empty();
-        Clip::framed(pattern, file.frame)
+        let clip = Clip::framed(pattern, file.frame)
             .filter(|_| has_cells)
-            .ok_or_else(|| Error::Invalid("it has no live cells".into()))
+            .ok_or_else(|| Error::Invalid("it has no live cells".into()))?;
+        Ok((clip, Label::all_in(&file.comments)))
     }
 
     fn explain(

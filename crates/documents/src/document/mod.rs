@@ -14,6 +14,7 @@ mod file;
 mod message;
 mod open;
 mod owner;
+mod pieces;
 mod plots;
 mod recovery;
 mod request;

@@ -166,7 +166,8 @@ impl Document {
         let before = self.pattern().clone();
         let ghost = self.editor.ghost.clone();
         let revision = self.revision();
-        let had_later_edits = !command.is_travel() && self.next_edit().is_some();
+        let keeps_later_edits = command.is_travel() || matches!(command, Command::MoveEditsToStart);
+        let had_later_edits = !keeps_later_edits && self.next_edit().is_some();
         self.editor.apply(command, group, engine, control)?;
         if matches!(command, Command::SetRule(_))
             && self.untouched_soup == Some(revision)
@@ -181,7 +182,10 @@ impl Document {
         self.measures = Measures::default();
         if self.revision() == revision || matches!(command, Command::Describe(_)) {
             self.plots.sample(self.editor.pattern());
-        } else if matches!(command, Command::Undo | Command::Redo | Command::Restart(_)) {
+        } else if matches!(
+            command,
+            Command::Undo | Command::Redo | Command::Restart(_) | Command::MoveEditsToStart
+        ) {
             self.plots.populations.forget_from(&BigUint::ZERO);
             self.sample_timeline();
         } else {

@@ -6,8 +6,10 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use lightcone_core::analysis::{Census, Found, Recursion, Walk};
+use lightcone_core::circuits::Machine;
 use lightcone_core::editor::{Command, Revision, UndoGroup};
 use lightcone_core::geom::Level;
+use lightcone_core::geom::Point;
 use lightcone_core::rule::RuleText;
 use lightcone_core::tree::Plane;
 
@@ -34,6 +36,8 @@ pub enum Request {
     /// Copies the pattern with its comments, between a forum's tags.
     CopyForForum,
     Cut,
+    /// Selects the part that has this cell, or else the object.
+    SelectPart(Point),
     /// Takes up the system clipboard's text as the ghost, or what was last copied if that is the same.
     Paste(Option<String>),
     /// Fills the selection with copies of the clipboard, whose text this is.
@@ -42,6 +46,12 @@ pub enum Request {
     Find(Option<String>),
     /// Takes up a pattern as the ghost.
     Stamp(Source),
+    /// Builds a gun or a loop, and takes it up as the ghost. The stamps in the folder may serve as reflectors.
+    Build {
+        machine: Machine,
+        period: i64,
+        stamps_folder: Option<PathBuf>,
+    },
     /// Puts a rule's file among the user's own, and makes it the rule.
     InstallRule {
         text: RuleText,
@@ -74,12 +84,18 @@ impl Request {
         let job = Description::new;
         match self {
             Self::Do(command, _) if command.is_travel() => job("Stepping", Freely),
-            Self::Do(..) | Self::Copy | Self::CopyForForum | Self::Cut | Self::Clear => job("Editing", Never),
+            Self::Do(..)
+            | Self::SelectPart(_)
+            | Self::Copy
+            | Self::CopyForForum
+            | Self::Cut
+            | Self::Clear => job("Editing", Never),
             Self::Paste(_) => job("Reading", Never).to("paste the clipboard"),
             Self::Tile(_) => job("Editing", Never).to("tile with the clipboard"),
             Self::Stamp(source) => job("Reading", Never).to(format!("paste {}", source.name())),
             Self::InstallRule { text, .. } => job("Reading", Never).to(format!("add the rule {}", text.name)),
             Self::RereadRule => job("Reading", Never),
+            Self::Build { .. } => job("Building", Freely),
             Self::Find(_) => job("Searching", Freely).to("look for the selection or the clipboard"),
             Self::Study(study) => study.describe(),
             Self::LightUp(..) | Self::Explain(..) => job("Working", Freely),
@@ -133,6 +149,8 @@ pub enum Outcome {
     Answered(Answer),
     /// The copies, and the cells that they were found among.
     Found(Found, Plane),
+    /// A piece could not be wound back because of these cells, which are counted from its corner.
+    NotWoundBack(Plane),
     Explained(Box<Walk>),
     Opened,
     /// The document that was closed under this id is open again.

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use lightcone_core::control::Control;
 use lightcone_core::engine::Engine;
 use lightcone_core::error::Result;
+use lightcone_core::formats::Label;
 use lightcone_core::formats::{PatternFile, Reader};
+use lightcone_core::geom::Rect;
 use lightcone_core::options::Options;
 use lightcone_core::tree::Store;
 
@@ -45,6 +47,8 @@ pub struct Resources {
     pub engine: Engine,
     pub options: Options,
     pub clipboard: Clipboard,
+    /// The place that the user last copied from, and the labels that lay there.
+    pub copied_labels: Option<(Rect, Vec<Label>)>,
     /// The notices that have not been passed on to the user yet.
     pub notices: Vec<Notice>,
 }

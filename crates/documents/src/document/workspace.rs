@@ -49,6 +49,7 @@ impl Workspace {
             engine: Engine::new(options.threads)?,
             options: options.clone(),
             clipboard: Clipboard::default(),
+            copied_labels: None,
             notices: Vec::new(),
         };
         Ok(Self { documents: BTreeMap::new(), closed: ClosedDocuments::default(), resources })

@@ -8,6 +8,7 @@ use lightcone_core::formats::{Comment, Label, LabelEdit};
 use lightcone_core::geom::{Point, Rect};
 use lightcone_core::objects::Namer;
 use lightcone_core::pattern::Pattern;
+use lightcone_documents::document::Request;
 
 use super::drawing::label_at;
 use super::handles::Handle;
@@ -18,6 +19,18 @@ use crate::model::view::View;
 
 /// A press that strays no further than this many points is still a click. This does not apply to strokes.
 const CLICK_REACH: f32 = 3.0;
+
+/// A part snaps to a lane that is within this many points.
+const SNAP_REACH: f32 = 28.0;
+/// The reach of snapping is at least this many cells, however far the view is zoomed in.
+const LEAST_SNAP_CELLS: i64 = 3;
+/// The reach of snapping is at most this many cells, however far the view is zoomed out.
+const MOST_SNAP_CELLS: i64 = 32;
+
+/// Returns how many cells from the pointer a lane may be, at a view's zoom.
+pub fn snap_reach(view: &View) -> i64 {
+    ((SNAP_REACH / view.cell_width()) as i64).clamp(LEAST_SNAP_CELLS, MOST_SNAP_CELLS)
+}
 
 /// The pointer's surroundings during one frame.
 pub struct Canvas<'a> {
@@ -86,7 +99,7 @@ impl<'a> Canvas<'a> {
             Grip::Selection | Grip::Label(_) => CursorIcon::Move,
             Grip::Tool(Tool::Label) => CursorIcon::Text,
             Grip::Tool(Tool::Pan) => CursorIcon::Grab,
-            Grip::Tool(Tool::Inspect | Tool::Eyedropper) => CursorIcon::PointingHand,
+            Grip::Tool(Tool::Inspect | Tool::Eyedropper | Tool::Route) => CursorIcon::PointingHand,
             Grip::Tool(Tool::Draw | Tool::Erase | Tool::Select | Tool::Lasso | Tool::Measure) => {
                 CursorIcon::Crosshair
             }
@@ -131,6 +144,8 @@ enum Motion {
         selection: Rect,
     },
     Move,
+    /// Dragging a selected part. Its cells stay where they are until it is let go, and a ghost shows where it would snap.
+    MovePart,
     Measure,
     NewLabel,
     /// Dragging a label. If the gesture turns out to be a click, it edits the label.
@@ -165,6 +180,7 @@ impl Gesture {
         point: Pos2,
         button: PointerButton,
         modifiers: Modifiers,
+        is_part_selected: bool,
         canvas: &mut Canvas,
     ) -> Option<Self> {
         canvas.view.stop_gliding();
@@ -175,7 +191,7 @@ impl Gesture {
             Grip::Handle(handle, selection) => Motion::Resize { handle, selection: selection.clone() },
             Grip::Selection => {
                 canvas.intents.push(Intent::Hold(true));
-                Motion::Move
+                if is_part_selected { Motion::MovePart } else { Motion::Move }
             }
             Grip::Label(number) => {
                 Motion::MoveLabel { number, comments: Arc::clone(&canvas.scene.snapshot.comments) }
@@ -189,6 +205,10 @@ impl Gesture {
             Grip::Tool(Tool::Lasso) => Motion::Lasso { path: vec![cell.clone()] },
             Grip::Tool(Tool::Eyedropper) => {
                 canvas.intents.push(Intent::SetPen(canvas.scene.snapshot.pattern.plane.state_at(&cell)));
+                return None;
+            }
+            Grip::Tool(Tool::Route) => {
+                canvas.intents.push(Intent::AddRouteEnd(cell, snap_reach(canvas.view)));
                 return None;
             }
             Grip::Tool(Tool::Inspect) => {
@@ -205,7 +225,7 @@ impl Gesture {
     pub fn cursor(&self) -> CursorIcon {
         match &self.motion {
             Motion::Pan => CursorIcon::Grabbing,
-            Motion::Move | Motion::MoveLabel { .. } => CursorIcon::Move,
+            Motion::Move | Motion::MovePart | Motion::MoveLabel { .. } => CursorIcon::Move,
             Motion::NewLabel => CursorIcon::Text,
             Motion::Resize { handle, .. } => handle.cursor(),
             Motion::Stroke { .. } | Motion::Select { .. } | Motion::Lasso { .. } | Motion::Measure => {
@@ -217,6 +237,12 @@ impl Gesture {
     /// Returns the point of the press, if the gesture would only pan the view and has not moved yet.
     pub fn idle_click(&self) -> Option<Pos2> {
         (matches!(self.motion, Motion::Pan) && !self.has_moved).then_some(self.first.point)
+    }
+
+    /// Returns how far a selected part has been dragged, once it has been.
+    pub fn part_offset(&self) -> Option<Point> {
+        (matches!(self.motion, Motion::MovePart) && self.has_moved)
+            .then(|| &self.last.cell - &self.first.cell)
     }
 
     pub fn is_moving_selection(&self) -> bool {
@@ -262,7 +288,7 @@ impl Gesture {
             Motion::MoveLabel { number, comments } => Some(Command::Describe(
                 LabelEdit::Move(&(&cell - first)).applied_to(comments, *number).into(),
             )),
-            Motion::NewLabel => None,
+            Motion::NewLabel | Motion::MovePart => None,
             Motion::Measure => {
                 canvas.intents.push(Intent::Measure([first.clone(), cell]));
                 None
@@ -291,8 +317,15 @@ impl Gesture {
             Motion::Select { extends: Some(old) } => {
                 Some(Command::Select(Some(old.union(&Rect::new(cell, 1u8, 1u8)))).into())
             }
-            Motion::Select { .. } | Motion::Lasso { .. } | Motion::Move => {
-                Some(Command::SelectObject(cell).into())
+            Motion::Select { .. } | Motion::Lasso { .. } | Motion::Move | Motion::MovePart => {
+                // A second click on a part takes just the one object.
+                let is_selected =
+                    scene.snapshot.selected_shape.as_ref().is_some_and(|shape| shape.state_at(&cell) != 0);
+                Some(if is_selected || scene.playback.is_playing() {
+                    Command::SelectObject(cell).into()
+                } else {
+                    Intent::Request(Request::SelectPart(cell))
+                })
             }
             Motion::Measure => {
                 let pointed = canvas.namer.object_at(&canvas.scene.snapshot.pattern, &cell);

@@ -101,8 +101,14 @@ pub fn show_active(
         drawing::draw_handles(painter, selection, view);
     }
     drawing::draw_lasso(painter, pointer.path(), view);
-    if let Some((part, lanes)) = pointer.lookahead.part_and_lanes(scene.snapshot) {
+    if let Some(piece) = pointer.in_hand(scene.snapshot, view)
+        && let Some((part, lanes)) = pointer.lookahead.part_and_lanes(&piece)
+    {
         paths::draw_lanes(painter, part, lanes, pointer.snap(scene.snapshot, view).as_ref(), view);
+    }
+    if let Some(lanes) = pointer.lookahead.lanes_to_route() {
+        let route = pointer.lookahead.route().and_then(|route| route.as_ref().ok());
+        paths::draw_routing(painter, lanes, &annotations.route_ends.places, route, view);
     }
     if let Some(Ok(preview)) = pointer.lookahead.preview() {
         paths::draw_departures(painter, preview, view);

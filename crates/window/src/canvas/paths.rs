@@ -1,7 +1,7 @@
 //! The lines of lanes, spaceships' paths and the ruler.
 
 use egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2};
-use lightcone_core::circuits::{Lanes, Part, Path, Preview, Snap};
+use lightcone_core::circuits::{Lanes, Part, Path, PlannedRoute, Preview, Snap};
 use lightcone_core::geom::{Point, Rect};
 use lightcone_core::objects::PlacedFlight;
 
@@ -17,6 +17,8 @@ const PLAIN: f32 = 0.85;
 const ARROW_SPACING: f32 = 150.0;
 const MOST_LANES: usize = 300;
 const RULER_TINT: f32 = 0.3;
+/// The ring round an end of a route has this radius in points.
+const END_RADIUS: f32 = 7.0;
 
 /// A line with arrowheads, as far as it is in view.
 fn draw_arrow(painter: &Painter, from: Pos2, direction: Vec2, length: f32, colour: Color32, view: &View) {
@@ -47,8 +49,31 @@ pub fn draw_lanes(painter: &Painter, part: &Part, lanes: &Lanes, snap: Option<&S
     for path in shown.take(MOST_LANES) {
         draw_path(painter, path, look::BLUE, FAINT, view);
     }
-    if let Some(snap) = snap {
-        draw_path(painter, &snap.approach, look::BLUE, PLAIN, view);
+    if let Some(approach) = snap.and_then(|snap| snap.approach.as_ref()) {
+        draw_path(painter, approach, look::BLUE, PLAIN, view);
+    }
+}
+
+/// Draws what the Route tool shows: the gliders' lanes, the places that have been clicked, and the route between those.
+pub fn draw_routing(
+    painter: &Painter,
+    lanes: &Lanes,
+    places: &[Point],
+    route: Option<&PlannedRoute>,
+    view: &View,
+) {
+    for path in lanes.paths_of_gliders().take(MOST_LANES) {
+        draw_path(painter, path, look::BLUE, PLAIN, view);
+    }
+    for leg in route.iter().flat_map(|route| &route.legs) {
+        draw_path(painter, leg, look::AMBER, PLAIN, view);
+    }
+    for place in places {
+        painter.circle_stroke(
+            view.middle_of(place),
+            END_RADIUS,
+            Stroke::new(2.0, look::ink(painter.ctx(), look::AMBER)),
+        );
     }
 }
 

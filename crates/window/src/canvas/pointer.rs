@@ -1,16 +1,18 @@
 //! Following the pointer over a tab's canvas.
 
 use egui::{Context, Event, Modifiers, MouseWheelUnit, PointerButton, Pos2, Vec2, vec2};
-use lightcone_core::circuits::{Proposal, Snap};
+use lightcone_core::circuits::{LiftedPart, Proposal, Snap};
 use lightcone_core::editor::{Clip, Command, Lifted, PasteMode};
 use lightcone_core::geom::Point;
 use lightcone_core::pattern::Pattern;
 use lightcone_documents::document::Snapshot;
+use lightcone_documents::worker::Waker;
 
-use super::gesture::{Canvas, Gesture};
-use super::lookahead::Lookahead;
+use super::gesture::{Canvas, Gesture, snap_reach};
+use super::lookahead::{InHand, Lookahead};
 use crate::model::action::Direction;
 use crate::model::intent::Intent;
+use crate::model::settings::Settings;
 use crate::model::view::View;
 use crate::scripts::events;
 
@@ -25,12 +27,6 @@ const SCROLL_MARGIN: f32 = 6.0;
 const SCROLL_RATE: f32 = 20.0;
 /// Scrolling at the edge counts no frame as longer than this many seconds, so that a slow frame makes no jump.
 const LONGEST_FRAME: f32 = 0.05;
-/// A part snaps to a lane that is within this many points.
-const SNAP_REACH: f32 = 28.0;
-/// The reach of snapping is at least this many cells, however far the view is zoomed in.
-const LEAST_SNAP_CELLS: i64 = 3;
-/// The reach of snapping is at most this many cells, however far the view is zoomed out.
-const MOST_SNAP_CELLS: i64 = 32;
 /// The clicks of a double click are at most this many seconds apart.
 const DOUBLE_CLICK_SECONDS: f64 = 0.5;
 /// The clicks of a double click are at most this many points apart.
@@ -87,41 +83,93 @@ impl Pointer {
         self.gesture.as_ref().map_or(&[], Gesture::path)
     }
 
-    /// The ghost, with its middle under the pointer.
-    pub fn hanging(&self, snapshot: &Snapshot, view: &View) -> Option<Clip> {
-        let point =
-            self.last_position.filter(|point| view.rect.contains(*point)).unwrap_or(view.rect.center());
-        Some(snapshot.ghost.as_ref()?.centred_on(&(&view.cell(point) + &self.nudge)))
+    /// The ghost with its middle under the pointer, or else `part` as far as it has been dragged.
+    fn holding<'a>(
+        &self,
+        snapshot: &'a Snapshot,
+        part: Option<&'a LiftedPart>,
+        view: &View,
+    ) -> Option<InHand<'a>> {
+        if let Some(ghost) = &snapshot.ghost {
+            let point =
+                self.last_position.filter(|point| view.rect.contains(*point)).unwrap_or(view.rect.center());
+            let offset = &(&view.cell(point) + &self.nudge) - &ghost.region.rect.centre();
+            return Some(InHand { ghost, unsnapped: ghost, under: &snapshot.pattern, offset });
+        }
+        let LiftedPart { body, ghost, under } = part?;
+        Some(InHand { ghost, unsnapped: body, under, offset: self.part_offset().unwrap_or_default() })
+    }
+
+    fn part_offset(&self) -> Option<Point> {
+        self.gesture.as_ref()?.part_offset()
+    }
+
+    /// The ghost, or the part that is being dragged.
+    pub fn in_hand<'a>(&'a self, snapshot: &'a Snapshot, view: &View) -> Option<InHand<'a>> {
+        self.holding(snapshot, self.part_offset().and(self.lookahead.selected_part(snapshot)), view)
     }
 
     pub fn snap(&self, snapshot: &Snapshot, view: &View) -> Option<Snap> {
-        let (part, lanes) = self.lookahead.part_and_lanes(snapshot)?;
-        let reach = ((SNAP_REACH / view.cell_width()) as i64).clamp(LEAST_SNAP_CELLS, MOST_SNAP_CELLS);
-        lanes.snap(part, &self.hanging(snapshot, view)?.region.rect, reach)
+        let piece = self.in_hand(snapshot, view)?;
+        if let Some((conduit, outlet)) = self.lookahead.conduit_and_outlet(&piece) {
+            return outlet.snap(conduit, &piece.hanging());
+        }
+        let (part, lanes) = self.lookahead.part_and_lanes(&piece)?;
+        let reach = snap_reach(view);
+        if snapshot.ghost.is_some() {
+            lanes.snap(part, &piece.hanging(), reach)
+        } else {
+            lanes.slide(part, &piece.hanging(), reach)
+        }
     }
 
-    /// What a click would paste.
+    /// What a click would paste, or where a dragged part would be left.
     pub fn placed(&self, snapshot: &Snapshot, view: &View) -> Option<Clip> {
-        self.snap(snapshot, view).map(|snap| snap.clip).or_else(|| self.hanging(snapshot, view))
+        let piece = self.in_hand(snapshot, view)?;
+        Some(self.snap(snapshot, view).map_or_else(|| piece.unsnapped.moved(&piece.offset), |snap| snap.clip))
     }
 
     /// What a click would paste, or what is being dragged.
-    pub fn proposal(&self, snapshot: &Snapshot, view: &View, mode: PasteMode) -> Option<Proposal> {
-        let under = snapshot.pattern.clone();
-        if let Some(Snap { clip, wait, .. }) = self.snap(snapshot, view) {
-            return Some(Proposal { under, piece: clip, mode, wait });
-        }
-        if let Some(piece) = self.hanging(snapshot, view) {
-            return Some(Proposal { under, piece, mode, wait: 0 });
+    fn proposal(&self, snapshot: &Snapshot, view: &View, mode: PasteMode) -> Option<Proposal> {
+        if let Some(piece) = self.in_hand(snapshot, view) {
+            let mode = if snapshot.ghost.is_some() { mode } else { PasteMode::Or };
+            return Some(match self.snap(snapshot, view) {
+                Some(snap) => snap.proposal(piece.under.clone(), mode),
+                None => Proposal::new(piece.under.clone(), piece.unsnapped.moved(&piece.offset), mode),
+            });
         }
         let is_dragged = self.gesture.as_ref().is_some_and(Gesture::is_moving_selection);
-        let Lifted { outside, inside } = snapshot.loose_selection.clone().filter(|_| is_dragged)?;
-        Some(Proposal {
-            under: Pattern { plane: outside, ..under },
-            piece: inside,
-            mode: PasteMode::Or,
-            wait: 0,
-        })
+        let Lifted { outside, inside, .. } = snapshot.loose_selection.clone().filter(|_| is_dragged)?;
+        Some(Proposal::new(Pattern { plane: outside, ..snapshot.pattern.clone() }, inside, PasteMode::Or))
+    }
+
+    /// Keeps the lanes and the preview up with the pointer. A pattern that is running would leave both behind.
+    pub fn look_ahead(
+        &mut self,
+        snapshot: &Snapshot,
+        view: &View,
+        is_still: bool,
+        settings: &Settings,
+        mode: PasteMode,
+        wake: &Waker,
+    ) {
+        let snaps = is_still && settings.snaps;
+        let is_moving_cells = self.gesture.as_ref().is_some_and(Gesture::is_moving_selection);
+        self.lookahead.ask_about_selection(Some(snapshot).filter(|_| snaps && !is_moving_cells), wake);
+        // A selected part's lanes are found before it is dragged, so that it snaps from the first.
+        let part = self.lookahead.selected_part(snapshot).cloned();
+        let piece = self.holding(snapshot, part.as_ref(), view).filter(|_| snaps);
+        let may_be_a_part = snapshot.selected_shape.is_some() || snapshot.loose_selection.is_some();
+        let is_at_rest =
+            snaps && snapshot.ghost.is_none() && self.part_offset().is_none() && !is_moving_cells;
+        let selected = snapshot.selection.as_ref().filter(|_| may_be_a_part && is_at_rest);
+        self.lookahead.ask_where_to_snap(
+            piece.as_ref(),
+            selected.map(|rect| (rect, &snapshot.pattern)),
+            wake,
+        );
+        let proposal = self.proposal(snapshot, view, mode).filter(|_| is_still && settings.previews);
+        self.lookahead.ask_for_preview(proposal, wake);
     }
 
     /// Acts on this frame's pointer events. It reads the events themselves, and not egui's summary of them, so that no
@@ -206,7 +254,8 @@ impl Pointer {
         } else if button == PointerButton::Extra2 {
             canvas.view.revisit(Direction::Forward);
         } else {
-            self.gesture = Gesture::begin(point, button, modifiers, canvas);
+            let is_part_selected = self.lookahead.selected_part(canvas.scene.snapshot).is_some();
+            self.gesture = Gesture::begin(point, button, modifiers, is_part_selected, canvas);
         }
     }
 
@@ -219,7 +268,7 @@ impl Pointer {
                 // The snapped part's phase is right only for the generation on show, which may be behind a step that
                 // was just asked for.
                 canvas.intents.push(Command::GoTo(snapshot.pattern.generation.clone()).into());
-                Command::PlaceSnapped { clip: Box::new(snap.clip), mode }
+                Command::PlaceSnapped { clip: Box::new(snap.clip), mode, in_the_way: snap.in_the_way }
             }
             None => Command::PlaceGhost { centre: &canvas.view.cell(point) + &self.nudge, mode },
         };
@@ -229,7 +278,13 @@ impl Pointer {
     /// Ends the gesture if `button` began it. With no button, it ends any gesture.
     fn release(&mut self, button: Option<PointerButton>, canvas: &mut Canvas) {
         let is_its_button = |gesture: &mut Gesture| button.is_none_or(|button| button == gesture.button);
+        let snap = self.part_offset().and_then(|_| self.snap(canvas.scene.snapshot, canvas.view));
         if let Some(gesture) = self.gesture.take_if(is_its_button) {
+            if let Some(offset) = gesture.part_offset() {
+                let snapped =
+                    |snap: Snap| Command::MovePart { clip: Box::new(snap.clip), in_the_way: snap.in_the_way };
+                canvas.intents.push(snap.map_or(Command::MoveSelection(offset), snapped).into());
+            }
             match (gesture.idle_click(), button) {
                 (Some(point), Some(PointerButton::Primary)) => self.fly_if_double_click(point, canvas),
                 (Some(_), Some(PointerButton::Secondary)) => self.wants_menu = true,

@@ -3,7 +3,7 @@
 use lightcone_core::analysis::{Found, SettlingWatch};
 use lightcone_core::editor::Command;
 use lightcone_core::formats::Label;
-use lightcone_core::geom::Rect;
+use lightcone_core::geom::{Point, Rect};
 use lightcone_core::rule::Rule;
 use lightcone_core::tree::Plane;
 use lightcone_documents::document::{FileVersion, Identity, Snapshot, TakenCensus};
@@ -23,6 +23,27 @@ impl Finding {
     }
 }
 
+/// What the Route tool has been given.
+#[derive(Clone, Default)]
+pub struct RouteEnds {
+    /// The cells that have been clicked, of which there are at most two.
+    pub places: Vec<Point>,
+    /// How many cells from a lane those may be, at the zoom of the last click.
+    pub reach: i64,
+    pub delay: Option<i64>,
+}
+
+impl RouteEnds {
+    /// Takes a click. A third one starts afresh.
+    pub fn add(&mut self, place: Point, reach: i64) {
+        if self.places.len() == 2 {
+            *self = Self::default();
+        }
+        self.places.push(place);
+        self.reach = self.reach.max(reach);
+    }
+}
+
 #[derive(Default)]
 pub struct Annotations {
     pub settling: SettlingWatch,
@@ -37,7 +58,10 @@ pub struct Annotations {
     /// The rule of what is being pasted, or has just been, if that is not the pattern's.
     pub offered_rule: Option<Rule>,
     pub labels: Vec<Label>,
+    /// The cells that kept the ghost or the selection from being wound back, counted from its corner.
+    pub not_wound_back: Option<Plane>,
     pub measurement: Measurement,
+    pub route_ends: RouteEnds,
     /// Another program has changed the pattern's file.
     pub is_file_changed: bool,
     /// The last version of the file that the user has been told of.
@@ -51,6 +75,7 @@ impl Annotations {
         if is_edited {
             self.identity = None;
             self.taken_census = None;
+            self.route_ends = RouteEnds::default();
             self.caption = None;
             self.hides_drawings_offer = false;
         }
@@ -65,6 +90,9 @@ impl Annotations {
         }
         self.is_file_changed &= old.file_version == new.file_version;
         self.drop_stale_finding(new);
+        let is_same_piece =
+            old.ghost == new.ghost && old.selection == new.selection && old.pattern.is_same(&new.pattern);
+        self.not_wound_back.take_if(|_| !is_same_piece);
         let is_dropped = old.ghost.is_some() && !is_edited;
         match &new.ghost {
             Some(ghost) => self.offered_rule = Some(ghost.pattern.rule.clone()),
@@ -100,6 +128,8 @@ impl Annotations {
         self.measurement = Measurement::default();
         self.identity = None;
         self.finding = None;
+        self.route_ends = RouteEnds::default();
+        self.not_wound_back = None;
         self.is_file_changed = false;
         self.seems_settled = false;
         self.caption = None;

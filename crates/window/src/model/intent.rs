@@ -54,6 +54,11 @@ pub enum Intent {
     Measure([Point; 2]),
     /// Picks a spaceship to measure. With none, it ends the measuring.
     PickShip(Option<PlacedFlight>),
+    /// Takes a cell as the next end of a route. A lane or a part may be this many cells from it.
+    AddRouteEnd(Point, i64),
+    /// Asks for the route's delay, and suggests one.
+    AskForDelay(Option<i64>),
+    SetDelay(Option<i64>),
     /// Asks for the text of the label of this number, or of a new one.
     WriteLabel(Option<usize>, Label),
     /// Keeps the selection in the library, under this name.
@@ -163,6 +168,9 @@ impl Intent {
             | Self::CloseView(_)
             | Self::Measure(_)
             | Self::PickShip(_)
+            | Self::AddRouteEnd(..)
+            | Self::AskForDelay(_)
+            | Self::SetDelay(_)
             | Self::WriteLabel(..)
             | Self::KeepStamp(_)
             | Self::Open(_)

@@ -64,6 +64,8 @@ pub enum Need {
     Undo,
     Redo,
     EarlierGeneration,
+    /// The timeline has edits after its start.
+    LaterEdits,
     File,
     Marks,
     MoreStates,

@@ -127,7 +127,7 @@ pub const MENUS: &[Menu] = &[
                 .ticked_by(Tick::Tool(Tool::Draw)),
             window("erase-tool", W::Use(Tool::Erase), "Erase", &["Shift+F2"], "Drag over cells to remove them")
                 .ticked_by(Tick::Tool(Tool::Erase)),
-            window("select-tool", W::Use(Tool::Select), "Select", &["F4"], "Drag to select, or click an object; Shift-drag selects with any tool")
+            window("select-tool", W::Use(Tool::Select), "Select", &["F4"], "Drag to select, or click an object or a part; Shift-drag selects with any tool")
                 .ticked_by(Tick::Tool(Tool::Select)),
             window("lasso-tool", W::Use(Tool::Lasso), "Lasso", &["Shift+F4"], "Drag round the cells to select, or click an object")
                 .ticked_by(Tick::Tool(Tool::Lasso)),
@@ -135,6 +135,8 @@ pub const MENUS: &[Menu] = &[
                 .ticked_by(Tick::Tool(Tool::Pan)),
             window("measure-tool", W::Use(Tool::Measure), "Measure", &["Shift+R"], "Drag for a ruler, or click one spaceship and then another to compare them")
                 .ticked_by(Tick::Tool(Tool::Measure)),
+            window("route-tool", W::Use(Tool::Route), "Route a glider", &[], "Click a lane, and then another or a part, and reflectors are laid between them")
+                .ticked_by(Tick::Tool(Tool::Route)),
             window("label-tool", W::Use(Tool::Label), "Label", &["Shift+L"], "Click to add a label or to edit one, and drag one to move it")
                 .ticked_by(Tick::Tool(Tool::Label)),
             window("pick-tool", W::Use(Tool::Inspect), "Pick a node", &[], "Click a node to see how HashLife computes its future")
@@ -173,6 +175,8 @@ pub const MENUS: &[Menu] = &[
                 .only_with(Need::SelectionOrGhost).repeating(),
             tab("wind-back", T::WindBack, "Wind back one generation", &["Shift+B"], "Take the selection, or what is being pasted, back a generation, if all of it repeats")
                 .only_with(Need::SelectionOrGhost).repeating(),
+            window("advance-selection-by", W::AdvancePieceBy, "Advance or wind back by…", &[], "Type how many generations to take the selection, or what is being pasted, on or back")
+                .only_with(Need::SelectionOrGhost),
         ]),
         family("Nudge", &[
             tab("nudge-left", T::Nudge(-1, 0), "Left", &["Alt+Left"], "Move the selection, or what is being pasted, by one cell")
@@ -189,7 +193,7 @@ pub const MENUS: &[Menu] = &[
                 .only_with(Need::Ghost),
             window("preview", W::Preview, "Preview pastes", &["Shift+P"], "Show what would come of a paste, or of a selection that is being dragged")
                 .only_with(Need::Ghost).ticked_by(Tick::Previews),
-            window("snap", W::Snap, "Snap to lanes", &["Shift+S"], "A part that has an input glider goes to a lane nearby, turned and timed to suit")
+            window("snap", W::Snap, "Snap to lanes", &["Shift+S"], "A part goes to a lane nearby, turned and timed to suit, and a conduit to its Herschel")
                 .only_with(Need::Ghost).ticked_by(Tick::Snaps),
         ]),
         family("State to draw", &[
@@ -211,6 +215,7 @@ pub const MENUS: &[Menu] = &[
                 .needs(Need::Cells),
             tab("copy-for-forum", T::CopyForForum, "Copy for a forum", &["Ctrl+Shift+C"], "Copy it with its name, comments and labels, in code tags")
                 .needs(Need::Cells),
+            window("build-machine", W::BuildMachine, "Build a gun or a loop…", &[], "Type a period, and get a glider gun or a loop of reflectors that has exactly that"),
             window("keep-stamp", W::KeepStamp, "Keep as a stamp…", &["Ctrl+B"], "Put the selection, or else everything, in the library")
                 .needs(Need::Cells),
         ]),
@@ -247,6 +252,8 @@ pub const MENUS: &[Menu] = &[
                 .only_with(Need::Soup),
             tab("make-start", T::MakeStart, "Make this generation 0", &[], "Start the timeline here; =N in the Go to box gives another number")
                 .only_with(Need::OtherNumber),
+            tab("move-edits-to-start", T::MoveEditsToStart, "Move later edits to the start", &[], "Make the edits of later generations at the start, if that gives the same future")
+                .only_with(Need::LaterEdits),
             window("rule", W::Rule, "Rule…", &["R"], "Change how cells are born and die, or the shape of the grid")
                 .ticked_by(Tick::Side(Side::Rule)),
         ]),

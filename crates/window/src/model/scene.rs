@@ -133,6 +133,7 @@ impl Scene<'_> {
             Need::Undo => snapshot.can_undo,
             Need::Redo => snapshot.can_redo,
             Need::EarlierGeneration => snapshot.pattern.generation > snapshot.span.first,
+            Need::LaterEdits => !snapshot.span.edits.is_empty(),
             Need::File => snapshot.path.is_some(),
             Need::Marks => snapshot.pattern.rule.has_marks(),
             Need::MoreStates => snapshot.pattern.rule.states() > 2,

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use egui::{Align2, Area, Button, Context, Id, Label, Pos2, ProgressBar, Rect, RichText, Ui, vec2};
-use lightcone_core::circuits::Preview;
+use lightcone_core::circuits::{Outlet, PlannedRoute, Preview};
 use lightcone_core::count::brief;
 use lightcone_core::editor::{Command, PasteMode};
 use lightcone_core::error::Result;
@@ -12,12 +12,12 @@ use lightcone_core::rule::{HOW_TO_ADD_A_RULE, Rule};
 use lightcone_documents::document::{Identity, Request, Severity};
 use lightcone_documents::worker::Activity;
 
-use super::preview::{mark_of, summary_of};
 use super::tab_strip::Title;
 use super::welcome::Welcome;
 use super::{tour, trip};
+use crate::building::{mark_of, offer_conduits, show_route, summary_of};
 use crate::canvas::{controls, legend};
-use crate::model::action::{TabAction, WindowAction};
+use crate::model::action::{TabAction, Tool, WindowAction};
 use crate::model::annotations::{Annotations, Finding};
 use crate::model::intent::{Card, Intent};
 use crate::model::look::{self, icon};
@@ -41,6 +41,9 @@ pub struct Cards<'a> {
     pub annotations: &'a Annotations,
     pub preview: Option<&'a Result<Preview>>,
     pub is_preview_overdue: bool,
+    pub route: Option<&'a Result<PlannedRoute>>,
+    /// Where a Herschel comes out near the selection or the ghost.
+    pub outlet: Option<&'a Outlet>,
     pub activity: Option<&'a Activity>,
     /// The tab that the activity is for, if that is not the front one.
     pub other_tab: Option<&'a Title>,
@@ -57,6 +60,8 @@ struct Stack<'a> {
     canvas: Rect,
     /// Where the middle of the next card's lower edge goes.
     foot: Pos2,
+    /// Whether a ghost hangs under the pointer, so that the pointer must stay the canvas's.
+    has_ghost: bool,
     intents: Vec<Intent>,
 }
 
@@ -72,8 +77,9 @@ impl Stack<'_> {
     {
         let area =
             Area::new(Id::new(("card", id))).pivot(Align2::CENTER_BOTTOM).fixed_pos(self.foot).fade_in(false);
-        let last_size =
-            self.context.memory(|memory| memory.area_rect(area.layer().id)).map(|rect| rect.size());
+        let last_place = self.context.memory(|memory| memory.area_rect(area.layer().id));
+        let takes_pointer = self.takes_pointer(area.layer().id, last_place);
+        let area = area.interactable(takes_pointer);
         let card = area.constrain_to(self.canvas).show(self.context, |ui| {
             ui.set_max_width(self.canvas.width());
             look::floating(self.context).show(ui, |ui| {
@@ -91,10 +97,35 @@ impl Stack<'_> {
         });
         // egui places a card by its size in the frame before.
         let size = card.response.rect.size();
-        if last_size.is_none_or(|last_size| (last_size - size).length() > 1.0) {
+        if last_place.is_none_or(|place| (place.size() - size).length() > 1.0) {
             self.context.request_repaint();
         }
         self.foot.y -= size.y + look::GAP;
+    }
+
+    /// Whether a card may take the pointer from the canvas. While a ghost hangs, it may do so only if the pointer comes to
+    /// it. A card that has appeared or moved under the pointer would otherwise trap the ghost.
+    fn takes_pointer(&self, id: Id, place: Option<Rect>) -> bool {
+        let pass = self.context.cumulative_pass_nr();
+        let is_under_pointer =
+            place.zip(self.context.pointer_latest_pos()).is_some_and(|(place, point)| place.contains(point));
+        self.context.data_mut(|data| {
+            let (last_pass, last_place, took_pointer) =
+                data.get_temp::<(u64, Option<Rect>, bool)>(id).unwrap_or_default();
+            let has_kept_still = last_pass + 1 == pass && last_place == place;
+            let takes_pointer = !self.has_ghost || (has_kept_still && (took_pointer || !is_under_pointer));
+            data.insert_temp(id, (pass, place, takes_pointer));
+            takes_pointer
+        })
+    }
+
+    /// Adds a card that has only words, and lets the pointer through to the canvas.
+    fn add_caption(&mut self, id: &str, contents: impl FnOnce(&mut Ui)) {
+        self.context.data_mut(|data| data.remove::<(u64, Option<Rect>, bool)>(Id::new(("card", id))));
+        self.add(id, None, |ui| {
+            contents(ui);
+            None
+        });
     }
 }
 
@@ -110,7 +141,8 @@ impl Cards<'_> {
     /// Those that last longest are lowest, so that their buttons keep still.
     pub fn show(mut self, context: &Context, scene: &Scene, canvas: Rect) -> Vec<Intent> {
         let foot = canvas.center_bottom() - vec2(0.0, look::INSET + legend::HEIGHT + 2.0);
-        let mut stack = Stack { context, canvas, foot, intents: Vec::new() };
+        let mut stack =
+            Stack { context, canvas, foot, has_ghost: scene.snapshot.ghost.is_some(), intents: Vec::new() };
         let dismiss = |card| Some(Intent::Dismiss(card));
         if let Some(welcome) = self.welcome.take() {
             stack.add("welcome", dismiss(Card::Welcome), |ui| welcome.show(ui, scene, canvas));
@@ -195,11 +227,16 @@ impl Cards<'_> {
                 controls::selection_buttons(ui, scene)
             });
         }
-        if self.preview.is_some() || self.is_preview_overdue {
-            stack.add("preview", None, |ui| {
-                show_preview(ui, self.preview);
-                None
+        if scene.choices.tool == Tool::Route && scene.snapshot.ghost.is_none() {
+            stack.add("route", Some(WindowAction::Use(Tool::Select).into()), |ui| {
+                show_route(ui, &self.annotations.route_ends, self.route)
             });
+        }
+        if let Some(outlet) = self.outlet {
+            stack.add("conduits", None, |ui| offer_conduits(ui, outlet, scene, self.view));
+        }
+        if self.preview.is_some() || self.is_preview_overdue {
+            stack.add_caption("preview", |ui| show_preview(ui, self.preview));
         }
         if let Some(run) = scene.script {
             stack.add("script", None, |ui| {
@@ -382,6 +419,7 @@ fn show_paste_controls(ui: &mut Ui, scene: &Scene) -> Vec<Intent> {
     ] {
         intents.extend(scene.icon_button(ui, action, icon));
     }
+    intents.extend(scene.icon_button(ui, WindowAction::AdvancePieceBy, icon::CLOCK));
     ui.add_space(look::GAP);
     intents.extend(scene.icon_button(ui, WindowAction::Snap, icon::MAGNET));
     intents.extend(scene.icon_button(ui, WindowAction::Preview, icon::EYE));

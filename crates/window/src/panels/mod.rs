@@ -6,7 +6,7 @@ pub mod cards;
 pub mod info;
 pub mod palette;
 pub mod plots;
-mod preview;
+
 pub mod rule;
 mod rule_explorer;
 mod speed_slider;

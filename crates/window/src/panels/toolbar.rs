@@ -96,6 +96,7 @@ impl Toolbar<'_> {
         let (tool, icon, label) = match self.scene.choices.tool {
             Tool::Lasso => (Tool::Lasso, icon::LASSO, "Lasso"),
             Tool::Measure => (Tool::Measure, icon::RULER, "Ruler"),
+            Tool::Route => (Tool::Route, icon::PATH, "Route"),
             Tool::Label => (Tool::Label, icon::TEXT_T, "Label"),
             Tool::Inspect => (Tool::Inspect, icon::CURSOR_CLICK, "Pick"),
             _ => (Tool::Pan, icon::HAND, "Move"),

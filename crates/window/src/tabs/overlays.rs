@@ -42,9 +42,14 @@ pub fn of(tab: &Tab, palette: &Palette, mode: PasteMode) -> Vec<Overlay> {
         overlays.push(flat(&preview.envelope, amber, ENVELOPE_OPACITY));
         overlays.push(flat(&preview.left, look::BLUE, LEFT_OPACITY));
     }
-    if let Some(ghost) = pointer.placed(snapshot, view) {
+    let outlet = pointer.lookahead.outlet_of(&snapshot.pattern);
+    overlays.extend(outlet.map(|outlet| flat(&outlet.herschel, amber, LEFT_OPACITY)));
+    let reflectors = pointer.lookahead.route().and_then(|route| route.as_ref().ok()?.clip.as_ref());
+    overlays.extend(reflectors.map(|clip| flat(&clip.pattern.plane, amber, GHOST_OPACITY)));
+    let ghost = pointer.placed(snapshot, view);
+    if let Some(ghost) = &ghost {
         overlays.extend(of_ghost(
-            &ghost,
+            ghost,
             &snapshot.pattern,
             mode,
             with_opacity(amber, GHOST_OPACITY),
@@ -52,6 +57,10 @@ pub fn of(tab: &Tab, palette: &Palette, mode: PasteMode) -> Vec<Overlay> {
         ));
     }
     overlays.extend(preview.map(|preview| flat(&preview.destroyed, look::RED, OPAQUE)));
+    let piece = ghost.as_ref().map(|ghost| &ghost.region.rect).or(snapshot.selection.as_ref());
+    if let (Some(cells), Some(piece)) = (&annotations.not_wound_back, piece) {
+        overlays.push(flat(&cells.moved(&piece.first()), look::RED, OPAQUE));
+    }
     overlays
 }
 

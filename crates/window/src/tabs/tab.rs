@@ -290,11 +290,15 @@ impl Tab {
             ToggleHistory => self.command(Command::ToggleHistory),
             ClearEnvelope => self.command(Command::ClearEnvelope),
             ToggleMarks => self.command(Command::ToggleMarks),
-            WindBack => self.command(Command::WindBack),
-            BackOne if self.snapshot.ghost.is_some() => self.command(Command::WindBack),
+            WindBack => self.command(Command::WindBack(BigUint::one())),
+            BackOne if self.snapshot.ghost.is_some() => self.perform(WindBack),
+            MoveEditsToStart => {
+                self.pause();
+                self.command(Command::MoveEditsToStart);
+            }
             Invert => self.command(Command::Invert),
             AdvanceOutside => self.command(Command::AdvanceOutside),
-            AdvancePiece => self.command(Command::AdvancePiece),
+            AdvancePiece => self.command(Command::AdvancePiece(BigUint::one())),
             Transform(orientation) => self.command(Command::Transform(orientation)),
             Nudge(x, y) if self.snapshot.ghost.is_some() => {
                 self.pointer.nudge = &self.pointer.nudge + &Point::new(x, y)

@@ -5,6 +5,7 @@ use lightcone_core::formats::Label;
 use lightcone_core::geom::Point;
 use lightcone_core::render::{Colour, colour_of_state};
 use lightcone_patterns::Bundled;
+use naive::Cells;
 use naive::picture;
 
 use super::rig::{GLIDER, Rig};
@@ -33,16 +34,16 @@ fn colour_at(rig: &Rig, Pos2 { x, y }: Pos2) -> Colour {
 fn a_part_snaps_flips_and_is_placed_as_its_preview_shows() {
     let mut rig = with_ghost(GLIDER, Bundled::named("buckaroo").text);
     point_at(&mut rig, 42, 40);
-    assert!(rig.shows("all is restored. Leaving: glider to the north-east."));
+    assert!(rig.shows("All is restored. Glider leaves to the north-east."));
     rig.keys("X");
     rig.finish_looking_ahead();
-    assert!(rig.shows("all is restored. Leaving: glider to the south-west."));
+    assert!(rig.shows("All is restored. Glider leaves to the south-west."));
     assert_eq!((rig.cells(), rig.tab_names()), (picture(naive::GLIDER), vec!["a.rle".into()]));
 
     rig.click_cell(42, 40);
     rig.finish_jobs();
     let part = &rig.cells() - &picture(naive::GLIDER);
-    assert!(!rig.shows("generations"));
+    assert!(!rig.shows("restored"));
     rig.answer("G", "600");
     let glider = &rig.cells() - &part;
     assert!(glider.len() == 5 && glider.iter().all(|(x, y)| *x < 0 && *y > 100), "{glider:?}");
@@ -52,10 +53,10 @@ fn a_part_snaps_flips_and_is_placed_as_its_preview_shows() {
 fn snapping_and_the_preview_can_be_turned_off() {
     let mut rig = with_ghost(GLIDER, Bundled::named("eater").text);
     point_at(&mut rig, 42, 40);
-    assert!(rig.shows("all is restored. No new spaceship leaves."));
+    assert!(rig.shows("All is restored. Glider stopped."));
     rig.keys("Shift+S Shift+P");
     rig.finish_looking_ahead();
-    assert!(!rig.shows("generations"));
+    assert!(!rig.shows("restored"));
     rig.click_cell(42, 40);
     rig.finish_jobs();
     assert_eq!(rig.cells().len(), 5 + 7 + 5);
@@ -68,7 +69,7 @@ fn a_selection_has_a_preview_while_it_is_dragged() {
     rig.click_cell(22, 12);
     rig.finish_jobs();
     rig.button(rig.point_of(22, 12), true);
-    for (x, expected) in [(24, "it touches nothing"), (12, "what is red is destroyed")] {
+    for (x, expected) in [(24, "It touches nothing"), (12, "lock removed")] {
         rig.hover(rig.point_of(x, 12));
         rig.finish_jobs();
         rig.finish_looking_ahead();
@@ -76,7 +77,7 @@ fn a_selection_has_a_preview_while_it_is_dragged() {
     }
     rig.button(rig.point_of(12, 12), false);
     rig.settle();
-    assert!(!rig.shows("destroyed"));
+    assert!(!rig.shows("removed"));
 }
 
 #[test]
@@ -148,4 +149,170 @@ fn a_label_is_placed_moved_edited_saved_and_deleted() {
     rig.keys("Ctrl+Z Ctrl+Z Ctrl+Z");
     assert_eq!(labels(&mut rig), [(Point::new(8, -3), "Way in".into())]);
     assert_eq!(rig.cells(), picture(naive::GLIDER));
+}
+
+/// A glider and a Snark that it flies into.
+fn with_a_snark() -> (Rig, Cells) {
+    let mut rig = with_ghost(GLIDER, Bundled::named("snark").text);
+    point_at(&mut rig, 40, 40);
+    rig.click_cell(40, 40);
+    rig.finish_jobs();
+    let snark = &rig.cells() - &picture(naive::GLIDER);
+    (rig, snark)
+}
+
+#[test]
+fn a_click_takes_a_whole_part_which_slides_along_its_lane_and_is_deleted_alone() {
+    let (mut rig, snark) = with_a_snark();
+    let &(x, y) = snark.first().unwrap();
+    rig.keys("Ctrl+K F4");
+    rig.click_cell(x, y);
+    rig.finish_jobs();
+    rig.finish_looking_ahead();
+    assert_eq!(naive::cells(rig.front().snapshot.selected_shape.as_ref().unwrap()), snark);
+    rig.button(rig.point_of(x, y), true);
+    point_at(&mut rig, x + 12, y + 8);
+    assert!(rig.shows("All is restored."));
+    rig.button(rig.point_of(x + 12, y + 8), false);
+    rig.finish_jobs();
+    assert_eq!(rig.cells(), &picture(naive::GLIDER) | &naive::moved(&snark, 10, 10));
+    rig.keys("Del");
+    assert_eq!(rig.cells(), picture(naive::GLIDER));
+}
+
+#[test]
+fn deleting_what_was_just_pasted_spares_what_lies_in_its_rectangle() {
+    let mut rig = with_ghost("2o$2o!", "o9$9bo!");
+    rig.click_cell(0, 1);
+    rig.keys("Del");
+    assert_eq!(rig.cells(), picture("OO OO"));
+}
+
+#[test]
+fn a_chain_of_conduits_is_built_at_generation_0_by_clicking_their_names() {
+    let mut rig = with_ghost("x = 0, y = 0\n!", Bundled::named("syringe").text);
+    rig.click_cell(0, 0);
+    for name in ["Fx77", "F117", "NW31"] {
+        rig.finish_jobs();
+        rig.finish_looking_ahead();
+        rig.click(name);
+    }
+    rig.keys("Ctrl+S");
+    rig.finish_looking_ahead();
+    assert!(!rig.shows("Herschel"));
+    let saved = naive::cells(&rig.read("a.rle").file.pattern.plane);
+    assert_eq!((&saved - &naive::run(&saved, &Default::default(), 0, 1000)).len(), 5);
+}
+
+#[test]
+fn a_card_that_appears_under_the_pointer_does_not_trap_the_ghost() {
+    let mut rig = with_ghost(GLIDER, Bundled::named("eater").text);
+    point_at(&mut rig, 42, 40);
+    for label in ["All is restored", "Click to place it."] {
+        let place = rig.place_of(label).center();
+        rig.hover(place);
+        rig.keys("Esc Ctrl+V");
+        rig.finish_looking_ahead();
+        assert_eq!(rig.front().pointer.position, Some(place), "{label}");
+        point_at(&mut rig, 42, 40);
+    }
+    rig.click("Cancel");
+    rig.finish_jobs();
+    assert!(rig.front().snapshot.ghost.is_none());
+}
+
+#[test]
+fn labels_move_turn_cut_and_paste_with_their_cells() {
+    let mut rig = Rig::with_files(&[("a.rle", "#C [[ LABEL 0 0 16 \"in\" LABEL 9 0 16 \"out\" ]]\n3o$o!")]);
+    let labels = |rig: &Rig| {
+        let all = Label::all_in(&rig.front().snapshot.comments).into_iter();
+        Vec::from_iter(all.map(|label| format!("{} {} {}", label.text, label.cell.x, label.cell.y)))
+    };
+    rig.keys("Ctrl+A Alt+Down X");
+    assert_eq!(labels(&rig), ["in 2 1", "out 9 0"]);
+    rig.keys("Ctrl+X");
+    assert_eq!(labels(&rig), ["out 9 0"]);
+    rig.keys("Ctrl+V X");
+    rig.click_cell(5, 5);
+    rig.finish_jobs();
+    let &(x, y) = rig.cells().first().unwrap();
+    assert_eq!(labels(&rig), ["out 9 0".into(), format!("in {x} {y}")]);
+    rig.keys("Ctrl+Z Ctrl+Z");
+    assert_eq!(labels(&rig), ["in 2 1", "out 9 0"]);
+}
+
+#[test]
+fn a_piece_is_wound_back_by_a_typed_count_as_one_undo_or_shows_why_not() {
+    let mut rig = Rig::with_files(&[("a.rle", GLIDER)]);
+    rig.keys("Ctrl+A");
+    rig.choose("Edit, Turn and time, Advance or wind back by…");
+    rig.submit("-100");
+    rig.finish_jobs();
+    assert_eq!(rig.cells(), naive::moved(&picture(naive::GLIDER), -25, -25));
+    rig.keys("Ctrl+Z");
+    assert_eq!(rig.cells(), picture(naive::GLIDER));
+
+    let mut rig = Rig::with_files(&[("a.rle", "b2o57b2o$2o58b2o$bo!")]);
+    rig.keys("Ctrl+A Shift+B");
+    assert_eq!(naive::cells(rig.front().annotations.not_wound_back.as_ref().unwrap()), picture(".OO OO .O"));
+}
+
+#[test]
+fn later_edits_are_moved_to_the_start_only_if_that_gives_the_same_future() {
+    for (place, can_move) in [(30, true), (4, false)] {
+        let mut rig = Rig::with_files(&[("a.rle", GLIDER)]);
+        rig.answer("G", "41");
+        rig.clipboard = Some("3o!".into());
+        rig.keys("4 Ctrl+V");
+        rig.click_cell(place, 4);
+        rig.finish_jobs();
+        let edited = rig.cells();
+        rig.choose("Run, Move later edits to the start");
+        assert_eq!(rig.front().snapshot.span.edits.is_empty(), can_move);
+        assert_eq!(rig.shows("another future"), !can_move);
+        rig.answer("G", "41");
+        assert_eq!(rig.cells(), edited);
+    }
+}
+
+#[test]
+fn a_gun_of_a_typed_period_is_one_box() {
+    let mut rig = Rig::with_files(&[("a.rle", "x = 0, y = 0, rule = LifeHistory\n!")]);
+    rig.choose("Edit, Build a gun or a loop…");
+    rig.submit("720");
+    rig.finish_jobs();
+    rig.click_cell(0, 0);
+    rig.keys("Ctrl+K F6");
+    assert!(rig.shows("720"));
+    rig.choose("Edit, Build a gun or a loop…");
+    rig.submit("30");
+    rig.finish_jobs();
+    assert!(rig.shows("not that quick"));
+}
+
+#[test]
+fn a_route_takes_a_glider_from_a_clicked_lane_to_a_clicked_part_as_one_undo() {
+    let eater = naive::moved(&picture("OO O.O ..O ..OO"), 160, 0);
+    let cells = &picture(naive::GLIDER) | &eater;
+    let list: String = cells.iter().map(|(x, y)| format!("{x} {y}\n")).collect();
+    for delay in [None, Some(2003)] {
+        let mut rig = Rig::with_files(&[("a.lif", &format!("#Life 1.06\n{list}"))]);
+        rig.choose("Edit, Tool, Route a glider");
+        rig.click_cell(12, 12);
+        rig.click_cell(160, 0);
+        rig.finish_looking_ahead();
+        if let Some(delay) = delay {
+            rig.click("Exact delay…");
+            rig.submit(&delay.to_string());
+            rig.finish_looking_ahead();
+            assert!(rig.shows("in 2,003 generations"));
+        }
+        rig.click("Place it");
+        rig.finish_jobs();
+        let still_lifes = &rig.cells() - &picture(naive::GLIDER);
+        rig.answer("G", "4000");
+        assert_eq!(rig.cells(), still_lifes);
+        rig.keys("Ctrl+Z Ctrl+Z");
+        assert_eq!(rig.cells(), cells);
+    }
 }

@@ -4,6 +4,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use egui::Context;
+use lightcone_core::circuits::RouteRequest;
 use lightcone_core::count::LEAST_MEMORY;
 use lightcone_core::error::{Error, Result};
 use lightcone_core::golly;
@@ -21,6 +22,7 @@ use crate::dialogs::Dialogs;
 use crate::dialogs::file_browser::FileBrowser;
 use crate::dialogs::file_dialog::{Chooser, FileDialog};
 use crate::model::action::Tool;
+use crate::model::annotations::RouteEnds;
 use crate::model::environment::Environment;
 use crate::model::intent::Intent;
 use crate::model::notices::Notices;
@@ -239,6 +241,8 @@ impl App {
             notices: self.notices.current(),
             annotations: &front.annotations,
             preview: front.pointer.lookahead.preview(),
+            route: front.pointer.lookahead.route(),
+            outlet: front.pointer.lookahead.outlet_of(&snapshot.pattern),
             is_preview_overdue: front.pointer.lookahead.is_preview_overdue(),
             other_tab: titles.iter().find(|title| title.id != id && Some(title.id) == busy_document),
             activity: activity.as_ref(),
@@ -292,15 +296,32 @@ impl App {
         }
     }
 
-    /// Keeps the lanes and the preview up with the pointer. A pattern that is running would leave both behind.
     fn look_ahead(&mut self) {
-        let Tab { pointer, snapshot, view, document, .. } = self.tabs.front_mut();
-        let wake = &self.environment.wake;
+        let Tab { pointer, snapshot, view, document, annotations, .. } = self.tabs.front_mut();
         let is_still = document.playback().active_run().is_none();
-        let hanging = pointer.hanging(snapshot, view).filter(|_| is_still && self.settings.snaps);
-        pointer.lookahead.ask_for_lanes(snapshot, hanging.as_ref().map(|ghost| &ghost.region.rect), wake);
-        let proposal = pointer.proposal(snapshot, view, self.choices.paste_mode);
-        pointer.lookahead.ask_for_preview(proposal.filter(|_| is_still && self.settings.previews), wake);
+        pointer.look_ahead(
+            snapshot,
+            view,
+            is_still,
+            &self.settings,
+            self.choices.paste_mode,
+            &self.environment.wake,
+        );
+        let is_routing = is_still && self.choices.tool == Tool::Route;
+        let RouteEnds { places, reach, delay } = annotations.route_ends.clone();
+        let request = places.try_into().ok().filter(|_| is_routing).map(|ends| RouteRequest {
+            pattern: snapshot.pattern.clone(),
+            ends,
+            reach,
+            delay,
+            stamps_folder: self.environment.stamps_folder.clone(),
+        });
+        let pointed = view.cell(pointer.position.unwrap_or(view.rect.center()));
+        pointer.lookahead.ask_for_route(
+            is_routing.then_some((pointed, &snapshot.pattern)),
+            request,
+            &self.environment.wake,
+        );
         if pointer.lookahead.is_waiting() {
             self.context.request_repaint_after(latest::PATIENCE);
         }

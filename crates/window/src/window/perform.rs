@@ -13,6 +13,7 @@ use lightcone_documents::worker::Playback;
 use lightcone_patterns::Bundled;
 
 use super::app::{App, ClipboardUse};
+use crate::building::{AdvancePieceBox, DelayBox, MachineBox};
 use crate::canvas::neighbours;
 use crate::dialogs::file_chooser::file_stem;
 use crate::dialogs::label::WriteLabel;
@@ -116,6 +117,8 @@ impl App {
             Tile => self.wanted_clipboard = Some(ClipboardUse::Request(id, Request::Tile)),
             Find => self.wanted_clipboard = Some(ClipboardUse::Request(id, Request::Find)),
             KeepStamp => self.dialogs.open(Some(id), entry::NameStamp::default()),
+            AdvancePieceBy => self.dialogs.open(Some(id), AdvancePieceBox::default()),
+            BuildMachine => self.dialogs.open(Some(id), MachineBox::default()),
             NextPasteMode => self.choices.paste_mode = self.choices.paste_mode.next(),
             Preview => self.settings.previews = !self.settings.previews,
             Snap => self.settings.snaps = !self.settings.snaps,
@@ -124,6 +127,7 @@ impl App {
                 match tool {
                     Tool::Draw | Tool::Erase => self.tabs.front_mut().get_ready_to_draw(),
                     Tool::Inspect => self.choices.sides.open(Side::Inspector),
+                    Tool::Route => self.tabs.front().pause(),
                     _ => {}
                 }
             }
@@ -253,6 +257,12 @@ impl App {
             Intent::Dismiss(Card::Settled) => tab.annotations.seems_settled = false,
             Intent::Measure(ends) => tab.annotations.measurement.ruler = Some(ends),
             Intent::PickShip(ship) => tab.annotations.measurement.pick(ship),
+            Intent::AddRouteEnd(place, reach) => {
+                tab.pause();
+                tab.annotations.route_ends.add(place, reach);
+            }
+            Intent::AskForDelay(delay) => self.dialogs.open(Some(id), DelayBox::new(delay)),
+            Intent::SetDelay(delay) => tab.annotations.route_ends.delay = delay,
             Intent::WriteLabel(number, label) => self.dialogs.open(Some(id), WriteLabel::new(number, label)),
             Intent::KeepStamp(name) => self.keep_stamp(id, name),
             Intent::ShowSide(side) => self.choices.sides.open(side),

@@ -122,6 +122,11 @@ impl App {
                     tab.annotations.drop_stale_finding(&tab.snapshot);
                 }
             }
+            Ok(Outcome::NotWoundBack(cells)) => {
+                if let Some(tab) = self.tabs.get_mut(id) {
+                    tab.annotations.not_wound_back = Some(cells);
+                }
+            }
             Ok(Outcome::Explained(walk)) => self.panels.inspector.show_walk(id, *walk),
             // A tab goes only once its document has said that it may, so none is ever kept open.
             Ok(Outcome::Done | Outcome::Closed | Outcome::KeptOpen) => {}
