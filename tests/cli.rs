@@ -535,3 +535,32 @@ fn solve_refuses_what_it_cannot_do() {
         assert!(refusal.status == status && refusal.stderr.contains(cause), "{arguments}: {refusal:?}");
     }
 }
+
+#[test]
+fn each_gives_a_line_for_every_pattern_even_one_that_fails() {
+    let three = "#N Block\nx = 2, y = 2\n2o$2o!\nx = 3, y = 1\n3o!\nx = 3, y = 3\nbo$2bo$3o!\n";
+    let field = |line: &str| serde_json::from_str::<serde_json::Value>(line).unwrap()["apgcode"].to_string();
+    let codes: Vec<String> = succeed("identify - --each --json", three).lines().map(field).collect();
+    assert_eq!(codes, ["\"xs4_33\"", "\"xp2_7\"", "\"xq4_153\""]);
+
+    let outcome = finish(&mut command("census - --each"), &three.replace("3o!\nx", "3%!\nx"));
+    let lines: Vec<&str> = outcome.stdout.lines().collect();
+    assert_eq!((outcome.status, lines.len()), (1, 3));
+    assert!(lines[0].starts_with("Block: ") && lines[0].ends_with("1 × block"), "{lines:?}");
+    assert!(
+        lines[1].starts_with("Pattern 2: error: line 5") && lines[2].ends_with("1 × glider"),
+        "{lines:?}"
+    );
+}
+
+#[test]
+fn a_link_is_taken_as_a_seed_as_a_file_and_as_input() {
+    let link = "https://catagolue.hatsya.com/hashsoup/H4_%2B1/k_abc123/b36s23";
+    let cells = |rle: String| rle[rle.find("x = ").unwrap()..].to_owned();
+    let soup = cells(succeed("soup --seed k_abc123 --symmetry D4_+1 --rule B36/S23", ""));
+    assert_eq!(cells(succeed(&format!("soup --seed {link}"), "")), soup);
+    assert_eq!(cells(finish(&mut command(&format!("run {link} --output -")), "").stdout), soup);
+    assert_eq!(cells(finish(&mut command("run - --output -"), link).stdout), soup);
+    assert_eq!(finish(&mut command(&format!("soup --seed {link} --symmetry C1")), "").status, 1);
+    assert_eq!(finish(&mut command("soup --seed https://example.org/?rle=o!"), "").status, 1);
+}

@@ -24,6 +24,13 @@ const FILES: &[&str] = &[
     "x = 4, y = 2, rule = 23/3/256\nA.pAqA$2yO!",
     "#MCell\n#GAME Generations\n#RULE 23/3/40\n#L A.aAB$2C\n",
     "A title\nxp46_330279cx1aad3y833zx4e93x855bc\n",
+    "#r 345/2/4\nxq1_11_66_22\n",
+    "grid = [[0, 1, 0], # top\n [true, 0.0, 1]]",
+    "x;y\n\"1\";0\n-2;1\n",
+    "P2\n# c\n3 2 9\n0 9 0\n9 0 4\n",
+    "https://example.org/?rle=x+%3D+3,y=3%0Abo$2bo$3o!&rule=B3/S23:T30+5,20",
+    "https://catagolue.hatsya.com/hashsoup/iD2_%2B1_gO1s1/k_abc/b3s23",
+    "#CXRLE Pos=5,5\n#C [[ LABEL 1 1 -32 \"a\" ]]\n#C Label 1 is for the zoom -99\nx = 1, y = 1, rule = Life\no!",
 ];
 /// A sound rule in each notation and on each grid.
 const RULES: &[&str] = &[

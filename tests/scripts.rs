@@ -454,3 +454,38 @@ fn the_bundled_pinwheel_is_what_its_script_builds() {
         cells_of(include_str!("../patterns/pinwheel.rle"))
     );
 }
+
+/// Checks that each probe in `tests/modules` prints what is recorded beside it, with the modules of this Golly or ours.
+fn check_probes(golly: &str) {
+    let modules = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/modules");
+    for (probe, record) in [("probe.lua", "gplus.txt"), ("probe.py", "glife.txt")] {
+        let folder = Folder::new();
+        let output = folder
+            .command(&modules.join(probe).to_string_lossy(), &[])
+            .env("LIGHTCONE_GOLLY", golly)
+            .output()
+            .unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+        let recorded = std::fs::read_to_string(modules.join(record)).unwrap();
+        assert_eq!(
+            String::from_utf8_lossy(&output.stdout).lines().collect::<Vec<_>>(),
+            recorded.lines().collect::<Vec<_>>()
+        );
+    }
+}
+
+#[test]
+fn every_public_function_of_the_modules_gives_what_gollys_does() {
+    check_probes("");
+}
+
+#[test]
+#[ignore = "LIGHTCONE_GOLLY must name a Golly that has both gplus and glife"]
+fn the_records_of_gollys_modules_are_true() {
+    let golly = std::env::var("LIGHTCONE_GOLLY").unwrap();
+    assert!(
+        Path::new(&golly).join("Scripts/Python/glife").is_dir()
+            && Path::new(&golly).join("Scripts/Lua/gplus").is_dir()
+    );
+    check_probes(&golly);
+}

@@ -12,9 +12,11 @@ jobs:
     strategy:
       matrix:
         include:
-          - { runner: ubuntu-22.04, name: linux-x86_64 }
+          # The older container lets the program run on systems with glibc 2.35.
+          - { runner: ubuntu-24.04, container: "ubuntu:22.04", name: linux-x86_64 }
           - { runner: macos-latest, name: macos-arm64 }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
@@ -22,6 +24,14 @@ jobs:
       ARCHIVE: lightcone-${{ github.ref_name }}-${{ matrix.name }}
     steps:
       - uses: actions/checkout@v4
+      - name: Install the tools
+        if: runner.os == 'Linux'
+        run: |
+          apt-get update
+          apt-get install -y build-essential ca-certificates curl dpkg-dev python3
+          curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
+      - run: packaging/notices
       - run: cargo build --locked --release
       - name: Run a pattern
         run: target/release/lightcone run patterns/r-pentomino.rle --generations 1103 | grep "population 116,"
@@ -29,7 +39,9 @@ jobs:
         run: |
           mkdir dist "$ARCHIVE"
           cp -r README.md LICENSE-APACHE LICENSE-MIT docs "$ARCHIVE"
+          cp crates/window/src/dialogs/notices.txt "$ARCHIVE/NOTICES.txt"
           cp target/release/lightcone "$ARCHIVE"
+          if [ "$RUNNER_OS" = macOS ]; then packaging/macos && cp -R target/lightcone.app "$ARCHIVE"; fi
           tar czf "dist/$ARCHIVE.tar.gz" "$ARCHIVE"
       - name: Make the Debian package
         if: runner.os == 'Linux'

@@ -3,9 +3,12 @@
 use std::io::{self, Write};
 
 use clap::Args;
-use lightcone_core::analysis::{CensusReport, DEFAULT_SETTLING_GENERATIONS, census};
+use lightcone_core::analysis::{Census, CensusReport, DEFAULT_SETTLING_GENERATIONS, census};
+use lightcone_core::objects::{Species, UNCLASSIFIED};
+use lightcone_core::universe::Universe;
 
 use super::count::Count;
+use super::each::{json_line, print_each};
 use super::input::Input;
 use super::messages::{Failure, print_json, tell};
 use super::progress::with_progress;
@@ -18,6 +21,10 @@ pub struct Arguments {
     /// Print the objects as JSON
     #[arg(long)]
     json: bool,
+    /// Print one line for each pattern, if the file has several
+    #[arg(long)]
+    each: bool,
+
     #[command(flatten)]
     input: Input,
 }
@@ -28,10 +35,18 @@ impl Arguments {
             Some(count) => count.get()?.clone(),
             None => DEFAULT_SETTLING_GENERATIONS.into(),
         };
-        let mut universe = self.input.load()?;
-        let objects = with_progress("Settling", |control, _| {
-            census(&mut universe.engine, &universe.file.pattern, &max_generations, control)
-        })?;
+        let take = |universe: &mut Universe| {
+            with_progress("Settling", |control, _| {
+                census(&mut universe.engine, &universe.file.pattern, &max_generations, control)
+            })
+        };
+        if self.each {
+            return print_each(&self.input, self.json, |universe| {
+                let objects = take(universe)?;
+                if self.json { json_line(&CensusReport::of(&objects)) } else { Ok(in_one_line(&objects)) }
+            });
+        }
+        let objects = take(&mut self.input.load()?)?;
         let report = CensusReport::of(&objects);
         if !self.json {
             return Ok(writeln!(io::stdout(), "{}", report.text())?);
@@ -41,4 +56,12 @@ impl Arguments {
         }
         print_json(&report)
     }
+}
+
+fn in_one_line(census: &Census) -> String {
+    let objects = census.entries.iter().map(|entry| {
+        let title = entry.species.as_deref().map_or(UNCLASSIFIED.into(), Species::title);
+        format!("{} × {title}", entry.copies.len())
+    });
+    format!("{} {}", census.summary(), objects.collect::<Vec<_>>().join(", ")).trim_end().into()
 }

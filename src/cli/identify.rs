@@ -6,10 +6,12 @@ use std::sync::Arc;
 use clap::Args;
 use lightcone_core::analysis::{Behaviour, DEFAULT_MAX_GENERATIONS, Details, Verdict, identify};
 use lightcone_core::objects::{ListedObject, ProducerKind, Products, Species};
+use lightcone_core::universe::Universe;
 use num_traits::Zero;
 use serde::Serialize;
 
 use super::count::Count;
+use super::each::{json_line, print_each};
 use super::input::Input;
 use super::messages::{Failure, print_json};
 use super::progress::with_progress;
@@ -22,6 +24,10 @@ pub struct Identify {
     /// Print the verdict as JSON
     #[arg(long)]
     json: bool,
+    /// Print one line for each pattern, if the file has several
+    #[arg(long)]
+    each: bool,
+
     #[command(flatten)]
     input: Input,
 }
@@ -34,9 +40,9 @@ struct Report {
     dx: Option<String>,
     dy: Option<String>,
     growth: Option<String>,
-    gains: Option<[String; 2]>,
     since: Option<String>,
     checked: Option<String>,
+    gains: Option<[String; 2]>,
     apgcode: Option<String>,
     name: Option<&'static str>,
     population: Option<[String; 2]>,
@@ -133,12 +139,24 @@ impl Identify {
             Some(count) => count.get()?.clone(),
             None => DEFAULT_MAX_GENERATIONS.into(),
         };
-        let mut universe = self.input.load()?;
-        let (engine, start) = (&mut universe.engine, &universe.file.pattern);
-        let (verdict, details) = with_progress("Identifying", |control, _| {
-            let verdict = identify(engine, start, &reach, control)?;
-            Details::of(engine, start, &verdict, control).map(|details| (verdict, details))
-        })?;
+        let study = |universe: &mut Universe| {
+            let (engine, start) = (&mut universe.engine, &universe.file.pattern);
+            with_progress("Identifying", |control, _| {
+                let verdict = identify(engine, start, &reach, control)?;
+                Details::of(engine, start, &verdict, control).map(|details| (verdict, details))
+            })
+        };
+        if self.each {
+            return print_each(&self.input, self.json, |universe| {
+                let (verdict, details) = study(universe)?;
+                if self.json {
+                    json_line(&Report::of(&verdict, details))
+                } else {
+                    Ok(details.headline(&verdict))
+                }
+            });
+        }
+        let (verdict, details) = study(&mut self.input.load()?)?;
         if self.json {
             return print_json(&Report::of(&verdict, details));
         }

@@ -4,7 +4,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use lightcone_core::control::Control;
 use lightcone_core::count::parse_size;
+use lightcone_core::error::Result;
+use lightcone_core::formats::{PatternFile, Reader};
 use lightcone_core::options::Options;
 use lightcone_core::universe::Universe;
 
@@ -64,6 +67,14 @@ pub fn load(file: &Path, choice: &RuleChoice, options: &Options) -> Result<Unive
 }
 
 impl Input {
+    /// Makes a universe under this input's rule and allowance, and lets `read` fill it.
+    pub fn load_by(
+        &self,
+        control: &Control,
+        read: impl FnOnce(Reader) -> Result<PatternFile>,
+    ) -> Result<Universe> {
+        Universe::load(&self.allowance.options(), self.choice.rule.as_deref(), control, read)
+    }
     pub fn load(&self) -> Result<Universe, Failure> {
         load(&self.file, &self.choice, &self.allowance.options())
     }

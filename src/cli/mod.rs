@@ -2,6 +2,7 @@
 
 mod census;
 mod count;
+mod each;
 mod identify;
 mod input;
 mod messages;

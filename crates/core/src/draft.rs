@@ -82,7 +82,7 @@ impl Draft {
 }
 
 /// Follows symbolic links to the path that saving should write, even if there is no file there yet.
-fn end_of_links(path: &Path) -> io::Result<PathBuf> {
+pub fn end_of_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
         let Ok(target) = fs::read_link(&path) else { return Ok(path) };

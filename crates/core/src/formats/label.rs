@@ -4,8 +4,7 @@
 //! [[ LABEL 120 -35 8 "The north arm" ]]
 //! ```
 //!
-//! In a file, a label's place counts from the corner of the cells as they are written, as in LifeViewer. That corner
-//! moves as the pattern changes, so in an open pattern a label's place counts from the cell (0, 0).
+//! In an open pattern a label's place counts from the cell (0, 0). `stored_labels` says how it is put in a file.
 
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -61,6 +60,7 @@ struct Written<'a> {
     label: Label,
     command: &'a str,
     place: [&'a str; 2],
+    size: &'a str,
     text: &'a str,
 }
 
@@ -89,7 +89,7 @@ impl<'a> Written<'a> {
             zoom: zoom(size)?,
             text: text[1..].replace(LINE_BREAK, "\n"),
         };
-        Some(Self { label, command, place: [x_word, y_word], text })
+        Some(Self { label, command, place: [x_word, y_word], size, text })
     }
 
     fn move_by(&self, by: &Point, joined: &Joined, comments: &mut [Comment]) {
@@ -114,6 +114,27 @@ pub fn with_labels_moved(comments: &[Comment], by: impl FnOnce() -> Point) -> Op
         written.move_by(&by, &joined, &mut moved);
     }
     Some(moved)
+}
+
+/// LifeViewer writes a zoom of less than a pixel as so many cells to a pixel, with a minus sign.
+pub(super) fn zoom_as_word(zoom: f64) -> String {
+    let zoom = if zoom < 1.0 { -1.0 / zoom } else { zoom };
+    ((zoom * 100.0).round() / 100.0).to_string()
+}
+
+/// Returns the comments with other zooms for some labels. `new_zoom` is given each label and its number.
+pub(super) fn with_zooms(
+    comments: &[Comment],
+    new_zoom: impl Fn(usize, &Label) -> Option<f64>,
+) -> Vec<Comment> {
+    let joined = Joined::of(comments);
+    let mut changed = comments.to_vec();
+    for (number, written) in Written::all_in(&joined).iter().enumerate().rev() {
+        if let Some(zoom) = new_zoom(number, &written.label) {
+            joined.replace(&mut changed, joined.place_of(written.size), &zoom_as_word(zoom));
+        }
+    }
+    changed
 }
 
 /// A change to one label. The rest of its command, and of the comments, stays as it was written.
@@ -182,9 +203,7 @@ impl Label {
 
     /// Returns the comments with this label added, in the middle of its cell.
     pub fn added_to(&self, comments: &[Comment]) -> Result<Vec<Comment>> {
-        // LifeViewer writes a zoom of less than a pixel as so many cells to a pixel, with a minus sign.
-        let zoom = if self.zoom < 1.0 { -1.0 / self.zoom } else { self.zoom };
-        let zoom = (zoom * 100.0).round() / 100.0;
+        let zoom = zoom_as_word(self.zoom);
         let text = format!("[[ LABEL {} {} {zoom} {} ]]", self.cell.x, self.cell.y, quoted(&self.text));
         let added = [comments, &[Comment { topic: Topic::Remark, text }]].concat();
         if Self::all_in(&added).len() == Self::all_in(comments).len() {

@@ -45,6 +45,9 @@ pub fn read(job: ReadJob) -> Result<Plane> {
         // Looking for markup is slow, so lines that start as cells do are spared it.
         let starts_as_cells = line.starts_with(|c: char| c.is_ascii_digit() || ".*-".contains(c));
         if line.starts_with('#') {
+            if is_signature(&line) {
+                return Ok(Flow::Stop);
+            }
             read_hash_line(&line, number, &mut row_start, notes)?;
         } else if !starts_as_cells && is_markup_line(&line) {
             return Ok(Flow::Stop);

@@ -82,7 +82,7 @@ fn read_line(
     if line.is_empty() {
         return Ok(Flow::Continue);
     }
-    if is_markup_line(&line) {
+    if is_markup_line(&line) || is_signature(&line) {
         return Ok(Flow::Stop);
     }
     // Mail programs fold long comments.

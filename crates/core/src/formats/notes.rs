@@ -28,8 +28,12 @@ pub struct Notes {
     pub generation: BigUint,
     /// What the file holds that saving over it would drop.
     pub dropped: Vec<&'static str>,
-    /// The top-left cell of the cells as they are written, dead or alive, in a format that has one.
-    pub corner: Option<Point>,
+    /// The cell that the labels count from, or `None` if that is the corner of the pattern's bounds.
+    pub label_origin: Option<Point>,
+    /// Whether any comments follow an RLE's runs.
+    pub has_trailing_comments: bool,
+    /// Where in `comment_lines` the text that follows the pattern begins.
+    pub trailer_start: usize,
     /// The rectangle that a header says the cells are in.
     pub frame: Option<Rect>,
 }
@@ -37,6 +41,10 @@ pub struct Notes {
 impl Notes {
     pub fn new(rule: FileRule) -> Self {
         Self { rule, ..Self::default() }
+    }
+
+    pub fn has_name(&self) -> bool {
+        self.comments.iter().any(|comment| comment.topic == Topic::Name)
     }
 
     pub fn add_comment(&mut self, topic: Topic, text: &str) -> Result<()> {

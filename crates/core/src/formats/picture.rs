@@ -66,6 +66,10 @@ pub fn read(job: ReadJob) -> Result<Plane> {
         text.each_chunk(|chunk, taken| picture.feed(chunk, taken))?;
         match text.ahead()? {
             [] => break,
+            // A second name begins another pattern.
+            rest if rest.starts_with(b"!Name:") && notes.has_name() && picture.spacing.indent.is_some() => {
+                break;
+            }
             [b'!', ..] if !picture.spacing.row_has_cells => {
                 picture.spacing.start_row();
                 text.take_line(|line, _| notes.add_comment_line(line))?;
@@ -79,7 +83,7 @@ pub fn read(job: ReadJob) -> Result<Plane> {
     }
     picture.spacing.check()?;
     read_trailer(text, notes)?;
-    notes.corner = Some(Point::default());
+    notes.label_origin = Some(Point::default());
     picture.rows.finish(Point::default())
 }
 

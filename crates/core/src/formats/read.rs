@@ -5,24 +5,32 @@ use std::io::{Cursor, Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
 
+use super::apgcode::is_apgcode;
 use super::archive::{self, Archive};
+use super::bitmap::{BITMAP_HEAD, Bitmap, is_bitmap};
+use super::collection::{Collection, has_more_patterns, has_only_codes};
 use super::comment::Comment;
 use super::detect::detect;
 use super::file_rule::FileRule;
 use super::job::ReadJob;
-use super::label::with_labels_moved;
+use super::link::{is_link, text_behind, text_in_path};
+use super::stored_labels::restore_labels;
+use super::tracing::Tracing;
+
 use super::notes::Notes;
 use super::resolve_rule::resolve_rule;
-use super::syntax::{is_comment, split_tag};
+use super::syntax::{is_comment, is_markup_line, split_tag};
 use super::text::{Flow, Text};
 use super::viewer::warning_of_left_out;
 use crate::control::Control;
-use crate::error::{Result, quoted};
+use crate::error::{Error, Result, quoted};
 use crate::geom::Rect;
 use crate::options::Options;
 use crate::pattern::Pattern;
 use crate::rule::RulePlaces;
-use crate::tree::Store;
+use crate::tree::{Builder, Plane, Store};
+
+const MORE_PATTERNS: &str = "more patterns follow the first one, and are kept only as comments; the window lists them, and --each takes them in turn";
 
 /// All that was read from a file.
 #[derive(Clone)]
@@ -66,8 +74,12 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// Reads the pattern in a file. The path may lead on into a zip, as `patterns.zip/glider.rle` does.
+    /// Reads the pattern in a file. The path may lead on into a zip, as `patterns.zip/glider.rle` does. A
+    /// link or an apgcode may stand in its place.
     pub fn open(self, path: &Path) -> Result<PatternFile> {
+        if let Some(text) = text_in_path(path) {
+            return self.read(text.as_bytes(), None);
+        }
         let (path, member) = archive::split_path(path);
         let places = RulePlaces::of(self.options).beside(path);
         let mut file = File::open(path)?;
@@ -83,15 +95,19 @@ impl Reader<'_> {
         self.read_any(file, size, places)
     }
 
-    /// Reads any format, plain, gzipped or in a zip. `size` is the input's, if known.
+    /// Reads any format, plain, gzipped or in a zip, or a picture. `size` is the input's, if known.
     pub fn read(self, input: impl Read, size: Option<u64>) -> Result<PatternFile> {
         self.read_any(input, size, RulePlaces::of(self.options))
     }
 
     fn read_any(self, mut input: impl Read, size: Option<u64>, places: RulePlaces) -> Result<PatternFile> {
-        let signature = archive::take_signature(&mut input)?;
-        let mut input = signature.as_slice().chain(input);
-        if signature == archive::SIGNATURE {
+        let mut head = Vec::new();
+        input.by_ref().take(BITMAP_HEAD).read_to_end(&mut head)?;
+        let mut input = head.as_slice().chain(input);
+        if is_bitmap(&head) {
+            return self.trace(&Bitmap::read(input)?, None);
+        }
+        if head.starts_with(archive::SIGNATURE) {
             return self.read_zip(Cursor::new(&archive::hold(input)?[..]), None, places);
         }
         self.read_text(&mut input, size, places)
@@ -121,30 +137,74 @@ impl Reader<'_> {
         Ok(file)
     }
 
+    /// Turns a picture into cells, in the way that the user has chosen or else in the likeliest.
+    pub fn trace(self, bitmap: &Bitmap, chosen: Option<Tracing>) -> Result<PatternFile> {
+        let notes = Notes::new(FileRule::new(RulePlaces::of(self.options), self.rule));
+        self.build(notes, |notes, builder| bitmap.cells(chosen, notes, builder))
+    }
+
+    /// Reads one pattern of a collection. `path` is that of the collection's file, if it has one.
+    pub fn read_one_of(
+        self,
+        collection: &Collection,
+        number: usize,
+        path: Option<&Path>,
+    ) -> Result<PatternFile> {
+        let places = RulePlaces::of(self.options);
+        let places = path.map(|path| places.beside(path)).unwrap_or(places);
+        self.read_text(&mut collection.text_of(number).as_bytes(), None, places).map_err(
+            |error| match error {
+                Error::Format { line, cause } => {
+                    Error::Format { line: line + collection.first_line(number) - 1, cause }
+                }
+                error => error,
+            },
+        )
+    }
+
     fn read_text(self, input: &mut dyn Read, size: Option<u64>, places: RulePlaces) -> Result<PatternFile> {
         let mut text = Text::new(input, size, self.control)?;
-        let mut store = self.store.lock(self.control);
+        let Some(behind_link) = follow_link(&mut text)? else { return self.read_format(&mut text, places) };
+        let mut file =
+            self.read_format(&mut Text::new(behind_link.as_bytes(), None, self.control)?, places)?;
+        if has_more_patterns(&String::from_utf8_lossy(text.ahead()?), true) {
+            file.warnings.push(MORE_PATTERNS.into());
+        }
+        Ok(file)
+    }
+
+    fn read_format(self, text: &mut Text, places: RulePlaces) -> Result<PatternFile> {
         let mut notes = Notes::new(FileRule::new(places, self.rule));
-        let detected = detect(&mut text, &mut notes)?;
-        let plane = store.build_once(|builder| {
-            (detected.read)(ReadJob {
-                text: &mut text,
-                opening: detected.opening,
-                notes: &mut notes,
-                builder,
-                threads: self.options.threads,
-            })
-        });
+        let detected = detect(text, &mut notes)?;
+        let is_code = String::from_utf8_lossy(text.ahead()?).lines().next().is_some_and(is_apgcode);
+        self.build(notes, |notes, builder| {
+            let threads = self.options.threads;
+            let plane =
+                (detected.read)(ReadJob { text, opening: detected.opening, notes, builder, threads })?;
+            if has_more_patterns(&notes.comment_lines[notes.trailer_start..], is_code) {
+                notes.warnings.push(MORE_PATTERNS.into());
+            }
+            Ok(plane)
+        })
+    }
+
+    /// Lets `read` make the cells and add to the notes, and then puts the cells under their rule.
+    fn build(
+        self,
+        mut notes: Notes,
+        read: impl FnOnce(&mut Notes, &mut Builder) -> Result<Plane>,
+    ) -> Result<PatternFile> {
+        let mut store = self.store.lock(self.control);
+        let plane = store.build_once(|builder| read(&mut notes, builder));
         // What a reader had counted against the cap is gone, whether or not it succeeded.
         store.reserve(0)?;
         let plane = plane?;
         let pattern = resolve_rule(plane.clone(), &mut notes, &mut store)?;
         notes.warnings.extend(warning_of_left_out(&notes.comments));
-        let live_corner = || plane.bounds().map(|bounds| bounds.first()).unwrap_or_default();
-        let corner = || notes.corner.unwrap_or_else(live_corner);
+        restore_labels(&mut notes, &plane);
         Ok(PatternFile {
             pattern,
-            comments: with_labels_moved(&notes.comments, corner).unwrap_or(notes.comments),
+            comments: notes.comments,
             comment_lines: notes.comment_lines,
             warnings: notes.warnings,
             dropped: notes.dropped,
@@ -152,6 +212,23 @@ impl Reader<'_> {
             frame: notes.frame,
         })
     }
+}
+
+/// If a text begins with a link that is not just the title of a pattern, moves past it and returns what it links to.
+fn follow_link(text: &mut Text) -> Result<Option<String>> {
+    let ahead = String::from_utf8_lossy(text.ahead()?).into_owned();
+    let is_blank = |line: &&str| line.trim().is_empty() || is_markup_line(line);
+    let blank_bytes: usize = ahead.split_inclusive('\n').take_while(is_blank).map(str::len).sum();
+    if !ahead[blank_bytes..].lines().next().is_some_and(is_link) || !has_only_codes(&ahead) {
+        return Ok(None);
+    }
+    text.consume(blank_bytes);
+    let mut behind = None;
+    text.take_line(|line, _| {
+        behind = Some(text_behind(line)?);
+        Ok(())
+    })?;
+    Ok(behind)
 }
 
 /// The comments in a file's first few thousand characters, for listing it without reading it all.

@@ -17,7 +17,7 @@ use super::text::{Text, stray_character};
 use super::trailer::{read_trailer, write_rule};
 use crate::error::Result;
 use crate::geom::{Point, Rect};
-use crate::rule::{Grid, is_common_name};
+use crate::rule::{Grid, Rule, is_common_name};
 use crate::tree::Plane;
 
 /// A line of runs is written with at most this many characters, as is the format's convention.
@@ -42,6 +42,11 @@ pub fn resembles(candidate: &Candidate) -> bool {
 /// Whether a line is a pattern by itself, with rows and an end, and so too unlikely as a title.
 pub fn is_whole_body(line: &str) -> bool {
     looks_like_runs(line) && line.contains('$') && line.contains('!')
+}
+
+/// Whether a line that follows another pattern begins runs with no header.
+pub fn starts_body(line: &str) -> bool {
+    looks_like_runs(line) && line.contains(['$', '!']) && line.contains(['o', 'A'])
 }
 
 fn looks_like_runs(line: &str) -> bool {
@@ -76,7 +81,9 @@ pub fn read(job: ReadJob) -> Result<Plane> {
             .warnings
             .push(format!("it has the letter {}, which was taken as a live cell", char::from(letter)));
     }
+    let comments_before_end = notes.comments.len();
     read_trailer(text, notes)?;
+    notes.has_trailing_comments = notes.comments.len() > comments_before_end;
 
     let rule = notes.rule.so_far()?;
     let origin = match (&notes.position, rule.grid()) {
@@ -84,7 +91,8 @@ pub fn read(job: ReadJob) -> Result<Plane> {
         (None, Some(grid)) => place_on(grid, &header),
         (None, None) => Point::default(),
     };
-    notes.corner = Some(origin.clone());
+    // LifeViewer counts labels from the cell (0, 0) wherever it puts the cells.
+    notes.label_origin = Some(Point::default());
     notes.frame = (header.width > 0 && header.height > 0)
         .then(|| Rect::new(origin.clone(), header.width, header.height));
     body.rows.finish(origin)
@@ -95,15 +103,22 @@ fn may_have_other_states(ahead: &[u8], notes: &Notes) -> bool {
     match &notes.rule.stated {
         None => names_high_states(ahead),
         Some(rule) if is_common_name(rule.text.split(':').next().unwrap_or_default()) => {
-            names_high_states(ahead) || memchr::memmem::find(ahead, b"@RULE").is_some()
+            // The table comes last, so in a long file only the letters of the runs hint at it.
+            let has = |letter: u8| first_runs(ahead).contains(&letter);
+            let has_lettered_states = has(b'A') || (has(b'B') && !has(b'O'));
+            has_lettered_states || names_high_states(ahead) || memchr::memmem::find(ahead, b"@RULE").is_some()
         }
         Some(_) => false,
     }
 }
 
+fn first_runs(text: &[u8]) -> &[u8] {
+    text.split(|byte| b"!#[<`".contains(byte)).next().unwrap_or_default()
+}
+
 /// Whether the runs at the start of some text have capitals that can only be states above 1.
 fn names_high_states(text: &[u8]) -> bool {
-    let runs = text.split(|byte| b"!#[<`".contains(byte)).next().unwrap_or_default();
+    let runs = first_runs(text);
     let has_b_for_a_state = runs.contains(&b'B') && runs.contains(&b'A');
     has_b_for_a_state || runs.iter().any(|byte| matches!(byte, b'C'..=b'N' | b'P'..=b'X'))
 }
@@ -167,6 +182,12 @@ fn place_on(grid: &Grid, header: &Header) -> Point {
     } else {
         grid.corner()
     }
+}
+
+/// Returns where a reader puts the top-left cell of an RLE that has the size of `frame` and no position.
+pub fn corner_without_position(rule: &Rule, frame: &Rect) -> Point {
+    let [width, height] = [&frame.width, &frame.height].map(|side| u128::try_from(side).unwrap_or(u128::MAX));
+    rule.grid().map(|grid| place_on(grid, &Header { width, height, ..Header::default() })).unwrap_or_default()
 }
 
 pub fn write(job: WriteJob) -> Result<()> {

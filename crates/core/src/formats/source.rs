@@ -30,9 +30,10 @@ const NOT_PATTERNS: &[(&[u8], &str)] = &[
     (b"\xfd7zXZ", "compressed with xz; unpack it first"),
     (b"BZh9", "compressed with bzip2; unpack it first"),
     (b"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it first"),
-    (b"\x89PNG", "a PNG image, not a pattern"),
-    (b"\xff\xd8\xff", "a JPEG image, not a pattern"),
-    (b"GIF8", "a GIF image, not a pattern"),
+    (b"\x89PNG", "a PNG picture within a zip; unpack it first"),
+    (b"\xff\xd8\xff", "a JPEG picture within a zip; unpack it first"),
+    (b"GIF8", "a GIF picture within a zip; unpack it first"),
+    (b"RIFF", "a WebP picture or a recording; save a picture as PNG"),
     (b"%PDF", "a PDF document, not a pattern"),
     (b"{\\rtf", "rich text; save it again as plain text"),
 ];

@@ -2,7 +2,7 @@
 //! [`Format`] if it can be written.
 
 use super::job::{Candidate, ReadJob, WriteJob};
-use super::{apgcode, life, macrocell, mcell, picture, rle};
+use super::{apgcode, array, bitmap, life, macrocell, mcell, picture, rle};
 use crate::error::Result;
 use crate::tree::Plane;
 
@@ -44,7 +44,7 @@ pub static FORMATS: &[FormatSpec] = &[
             format: Format::Macrocell,
             write: macrocell::write,
             keeps: Keeps::EVERYTHING,
-            golly_limit: Some(GollyLimit::BlinkingBackground),
+            golly_limit: Some(GollyLimit::HashLifeRules),
         }),
     },
     FormatSpec {
@@ -58,6 +58,20 @@ pub static FORMATS: &[FormatSpec] = &[
             keeps: Keeps { rule: false, position: false, generation: false, comments: true },
             golly_limit: Some(GollyLimit::RowLength),
         }),
+    },
+    FormatSpec {
+        name: "Netpbm",
+        extensions: &[],
+        recognised_by: &[Clue::Cells(bitmap::resembles_netpbm)],
+        read: bitmap::read_netpbm,
+        writer: None,
+    },
+    FormatSpec {
+        name: "array",
+        extensions: &[],
+        recognised_by: &[Clue::IndentedCells(array::resembles)],
+        read: array::read,
+        writer: None,
     },
     // This row reads Life 1.05 too, which has the same extensions.
     FormatSpec {
@@ -138,7 +152,8 @@ impl Keeps {
 pub enum GollyLimit {
     Position,
     RowLength,
-    BlinkingBackground,
+    /// Only its HashLife reads the format, and that cannot run every rule.
+    HashLifeRules,
 }
 
 /// The formats that can be written, each with its writer.

@@ -9,7 +9,6 @@ use super::text::{Flow, Text};
 use crate::error::{Error, Result, plain};
 use crate::rule::{LARGEST_RULE_FILE, RuleText};
 
-pub const MORE_PATTERNS: &str = "more patterns follow the first one; they are kept only as comments";
 /// How messages name the place of a rule that follows the pattern in its file.
 pub const INLINE_PLACE: &str = "the pattern's file";
 
@@ -89,11 +88,19 @@ pub fn write_rule(file: &RuleText, tag: &str, out: &mut dyn Write) -> Result<()>
     Ok(())
 }
 
-/// Keeps the rest of the text as rules and comments, and warns if it holds more patterns.
+/// If a line begins a section of a rule's file, returns whether that is one of data. An RLE after such a section is
+/// another pattern, while one in the prose of any other section is the rule's example.
+pub fn starts_rule_data(line: &str) -> Option<bool> {
+    let heading = line.strip_prefix('@')?.trim_end();
+    Some(["TABLE", "TREE", "COLORS", "NAMES", "ICONS"].contains(&heading))
+}
+
+/// Keeps the rest of the text as rules and comments.
 pub fn read_trailer(text: &mut Text, notes: &mut Notes) -> Result<()> {
-    let mut has_more_patterns = false;
+    notes.trailer_start = notes.comment_lines.len();
     let mut rules: Vec<InlineRule> = Vec::new();
     let mut is_in_rule = false;
+    let mut is_in_data = false;
     let mut rule_bytes = 0;
     text.each_line(|line, number| {
         let line = String::from_utf8_lossy(line);
@@ -101,20 +108,19 @@ pub fn read_trailer(text: &mut Text, notes: &mut Notes) -> Result<()> {
             rules.push(rule);
             is_in_rule = true;
         }
-        is_in_rule &= !is_markup_line(&line);
+        is_in_data = starts_rule_data(&line).unwrap_or(is_in_data);
+        let starts_pattern = is_in_data && !line.starts_with('#') && Header::find(&line).is_some();
+        is_in_rule &= !is_markup_line(&line) && !starts_pattern;
         if is_in_rule && let Some(rule) = rules.last_mut() {
             let own = before_closing_tag(&line);
             is_in_rule = own.len() == line.len();
             rule.add_line(own, &mut rule_bytes)?;
         } else if !line.is_empty() && !is_markup_line(&line) {
-            has_more_patterns |= !line.starts_with('#') && Header::find(&line).is_some();
             notes.add_comment_line(&line)?;
         }
         Ok(Flow::Continue)
     })?;
-    if has_more_patterns {
-        notes.warnings.push(MORE_PATTERNS.into());
-    }
+
     let carried = rules.into_iter().map(InlineRule::finish);
     // They come before any that are beside the pattern in a zip.
     notes.rule.places.carried.splice(..0, carried);

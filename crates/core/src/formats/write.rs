@@ -11,6 +11,8 @@ use super::extensions::lossless_extensions;
 use super::job::WriteJob;
 use super::label::with_labels_moved;
 use super::limits::{LARGEST_FILE, file_too_large};
+use super::rle::corner_without_position;
+use super::stored_labels::comments_to_write;
 use super::table::{Format, GollyLimit, row_of};
 use crate::control::Control;
 use crate::draft::Draft;
@@ -18,7 +20,7 @@ use crate::error::{Error, Result};
 use crate::geom::{Point, Rect};
 use crate::options::Options;
 use crate::pattern::Pattern;
-use crate::rule::{Rule, RulePlaces};
+use crate::rule::{Law, Rule, RulePlaces};
 
 /// Golly keeps positions in RLE and Life 1.06 files only up to this many cells from the origin.
 const GOLLY_FURTHEST: u32 = 1_000_000_000;
@@ -71,6 +73,17 @@ impl Saver<'_> {
         write(out, format, &pattern, self.comments, self.control)
     }
 
+    /// Returns an RLE with no position or generation, as people post one. Its labels stay with its cells.
+    pub fn rle_without_place(self) -> Result<String> {
+        let pattern = self.for_reading_with(&RulePlaces::usual(self.options));
+        let frame = pattern.plane.bounds().unwrap_or_else(|| Rect::new(Point::default(), 0u8, 0u8));
+        let corner = corner_without_position(&pattern.rule, &frame);
+        let comments = comments_to_write(&pattern, self.comments, false);
+        let comments = &with_labels_moved(&comments, || corner).unwrap_or(comments);
+
+        rle_in_frame(&pattern, comments, &frame, LARGEST_FILE, self.control)
+    }
+
     fn for_reading_with(self, places: &RulePlaces) -> Pattern {
         Pattern { rule: self.pattern.rule.carried_unless_in(places), ..self.pattern.clone() }
     }
@@ -78,18 +91,21 @@ impl Saver<'_> {
 
 /// A piece of a pattern as RLE, with the blank margins that it has within `frame`.
 pub fn piece_as_rle(pattern: &Pattern, frame: &Rect, most_bytes: u64, control: &Control) -> Result<String> {
+    rle_in_frame(pattern, &[], frame, most_bytes, control)
+}
+
+fn rle_in_frame(
+    pattern: &Pattern,
+    comments: &[Comment],
+    frame: &Rect,
+    most_bytes: u64,
+    control: &Control,
+) -> Result<String> {
     let mut bytes = Vec::new();
     let (spec, _) = row_of(Format::Rle);
     let out = &mut bytes;
-    let job = WriteJob {
-        out,
-        most_bytes,
-        format_name: spec.name,
-        pattern,
-        comments: &[],
-        frame: Some(frame),
-        control,
-    };
+    let job =
+        WriteJob { out, most_bytes, format_name: spec.name, pattern, comments, frame: Some(frame), control };
     write_within_limit(Format::Rle, job)?;
     Ok(String::from_utf8_lossy(&bytes).into())
 }
@@ -112,14 +128,14 @@ pub fn write(
     control: &Control,
 ) -> Result<Vec<String>> {
     let (spec, writer) = row_of(format);
-    let moved = labels_from_corner(pattern, comments);
-    let comments = moved.as_deref().unwrap_or(comments);
+    let written = &if writer.keeps.rule { pattern.clone() } else { in_two_states(pattern, control)? };
+    let written_comments = &comments_to_write(written, comments, format == Format::Rle);
     let job = WriteJob {
         out,
         most_bytes: LARGEST_FILE,
         format_name: spec.name,
-        pattern,
-        comments,
+        pattern: written,
+        comments: written_comments,
         frame: None,
         control,
     };
@@ -132,9 +148,17 @@ pub fn write(
         notices.push(format!("this format does not keep {losses}; {} do", lossless_extensions()));
     }
     if let Some(limit) = writer.golly_limit {
-        notices.extend(notice_if_past(limit, pattern));
+        notices.extend(notice_if_past(limit, written));
     }
     Ok(notices)
+}
+
+/// Returns the cells that a format of two states gets, which leaves out dead marks and dying cells.
+fn in_two_states(pattern: &Pattern, control: &Control) -> Result<Pattern> {
+    if pattern.rule.states() == 2 {
+        return Ok(pattern.clone());
+    }
+    pattern.plane.store().build(control, |builder| pattern.with_rule(builder, &Rule::default()))
 }
 
 /// How the rule is named among a format's losses.
@@ -166,13 +190,6 @@ impl Format {
     }
 }
 
-/// Returns the comments with their labels counted from the corner of the pattern's bounds, where every writer starts.
-/// It returns `None` if that changes nothing.
-pub fn labels_from_corner(pattern: &Pattern, comments: &[Comment]) -> Option<Vec<Comment>> {
-    let corner = || pattern.plane.bounds().map(|bounds| bounds.first()).unwrap_or_default();
-    with_labels_moved(comments, || &Point::default() - &corner())
-}
-
 fn notice_if_past(limit: GollyLimit, pattern: &Pattern) -> Option<String> {
     let bounds = pattern.plane.bounds()?;
     match limit {
@@ -183,7 +200,10 @@ fn notice_if_past(limit: GollyLimit, pattern: &Pattern) -> Option<String> {
         GollyLimit::Position if bounds.furthest_coordinate() > GOLLY_FURTHEST.into() => {
             Some("cells lie beyond ±10^9, where other programs misplace them; .mc is safe".into())
         }
-        GollyLimit::BlinkingBackground if pattern.rule.law().alternates() => {
+        GollyLimit::HashLifeRules if matches!(pattern.rule.law(), Law::Range(_)) => {
+            Some("Golly cannot open a .mc file under a Larger than Life or HROT rule; .rle is safe".into())
+        }
+        GollyLimit::HashLifeRules if pattern.rule.law().alternates() => {
             Some("Golly cannot open a .mc file whose B0 rule makes the background blink; .rle is safe".into())
         }
         _ => None,

@@ -64,7 +64,7 @@ impl RulePlaces {
 
     /// The file called `stem` that comes before the built-in rules, if there is one.
     fn own_file(&self, stem: &str) -> Result<Option<RuleFile>, String> {
-        match self.carried.iter().find(|text| text.name == stem) {
+        match self.carried.iter().find(|text| stem_for(&written_name(&text.name)) == written_name(stem)) {
             Some(text) => Ok(Some(RuleFile(text.clone()))),
             None => RuleFile::find(stem, &self.folders),
         }
@@ -114,7 +114,12 @@ impl RulePlaces {
     /// Returns the rule that a file defines. What a file such as `Worm-1` leaves unsaid about its look comes from
     /// `Worm-shared`.
     fn defined_by(&self, file: &RuleFile, name: &str) -> Result<Definition, String> {
-        let mut definition = file.define(name)?;
+        let written = written_name(name);
+        let means_another_rule = notation::parse(&written).is_ok() && !names::is_common_name(&written);
+        if written.is_empty() || means_another_rule {
+            return Err("has a name that no pattern's file could hold; rename it".into());
+        }
+        let mut definition = file.define(&written)?;
         if let Some((family, _)) = name.rsplit_once('-') {
             let stem = stem_for(&format!("{family}-shared"));
             let shared = match self.own_file(&stem)? {
@@ -145,4 +150,10 @@ impl RulePlaces {
 /// The name of a rule's file, without the extension. It can never lead out of a folder.
 pub(super) fn stem_for(rule: &str) -> String {
     rule.replace(['/', '\\'], "_")
+}
+
+/// A rule's name as an RLE's header gives it back: with no spaces, no control characters and no separator at its end.
+fn written_name(name: &str) -> String {
+    let name: String = plain(name).split_whitespace().collect();
+    name.trim_end_matches([',', ';']).into()
 }

@@ -89,11 +89,17 @@ impl fmt::Display for SoupSymmetry {
 impl FromStr for SoupSymmetry {
     type Err = Error;
 
-    /// A family's name, such as `D4`, means its first variant.
+    /// A family's name, such as `D4`, means its first variant. Catagolue writes `G` for `C` and `H` for `D` in the
+    /// censuses that are made on graphics cards.
     fn from_str(text: &str) -> Result<Self> {
+        let wanted = match text.trim().split_at_checked(1) {
+            Some(("G" | "g", rest)) => format!("C{rest}"),
+            Some(("H" | "h", rest)) => format!("D{rest}"),
+            _ => text.trim().into(),
+        };
         let is_named = |symmetry: &Self| {
             let family = symmetry.name.split('_').next().unwrap_or_default();
-            [symmetry.name, family].iter().any(|name| name.eq_ignore_ascii_case(text.trim()))
+            [symmetry.name, family].iter().any(|name| name.eq_ignore_ascii_case(&wanted))
         };
         Self::ALL.into_iter().find(is_named).ok_or_else(|| {
             let names = Self::ALL.map(|symmetry| symmetry.name).join(", ");

@@ -41,13 +41,14 @@ pub struct Tally {
     finds: AHashMap<Arc<str>, Find>,
 }
 
-fn keep_first(seeds: &mut Vec<u64>, later: impl IntoIterator<Item = u64>) {
-    seeds.extend(later);
+fn keep_first(seeds: &mut Vec<u64>, more: impl IntoIterator<Item = u64>) {
+    seeds.extend(more);
+    seeds.sort_unstable();
     seeds.truncate(LISTED_SOUPS);
 }
 
 impl Tally {
-    /// Counts one more soup. Soups are added in the order of their seeds, here and in [`append`](Self::append).
+    /// Counts one more soup. The order in which soups and tallies are added makes no difference.
     pub fn add(&mut self, seed: u64, outcome: &Fate) {
         self.soups += 1;
         match outcome {
@@ -95,14 +96,19 @@ impl Tally {
 
     pub(super) fn add_objects(&mut self, species: &Arc<Species>, count: u64, seed: u64) {
         if let Some(find) = self.finds.get_mut(&species.apgcode) {
-            find.count += count;
+            find.count = find.count.saturating_add(count);
+            if seed < find.seed {
+                find.seed = seed;
+                find.species = species.clone();
+            }
         } else {
             self.finds.insert(species.apgcode.clone(), Find { species: species.clone(), count, seed });
         }
     }
 
     fn add_lifespan(&mut self, lifespan: Lifespan) {
-        let rank = self.longest_lived.partition_point(|other| other.generations >= lifespan.generations);
+        let order = |soup: &Lifespan| (Reverse(soup.generations), soup.seed);
+        let rank = self.longest_lived.partition_point(|other| order(other) <= order(&lifespan));
         self.longest_lived.insert(rank, lifespan);
         self.longest_lived.truncate(LISTED_SOUPS);
     }

@@ -1,5 +1,6 @@
 //! A tally as a file, from which a search carries on. `docs/formats.md` describes it.
 
+use std::collections::HashSet;
 use std::fs::{File, TryLockError};
 use std::io::BufReader;
 use std::ops::Range;
@@ -8,9 +9,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::recipe::Recipe;
+use super::recipe::{LARGEST_SOUP, Recipe};
 use super::tally::{Find, Lifespan, Tally};
-use crate::draft::Draft;
+use crate::draft::{Draft, end_of_links};
 use crate::error::{Error, Result, plain};
 use crate::geom::Cell;
 use crate::objects::{ProducerKind, Species, known_name};
@@ -20,6 +21,8 @@ const VERSION: u64 = 1;
 /// No count comes near this, so counts can be added with no fear of overflow. Nor does an object's cell or move.
 const LARGEST_COUNT: u64 = 1 << 56;
 const FURTHEST_CELL: u64 = 1 << 32;
+/// A soup would be skipped as exploding long before it left this many more objects than it had cells.
+const MOST_OBJECTS_OF_A_SOUP: u64 = 1 << 20;
 
 /// The tally of some ranges of seeds, of which no two overlap.
 #[derive(Clone, Default)]
@@ -72,7 +75,45 @@ impl Stored {
         if json["version"].as_u64().is_some_and(|version| version > VERSION) {
             return Err(Error::Invalid("it is a tally from a newer release of lightcone".into()));
         }
-        serde_json::from_value(json).map_err(damaged)
+        let stored: Self = serde_json::from_value(json).map_err(damaged)?;
+        stored.fault().map_or(Ok(stored), |fault| Err(damaged(fault)))
+    }
+
+    /// Says what is impossible in it, if anything is.
+    fn fault(&self) -> Option<&'static str> {
+        let Subject { size, density, .. } = self.subject;
+        if !(2..=LARGEST_SOUP).contains(&size) || !(1..=100).contains(&density) {
+            return Some("no soup has its size and density");
+        }
+        if self.seeds.iter().any(|seeds| seeds.start > seeds.end) {
+            return Some("a range of seeds runs backwards");
+        }
+        let soups =
+            self.seeds.iter().fold(0u64, |soups, seeds| soups.saturating_add(seeds.end - seeds.start));
+        let Some(counted) = soups.checked_sub(self.exploded.saturating_add(self.unsettled)) else {
+            return Some("it has skipped more soups than it has run");
+        };
+        let lists = [
+            (self.exploded_seeds.len(), self.exploded),
+            (self.unsettled_seeds.len(), self.unsettled),
+            (self.longest_lived.len(), counted),
+        ];
+        if lists.iter().any(|&(listed, all)| listed as u64 > all) {
+            return Some("it lists more soups than it counts");
+        }
+        let skipped = self.exploded_seeds.iter().chain(&self.unsettled_seeds).copied();
+        let long_lived = self.longest_lived.iter().map(|soup| soup.seed);
+        let mut named = skipped.chain(long_lived).chain(self.objects.iter().map(|find| find.seed));
+        if named.any(|seed| !self.seeds.iter().any(|seeds| seeds.contains(&seed))) {
+            return Some("it names a seed that is outside its ranges");
+        }
+        if self.objects.iter().map(|find| &find.apgcode).collect::<HashSet<_>>().len() < self.objects.len() {
+            return Some("it lists an object twice");
+        }
+        let most = counted.saturating_mul(MOST_OBJECTS_OF_A_SOUP + u64::from(size).pow(2));
+        let is_possible = |find: &StoredFind| find.is_sound() && (1..=most).contains(&find.count);
+        (soups >= LARGEST_COUNT || !self.objects.iter().all(is_possible))
+            .then_some("it has impossible numbers")
     }
 }
 
@@ -137,6 +178,8 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 
 /// While the result is kept, no other search can use the tally at a path. Each would overwrite the other's soups.
 pub fn lock_tally(path: &Path) -> Result<File> {
+    // A save goes to the file that a link leads to, so the lock belongs beside that.
+    let path = end_of_links(path)?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let lock = File::create(path.with_file_name(format!(".{name}.lock")))?;
     match lock.try_lock() {
@@ -191,11 +234,6 @@ impl SavedTally {
         saved.add(Self { seeds: stored.seeds, tally: Tally::default() })?;
         let tally = &mut saved.tally;
         tally.soups = saved.seeds.iter().map(|seeds| seeds.end - seeds.start).sum();
-        let is_too_large =
-            [tally.soups, stored.exploded, stored.unsettled].iter().any(|count| *count >= LARGEST_COUNT);
-        if is_too_large || !stored.objects.iter().all(StoredFind::is_sound) {
-            return Err(damaged("it has impossible numbers"));
-        }
         tally.exploded = stored.exploded;
         tally.unsettled = stored.unsettled;
         tally.exploded_seeds = stored.exploded_seeds;

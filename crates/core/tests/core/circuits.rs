@@ -233,7 +233,8 @@ proptest! {
         let ever = |frames: &[Cells]| frames.iter().flatten().copied().collect::<Cells>();
         // A proof also knows of the cells that would live later without the piece.
 let (envelope, new_cells) = (naive::cells(&preview.envelope), &ever(&with) - &ever(&without));
-prop_assert!(if preview.is_proved { envelope.is_subset(&new_cells) } else { envelope == new_cells });
+let is_right = if preview.is_proved { envelope.is_subset(&new_cells) } else { envelope == new_cells };
+prop_assert!(is_right);
 
         prop_assert!(naive::cells(&preview.left).is_subset(&ever(&with[with.len() - 128..])));
 

@@ -239,7 +239,7 @@ fn other_spellings_give_the_same_cells_and_rules() {
     assert_eq!(cells("x = 4, y = 1\noz2k!"), cells("4o!"));
     assert_eq!(cells("#MCell 4\n#D folded\nonto this line\n#L 2A"), cells("2o!"));
     let rule = |text: &str| text.parse::<lightcone_core::rule::Rule>().unwrap();
-    assert!(rule("r5b34t45s33t57").law() == rule("Bosco").law());
+    assert!(rule("r5b34t45s34t58").law() == rule("Bosco").law());
     assert_eq!(rule("g4r2b5t6s3t7").states(), 4);
 }
 

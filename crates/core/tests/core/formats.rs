@@ -1,3 +1,6 @@
+mod other_sources;
+mod round_trip;
+
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -209,7 +212,7 @@ fn refusals_name_the_line_and_the_cause() {
         (b"#C only this\n", 2, "cut off"),
         (b"\nDear Sam,\nI forgot the pattern...\n...\nxoxo\n", 2, "\"Dear Sam,\" is not a pattern"),
         (b"<!DOCTYPE html>\n<p>404</p>\n", 1, "web page"),
-        (b"\x89PNG\r\n", 1, "image"),
+        (b"%PDF-1.7", 1, "PDF"),
         (b"x\0 \0=\0", 1, "UTF-16"),
         (&gzip[..gzip.len() - 9], 1, "gzip"),
         (b"x = 1, y = 1\no$\n2c2k!", 3, "'k'"),

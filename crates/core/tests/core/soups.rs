@@ -166,6 +166,9 @@ fn a_tally_is_the_same_on_any_number_of_threads_and_ranges_add_up() {
     halves.append(tally_of("B3/S23", 257, 350, 8));
     assert_eq!(finds(&whole), finds(&halves));
     assert_eq!(whole.longest_lived, halves.longest_lived);
+    let mut backwards = tally_of("B3/S23", 257, 350, 2);
+    backwards.append(tally_of("B3/S23", 7, 250, 2));
+    assert_eq!((finds(&whole), whole.longest_lived), (finds(&backwards), backwards.longest_lived));
 }
 
 #[test]
@@ -203,10 +206,48 @@ fn a_version_1_tally_opens_whole() {
 #[test]
 fn catagolues_soups_are_those_of_its_links() {
     let link = Link::parse("https://catagolue.hatsya.com/hashsoup/D4_%2B1/k_abc123/b3s23");
-    assert_eq!(link, Some(Link::Soup { id: "k_abc123", symmetry: "D4_+1".into(), rule: Some("b3s23") }));
+    assert_eq!(
+        link,
+        Some(Link::Soup { id: "k_abc123".into(), symmetry: "D4_+1".into(), rule: Some("b3s23".into()) })
+    );
     // The SHA-256 of "abc" starts with the bytes BA and 78, which are read from the right.
     let first_row: Vec<i64> =
         soup_with_id("abc", "C1").unwrap().iter().filter(|cell| cell.y == 0).map(|cell| cell.x).collect();
     assert_eq!(first_row, [3, 4, 5, 6, 9, 11, 12, 13, 15]);
     assert_eq!(soup_with_id("abc", "iC1").unwrap().len(), 4 * soup_with_id("abc", "1x256").unwrap().len());
+}
+
+#[test]
+fn an_impossible_tally_is_refused() {
+    use serde_json::json;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tally.json");
+    let sound: serde_json::Value = serde_json::from_str(include_str!("../data/tally-v1.json")).unwrap();
+    for (place, value, cause) in [
+        ("/seeds/0/start", json!(5), "runs backwards"),
+        ("/exploded", json!(3), "skipped more soups"),
+        ("/unsettled_seeds", json!([1]), "lists more soups"),
+        ("/objects/0/seed", json!(2), "outside its ranges"),
+        ("/objects/1", sound["objects"][0].clone(), "twice"),
+        ("/objects/0/count", json!(0), "impossible"),
+        ("/objects/0/count", json!(1u64 << 40), "impossible"),
+        ("/size", json!(0), "size and density"),
+    ] {
+        let mut tally = sound.clone();
+        *tally.pointer_mut(place).unwrap() = value;
+        std::fs::write(&path, tally.to_string()).unwrap();
+        let error = SavedTally::open(&path, &Rule::default(), &recipe(0)).err().unwrap().to_string();
+        assert!(error.contains(cause), "{place}: {error}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_tally_is_locked_under_every_path_that_leads_to_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let [tally, link] = ["tally.json", "link.json"].map(|name| folder.path().join(name));
+    std::os::unix::fs::symlink("tally.json", &link).unwrap();
+    let lock = lightcone_core::soups::lock_tally(&link).unwrap();
+    assert!(lightcone_core::soups::lock_tally(&tally).unwrap_err().to_string().contains("another search"));
+    drop(lock);
 }

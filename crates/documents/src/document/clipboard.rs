@@ -3,7 +3,7 @@
 use lightcone_core::control::Control;
 use lightcone_core::editor::Clip;
 use lightcone_core::error::{Error, Result};
-use lightcone_core::formats::{self, Comment, Format, Saver};
+use lightcone_core::formats::{self, Comment, Saver};
 use lightcone_core::options::Options;
 use lightcone_core::pattern::Pattern;
 
@@ -50,10 +50,7 @@ pub fn forum_post(
     }
     let options = &mut options.clone();
     options.user_rules = None;
-    let mut bytes = Vec::new();
-    Saver { pattern, comments, options, control }.write(&mut bytes, Format::Rle)?;
-    // A piece has no place or time of its own, so the first line, `#CXRLE`, goes.
-    let rle: String = String::from_utf8_lossy(&bytes).split_inclusive('\n').skip(1).collect();
+    let rle = Saver { pattern, comments, options, control }.rle_without_place()?;
     Ok(format!("[code]\n{}[/code]\n", rle.replace("[/", "(/")))
 }
 

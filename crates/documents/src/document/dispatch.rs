@@ -157,7 +157,7 @@ impl Document {
             return Ok((clip, labels.map(|(_, labels)| labels).unwrap_or_default()));
         }
         let text = text.ok_or_else(|| Error::Invalid("it holds no text".into()))?;
-        self.read_clip(&Source::Clipboard(text.into()), resources, control)
+        self.read_clip(&Source::pasted(text, &self.pattern().rule), resources, control)
     }
 
     fn find(&self, clipboard: Option<&str>, resources: &mut Resources, control: &Control) -> Result<Outcome> {

@@ -4,17 +4,21 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use lightcone_core::analysis::Census;
-use lightcone_core::error::{Error, Result, plain};
+use lightcone_core::error::{Error, Result};
+use lightcone_core::formats::{Bitmap, Collection, Tracing, takes_rule, text_in_path};
 use lightcone_core::formats::{Comment, PatternFile, Reader, Topic, pasted_rule, split_path};
 use lightcone_core::geom::{Cell, Point};
 use lightcone_core::objects::{CellList, plane_of};
 use lightcone_core::pattern::Pattern;
 use lightcone_core::rule::{Rule, RuleText, stem_of_rule_file};
-use lightcone_core::soups::{Link, Recipe, soup_with_id};
+use lightcone_core::soups::Recipe;
 use lightcone_patterns::Bundled;
 
 use super::file::file_name;
 use super::recovery::RecoveryFile;
+
+/// A name from a text of many patterns is cut to this many characters.
+const LONGEST_NAME: usize = 60;
 
 /// One object that a census or a search has found.
 pub struct Object {
@@ -35,6 +39,17 @@ pub enum Source {
     /// Another source, read under this rule in place of its own.
     Overruled(Box<Source>, String),
     Clipboard(Arc<str>),
+    Picture {
+        name: String,
+        bitmap: Arc<Bitmap>,
+        tracing: Tracing,
+    },
+    /// One of the patterns in a text that has many. `path` is the text's file, if it has one.
+    OneOf {
+        collection: Arc<Collection>,
+        number: usize,
+        path: Option<PathBuf>,
+    },
     Empty,
     Soup(Recipe, Option<Rule>),
     Object(Arc<Object>),
@@ -44,9 +59,24 @@ pub enum Source {
 }
 
 impl Source {
+    /// Text from the clipboard. An apgcode or a soup's id names no rule, so it takes the open one if that suits it.
+    pub fn pasted(text: &str, open_rule: &Rule) -> Self {
+        let source = Self::Clipboard(text.into());
+        // A rule that only its pattern carries cannot be found by its name.
+        if takes_rule(text, open_rule) && !open_rule.is_carried() {
+            Self::Overruled(Box::new(source), open_rule.unbounded().to_string())
+        } else {
+            source
+        }
+    }
     pub fn name(&self) -> String {
         match self {
+            Self::File(path) if text_in_path(path).is_some() => "Link".into(),
             Self::File(path) | Self::LibraryFile(path) => file_name(path),
+            Self::Picture { name, .. } => name.clone(),
+            Self::OneOf { collection, number, .. } => {
+                collection.name(*number).chars().take(LONGEST_NAME).collect()
+            }
             Self::Bundled(pattern) => pattern.name().into(),
             Self::StandardInput => "standard input".into(),
             Self::Overruled(source, _) => source.name(),
@@ -59,9 +89,10 @@ impl Source {
         }
     }
 
-    /// A pattern within a zip has none.
+    /// A pattern within a zip has none, and nor has a link.
     pub fn path(&self) -> Option<&PathBuf> {
         match self {
+            Self::File(path) if text_in_path(path).is_some() => None,
             Self::File(path) | Self::LibraryFile(path) if split_path(path).1.is_none() => Some(path),
             Self::Overruled(source, _) => source.path(),
             _ => None,
@@ -78,7 +109,10 @@ impl Source {
 
     /// Whether people go from one such pattern to the next, and would not want a tab left for each.
     pub fn is_browsed(&self) -> bool {
-        matches!(self, Self::LibraryFile(_) | Self::Bundled(_) | Self::Soup(..) | Self::Object(_))
+        matches!(
+            self,
+            Self::LibraryFile(_) | Self::Bundled(_) | Self::Soup(..) | Self::Object(_) | Self::OneOf { .. }
+        )
     }
 
     /// Whether the next start has no way to find it again, as it has for a file or a bundled pattern.
@@ -105,26 +139,11 @@ impl Source {
             Self::Bundled(pattern) => read_text(pattern.text),
             Self::StandardInput => reader.read(std::io::stdin(), None),
             Self::Overruled(source, rule) => source.read(Reader { rule: Some(rule), ..reader }),
-            Self::Clipboard(text) => match Link::parse(text) {
-                None => read_text(text),
-                Some(Link::Object { apgcode, rule }) => {
-                    Reader { rule: reader.rule.or(rule), ..reader }.read(apgcode.as_bytes(), None)
-                }
-                Some(Link::Soup { id, symmetry, rule }) => {
-                    let cells = soup_with_id(id, &symmetry)?;
-                    let mut file = self.made_of(reader, || cells.iter().copied())?;
-                    file.comments =
-                        vec![Comment { topic: Topic::Name, text: plain(&format!("Soup {id}, {symmetry}")) }];
-                    if let Some(rule) = reader.rule.or(rule) {
-                        let rule = Rule::find(rule, reader.options)?;
-                        file.pattern = reader
-                            .store
-                            .build(reader.control, |builder| file.pattern.with_rule(builder, &rule))?;
-                        file.names_rule = true;
-                    }
-                    Ok(file)
-                }
-            },
+            Self::Clipboard(text) => read_text(text),
+            Self::Picture { bitmap, tracing, .. } => reader.trace(bitmap, Some(*tracing)),
+            Self::OneOf { collection, number, path } => {
+                reader.read_one_of(collection, *number, path.as_deref())
+            }
             Self::Empty => Ok(PatternFile::of(Pattern::empty(reader.store))),
             Self::Soup(recipe, _) => {
                 let mut pattern = self.made_of(reader, || recipe.cells())?;

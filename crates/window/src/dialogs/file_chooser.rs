@@ -70,8 +70,10 @@ impl Kind {
     pub fn of(purpose: &Purpose) -> Self {
         match purpose {
             Purpose::Open => {
-                let extensions = [formats::readable_extensions(), vec!["gz", "zip", "rule"]].concat();
-                Self::File(Some(("Life patterns", extensions)))
+                let others = ["gz", "zip", "rule", "json", "csv"];
+                let extensions =
+                    [&formats::readable_extensions()[..], &others, &formats::BITMAP_EXTENSIONS].concat();
+                Self::File(Some(("Patterns and pictures", extensions)))
             }
             Purpose::Folder
             | Purpose::ScriptsFolder

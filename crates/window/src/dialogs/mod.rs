@@ -1,5 +1,7 @@
 //! Boxes that wait for an answer. Enter takes the first button, which never loses anything, and Esc cancels.
 
+pub mod about;
+pub mod arrival;
 pub mod command_palette;
 pub mod entry;
 pub mod export;
@@ -10,8 +12,10 @@ pub mod form;
 pub mod help;
 pub mod key_editor;
 pub mod label;
+mod pattern_list;
 pub mod questions;
 mod queue;
 pub mod settings;
+pub mod trace_picture;
 
 pub use queue::Dialogs;

@@ -3,9 +3,13 @@
 use std::collections::VecDeque;
 
 use egui::{Context, Frame, Id, Modal};
-use lightcone_documents::document::DocumentId;
+use lightcone_documents::document::{DocumentId, Notice};
 
+use super::arrival::Arrival;
 use super::form::{Dialog, Ending, Form};
+use super::pattern_list::PatternList;
+use super::trace_picture::TracePicture;
+use crate::model::background::Job;
 use crate::model::intent::Intent;
 use crate::model::scene::Scene;
 
@@ -24,6 +28,8 @@ struct Waiting {
 #[derive(Default)]
 pub struct Dialogs {
     queue: VecDeque<Waiting>,
+    /// The files and clipboards that are being looked through, in the order in which they were opened.
+    arrivals: VecDeque<Job<Arrival>>,
     /// What was last typed for a random fill.
     pub last_density: Option<String>,
 }
@@ -34,7 +40,40 @@ impl Dialogs {
         self.queue.push_back(Waiting { document, dialog: Box::new(dialog), id, passes: 0 });
     }
 
+    /// Opens whatever box a file or the clipboard needs, once a job has found out what that holds.
+    pub fn expect(&mut self, arrival: Job<Arrival>) {
+        self.arrivals.push_back(arrival);
+    }
+
+    #[cfg(test)]
+    pub fn is_expecting(&self) -> bool {
+        !self.arrivals.is_empty()
+    }
+
+    /// Opens the boxes for what has arrived, and returns the intents for what needs no box.
+    fn take_arrivals(&mut self) -> Vec<Intent> {
+        let mut intents = Vec::new();
+        while let Some(outcome) = self.arrivals.front().and_then(Job::take_outcome) {
+            self.arrivals.pop_front();
+            match outcome {
+                Ok(Arrival::Picture { name, bitmap, wanted_for }) if bitmap.is_plain() => {
+                    intents.push(wanted_for.intent(&name, &bitmap, bitmap.tracing))
+                }
+                Ok(Arrival::Picture { name, bitmap, wanted_for }) => {
+                    self.open(None, TracePicture::new(name, bitmap, wanted_for))
+                }
+                Ok(Arrival::Patterns { name, collection, path }) => {
+                    self.open(None, PatternList::new(name, collection, path))
+                }
+                Ok(Arrival::Failure(text)) => intents.push(Intent::Notify(Notice::error(text))),
+                Ok(Arrival::OnePattern) | Err(_) => {}
+            }
+        }
+        intents
+    }
+
     pub fn close_all(&mut self) {
+        self.arrivals.clear();
         self.queue.clear();
     }
 
@@ -66,6 +105,12 @@ impl Dialogs {
     }
 
     pub fn show(&mut self, context: &Context, scene: &Scene) -> Vec<Intent> {
+        let mut intents = self.take_arrivals();
+        intents.extend(self.show_first(context, scene));
+        intents
+    }
+
+    fn show_first(&mut self, context: &Context, scene: &Scene) -> Vec<Intent> {
         let is_opening = self.is_opening();
         let Some(waiting) = self.queue.front_mut() else { return Vec::new() };
         waiting.passes += 1;

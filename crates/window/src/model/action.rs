@@ -163,6 +163,7 @@ pub enum WindowAction {
     CommandPalette,
     Help,
     ChangeKeys,
+    About,
 }
 
 impl From<TabAction> for Action {

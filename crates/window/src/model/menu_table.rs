@@ -373,6 +373,7 @@ pub const MENUS: &[Menu] = &[
                 .also_during_a_script(),
             window("command-palette", W::CommandPalette, "Find a command…", &["Ctrl+P"], "Type a few letters of any action, pattern, rule or script")
                 .also_while_typing(),
+            window("about", W::About, "About", &[], "The version, and the licences of what lightcone is built from"),
         ]),
     ]},
 ];

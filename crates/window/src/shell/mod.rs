@@ -182,9 +182,18 @@ impl OpenWindow {
     }
 
     fn serve_clipboard(&mut self, app: &mut App) {
-        if app.wanted_clipboard.is_some() {
-            app.take_clipboard(self.input.clipboard_text());
+        if app.wanted_clipboard.is_none() {
+            return;
         }
+        let text = self.input.clipboard_text().filter(|text| !text.trim().is_empty());
+        if text.is_none()
+            && let Some(wanted_for) = app.use_for_a_picture()
+            && let Ok(picture) = arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_image())
+        {
+            let size = [picture.width, picture.height].map(|side| side as u32);
+            return app.take_clipboard_picture(wanted_for, size, picture.bytes.into_owned());
+        }
+        app.take_clipboard(text);
     }
 
     /// Runs and draws one frame. Returns how long it may be until the next.

@@ -29,8 +29,7 @@ fn best_format(formats: &[TextureFormat]) -> Option<TextureFormat> {
 
 /// Asks the surface for its best format, through the adapter that `pixels` will choose. `pixels` panics if it is given
 /// a format that the surface lacks, and left to itself assumes an sRGB one.
-fn surface_format(window: &Arc<Window>) -> Result<TextureFormat, pixels::Error> {
-    let backends = wgpu::Backends::from_env().unwrap_or_else(wgpu::Backends::all);
+fn surface_format(window: &Arc<Window>, backends: wgpu::Backends) -> Result<TextureFormat, pixels::Error> {
     let instance = wgpu::Instance::new(&wgpu::InstanceDescriptor { backends, ..Default::default() });
     let surface = instance.create_surface(Arc::clone(window))?;
     let adapter =
@@ -61,12 +60,29 @@ struct Graphics {
 
 impl Graphics {
     fn new(window: &Arc<Window>) -> Result<Self, pixels::Error> {
-        let format = surface_format(window)?;
+        if let Some(backends) = wgpu::Backends::from_env() {
+            return Self::through(window, backends);
+        }
+        // wgpu would try Vulkan first, and on Windows some Vulkan and OpenGL drivers end the process that loads them.
+        let dx12 =
+            || catch_unwind(AssertUnwindSafe(|| Self::through(window, wgpu::Backends::DX12).ok())).ok()?;
+        match cfg!(windows).then(dx12).flatten() {
+            Some(graphics) => Ok(graphics),
+            None => Self::through(window, wgpu::Backends::all()),
+        }
+    }
+
+    fn through(window: &Arc<Window>, backends: wgpu::Backends) -> Result<Self, pixels::Error> {
+        let format = surface_format(window, backends)?;
         // With the buffer in the surface's colour space, its bytes reach the screen unchanged.
         let buffer_format =
             if format.is_srgb() { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
         let builder = PixelsBuilder::new(1, 1, SurfaceTexture::new(1, 1, Arc::clone(window)));
-        let mut pixels = builder.texture_format(buffer_format).surface_texture_format(format).build()?;
+        let mut pixels = builder
+            .wgpu_backend(backends)
+            .texture_format(buffer_format)
+            .surface_texture_format(format)
+            .build()?;
         pixels.set_scaling_mode(ScalingMode::Fill);
         let is_broken = Arc::new(AtomicBool::new(false));
         let flag = Arc::clone(&is_broken);

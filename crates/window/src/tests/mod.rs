@@ -1,6 +1,7 @@
 //! The whole interface, with no display. The worker has no thread here: a job runs only when a test says so,
 //! which is how a test makes one finish late.
 
+mod arrivals;
 mod building;
 mod circuits;
 mod editing;

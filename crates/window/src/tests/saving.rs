@@ -74,7 +74,7 @@ fn a_change_by_another_program_is_noticed_on_focus_and_can_be_reloaded() {
 
 #[test]
 fn a_label_stays_on_its_cell_through_edits_saves_and_a_crash() {
-    let text = "#CXRLE Pos=-3,4\n#C [[ LABEL 10 10 16 \"block\" ]]\nx = 12, y = 12\n10$10b2o$10b2o!";
+    let text = "#CXRLE Pos=-3,4\n#C [[ LABEL 7 14 16 \"block\" ]]\nx = 12, y = 12\n10$10b2o$10b2o!";
     let mut rig = Rig::with_files(&[("a.rle", text)]);
     let check = |rig: &Rig| assert_eq!(rig.front().annotations.labels[0].cell, Point::new(7, 14));
     check(&rig);

@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
-use lightcone_core::formats::is_apgcode;
-use lightcone_core::soups::Link;
+use lightcone_core::control::Control;
+use lightcone_core::error::Result;
+use lightcone_core::formats::Bitmap;
 use lightcone_documents::document::{
     CancelPolicy, DocumentId, Message, Notice, RecoveryFile, Request, Source,
 };
 use lightcone_patterns::Bundled;
 
-use super::app::App;
+use super::app::{App, ClipboardUse};
+use crate::dialogs::arrival::{Arrival, is_picture_file};
 use crate::dialogs::questions::Recover;
+use crate::dialogs::trace_picture::PictureUse;
+use crate::model::background::Job;
 use crate::tabs::row::{Opening, Placement};
 use crate::tabs::tab::{Launch, Tab};
 
@@ -72,6 +76,15 @@ impl App {
         if self.take_if_rule(&source) {
             return;
         }
+        match source.clone() {
+            Source::File(path) if is_picture_file(&path) => {
+                return self.look_through(move |_| Ok(Arrival::of_picture_file(&path)));
+            }
+            text @ (Source::File(_) | Source::Clipboard(_) | Source::Overruled(..)) => {
+                self.look_through(move |control| Arrival::of_text(&text, control))
+            }
+            _ => {}
+        }
         let front = self.tabs.front();
         let like = front.id();
         if placement == Placement::Current && front.snapshot.is_disposable {
@@ -108,16 +121,37 @@ impl App {
         true
     }
 
-    /// Opens pasted text as a pattern. An apgcode or a soup's id names no rule, so it takes the front tab's if that has
-    /// two states.
+    /// Finds out on another thread whether something that is being opened needs a box.
+    fn look_through(&mut self, look: impl FnOnce(&Control) -> Result<Arrival> + Send + 'static) {
+        self.dialogs.expect(Job::start("looking through", Arc::clone(&self.environment.wake), look));
+    }
+
+    /// Opens pasted text as a pattern.
     pub fn open_text(&mut self, text: String) {
-        let rule = self.tabs.front().snapshot.pattern.rule.unbounded();
-        let lacks_rule =
-            is_apgcode(&text) || matches!(Link::parse(&text), Some(Link::Soup { rule: None, .. }));
-        let takes_rule = lacks_rule && rule.without_marks().states() == 2;
-        let source = Source::Clipboard(text.into());
-        let source = if takes_rule { Source::Overruled(Box::new(source), rule.to_string()) } else { source };
-        self.open(source, Placement::Current);
+        self.open(Source::pasted(&text, &self.tabs.front().snapshot.pattern.rule), Placement::Current);
+    }
+
+    /// What a picture on the clipboard would be for, if the clipboard is wanted and a picture would do.
+    pub fn use_for_a_picture(&self) -> Option<PictureUse> {
+        match self.wanted_clipboard? {
+            ClipboardUse::Open => Some(PictureUse::Open),
+            ClipboardUse::Request(_, request) if matches!(request(None), Request::Paste(_)) => {
+                Some(PictureUse::Paste)
+            }
+            _ => None,
+        }
+    }
+
+    /// The shell's answer when the clipboard is wanted and holds a picture, with four bytes for each pixel.
+    pub fn take_clipboard_picture(
+        &mut self,
+        wanted_for: PictureUse,
+        [width, height]: [u32; 2],
+        samples: Vec<u8>,
+    ) {
+        self.wanted_clipboard = None;
+        let bitmap = move || Bitmap::of_rgba(width, height, &samples);
+        self.look_through(move |_| Ok(Arrival::of_picture("Clipboard".into(), bitmap(), wanted_for)));
     }
 
     /// Opens each source in a tab, with the first in front.

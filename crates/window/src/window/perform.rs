@@ -15,6 +15,7 @@ use lightcone_patterns::Bundled;
 use super::app::{App, ClipboardUse};
 use crate::building::{AdvancePieceBox, DelayBox, MachineBox};
 use crate::canvas::neighbours;
+use crate::dialogs::about;
 use crate::dialogs::file_chooser::file_stem;
 use crate::dialogs::label::WriteLabel;
 use crate::dialogs::settings::SettingsBox;
@@ -213,6 +214,7 @@ impl App {
                 );
             }
             Help => self.dialogs.open(None, help::Help),
+            About => self.dialogs.open(None, about::About::default()),
             ChangeKeys => self.dialogs.open(None, key_editor::KeyEditor::default()),
         }
     }

@@ -105,9 +105,10 @@ impl Parser<'_> {
     #[inline]
     fn cells_in_states(&mut self, states: [u32; 4]) -> Result<Content> {
         let rule = &mut self.notes.rule;
-        let range = *self
-            .range
-            .get_or_insert_with(|| if rule.stated.is_some() { rule.cell_range() } else { CellRange::ANY });
+        // A table that the file carries comes before any known rule of the same name.
+        let is_known = rule.stated.is_some() && self.table.is_none();
+        let range =
+            *self.range.get_or_insert_with(|| if is_known { rule.cell_range() } else { CellRange::ANY });
         let mut cells = [0; 4];
         for (cell, state) in cells.iter_mut().zip(states) {
             *cell = range.check(state)?;
@@ -117,7 +118,7 @@ impl Parser<'_> {
 
     fn parse_other_line(&mut self, bytes: &[u8], number: u64) -> Result<Flow> {
         let line = String::from_utf8_lossy(bytes);
-        if is_markup_line(&line) {
+        if is_markup_line(&line) || is_signature(&line) {
             return Ok(Flow::Stop);
         }
         if !line.starts_with('#') {

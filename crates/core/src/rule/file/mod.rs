@@ -15,7 +15,6 @@ use super::law::Cellwise;
 use super::law::rule_tree::RuleTree;
 use super::look::{Look, RED, YELLOW};
 use super::text::{EXTENSIONS, RuleText};
-use crate::error::plain;
 
 pub struct RuleFile(pub RuleText);
 
@@ -63,7 +62,7 @@ impl RuleFile {
             );
         }
         let look = Look::fading(law.states(), RED, YELLOW).on(law.neighbours());
-        Ok(Definition { file: Some(self.0.clone()), ..Definition::new(plain(name), law.into(), look) })
+        Ok(Definition { file: Some(self.0.clone()), ..Definition::new(name, law.into(), look) })
     }
 
     /// Gives a rule the colours, names and icons that this file has.

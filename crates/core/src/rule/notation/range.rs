@@ -1,5 +1,5 @@
 //! The four notations: MCell's `R5,C0,M1,S34..58,B34..45,NM`, Kellie Evans's `5,34,45,34,58`, HROT's
-//! `R2,C3,S2-3,5,B3,NN`, and Catagolue's `r5b34t45s33t57`.
+//! `R2,C3,S2-3,5,B3,NN`, and Catagolue's `r5b34t45s34t58`.
 
 use std::sync::Arc;
 
@@ -48,7 +48,7 @@ fn evans_fields(text: &str) -> Option<Fields<'_>> {
     Some(Fields { range, states: 2, counts_centre: Some(true), survival, birth, neighbourhood: "m" })
 }
 
-/// Parses Catagolue's notation, which may start with `g` and a number of states, and does not count the centre.
+/// Parses Catagolue's notation, which may start with `g` and a number of states, and counts the centre cell.
 fn catagolue_fields(text: &str) -> Option<Fields<'_>> {
     let (states, text) = text.split_once('r')?;
     let states = if states.is_empty() { 2 } else { number(states.strip_prefix('g')?)? };
@@ -62,7 +62,7 @@ fn catagolue_fields(text: &str) -> Option<Fields<'_>> {
     Some(Fields {
         range: number(range)?,
         states,
-        counts_centre: Some(false),
+        counts_centre: Some(true),
         survival,
         birth,
         neighbourhood: "m",

@@ -87,7 +87,8 @@ fn clipboard(session: &mut Session) -> Result<Clip> {
         return Ok(clip);
     }
     let Some(text) = text else { return invalid("the clipboard holds no text") };
-    let PatternFile { pattern, frame, .. } = session.read(&Source::Clipboard(text.into()))?;
+    let source = Source::pasted(&text, &session.pattern()?.rule);
+    let PatternFile { pattern, frame, .. } = session.read(&source)?;
     let one_dead_cell =
         Clip { pattern: pattern.clone(), region: Rect::new(Point::default(), 1u8, 1u8).into() };
     Ok(Clip::framed(pattern, frame).unwrap_or(one_dead_cell))

@@ -55,6 +55,8 @@ class pattern(_t.List[int]):
     def __init__(
         self, P: _t.Union[str, _t.Iterable[int]] = (), x0: int = 0, y0: int = 0, A: _Matrix = identity
     ) -> None:
+        if not isinstance(P, (str, _t.Iterable)):
+            raise TypeError("a pattern is made from a cell list, a pattern or a string")
         super().__init__(golly.parse(P, x0, y0, *A) if isinstance(P, str) else P)
 
     def __add__(self, other: _t.Any) -> _t.Any:
@@ -127,7 +129,7 @@ def description(s: str) -> None:
 
 def validint(s: str) -> bool:
     """Whether a text is a whole number, with perhaps a sign and commas."""
-    return _re.fullmatch(r"[+-]?[0-9,]+", s) is not None
+    return _re.fullmatch(r"[+-]?[0-9]+", s.replace(",", "")) is not None
 
 
 def getposint() -> _t.Tuple[int, int]:

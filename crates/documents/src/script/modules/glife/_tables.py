@@ -22,6 +22,8 @@ def package_names() -> Dict[str, Any]:
 def names_with(*groups: str) -> Dict[str, Any]:
     names = package_names()
     for group in groups:
-        for name, x, y, _, runs in rows("objects.tsv", group):
+        for name, x, y, _, runs, *moves in rows("objects.tsv", group):
             names[name] = glife.pattern(runs, int(x), int(y))
+            for right, down, turn in map(str.split, moves):
+                names[name].transform = (int(right), int(down), getattr(glife, turn))
     return names

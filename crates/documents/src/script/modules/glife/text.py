@@ -7,7 +7,7 @@ globals().update(_tables.package_names())
 
 
 def make_text(string: str, font: str = "Snakial") -> glife.pattern:
-    group = next((start for start in ("ea", "mono") if font.lower().startswith(start)), "snakial")
+    group = "ea" if font.lower().startswith("ea") else "mono" if font.lower() == "mono" else "snakial"
     glyphs = {character: fields for character, *fields in _tables.rows("fonts.tsv", group)}
     cells = glife.pattern()
     left = 0

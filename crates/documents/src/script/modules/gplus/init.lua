@@ -59,7 +59,7 @@ end
 
 -- Whether a text is a whole number, with perhaps a sign and commas.
 function gplus.validint(text)
-    return text:match("^[+-]?[%d,]+$") ~= nil
+    return text:gsub(",", ""):find("^[+-]?%d+$") ~= nil
 end
 
 -- The parts between separators, as several results. A separator at the very end starts no part.
@@ -77,8 +77,11 @@ function gplus.split(text, separator)
     return table.unpack(parts)
 end
 
--- For `xpcall`.
+-- For `xpcall`. An error with no message is how a script ends quietly, so that gets no trace.
 function gplus.trace(message)
+    if message == nil or message == "" then
+        return message
+    end
     return debug.traceback(tostring(message) .. "\n", 2)
 end
 
@@ -126,7 +129,7 @@ end
 -- The smallest rect round a pattern or a cell list.
 function gplus.getminbox(cells)
     cells = rawget(cells, "array") or cells
-    if #cells == 0 then
+    if #cells < 2 then
         return gplus.rect({})
     end
     local stride = #cells % 2 == 1 and 3 or 2
@@ -153,36 +156,53 @@ local function as_arguments(x, y, matrix)
     return x or 0, y or 0, table.unpack(matrix or gplus.identity)
 end
 
+-- A pattern of a list that nobody else has, which so needs no copy.
+local function owning(cells)
+    local pattern = gplus.pattern()
+    pattern.array = cells
+    return pattern
+end
+
 local operators = {}
 
 -- `first + second` has the cells of both.
 function operators.__add(first, second)
-    return gplus.pattern(g.join(first.array, second.array))
+    return owning(g.join(first.array, second.array))
 end
 
 -- `pattern[n]` is the pattern n generations on.
 function operators.__index(pattern, generations)
     if type(generations) == "number" then
-        return gplus.pattern(g.evolve(pattern.array, generations))
+        return owning(g.evolve(pattern.array, generations))
     end
     return nil
 end
 
--- From a cell list, another pattern, or text. Only text is transformed.
+-- From a cell list or another pattern, which is copied, or from text. Only text is transformed.
 function gplus.pattern(source, ...)
     local pattern = { add = operators.__add, evolve = operators.__index }
     if type(source) == "string" then
         pattern.array = g.parse(source, as_arguments(...))
+    elseif type(source) == "table" then
+        pattern.array = g.join({}, rawget(source, "array") or source)
+    elseif source == nil then
+        pattern.array = {}
     else
-        pattern.array = source and (rawget(source, "array") or source) or {}
+        error("a pattern is made from a cell list, a pattern or a string", 2)
     end
 
-    function pattern.t(...)
-        return gplus.pattern(g.transform(pattern.array, as_arguments(...)))
+    -- It takes x, y and a matrix, or those three in one table, as `compose` gives them.
+    function pattern.t(x, y, matrix)
+        if type(x) == "table" then
+            return pattern.t(table.unpack(x))
+        end
+        return owning(g.transform(pattern.array, as_arguments(x, y, matrix)))
     end
 
-    function pattern.put(...)
-        g.putcells(pattern.array, as_arguments(...))
+    function pattern.put(x, y, matrix, mode)
+        local arguments = { as_arguments(x, y, matrix) }
+        table.insert(arguments, mode or "or")
+        g.putcells(pattern.array, table.unpack(arguments))
     end
 
     function pattern.display(title, ...)
@@ -199,40 +219,53 @@ function gplus.pattern(source, ...)
     return setmetatable(pattern, operators)
 end
 
--- Timers, in milliseconds, by name and in the order in which they were first started.
-local timers, timer_names = {}, {}
+-- Timers, in milliseconds, by name and in the order in which they were first started. A timer's depth is how many
+-- others were running round it.
+local timers, timers_in_order, running = {}, {}, 0
 
 function gplus.timerstart(name)
+    name = name or ""
     if not timers[name] then
-        timer_names[#timer_names + 1] = name
+        timers[name] = { name = name, lap = 0, depth = running }
+        table.insert(timers_in_order, timers[name])
     end
-    timers[name] = { start = g.millisecs(), saved = 0 }
+    running = running + 1
+    timers[name].since = g.millisecs()
 end
 
+-- Ends a lap, starts the next, and returns the lap's time.
 function gplus.timersave(name)
-    local timer = timers[name]
+    local timer = timers[name or ""]
     if timer then
-        timer.saved = g.millisecs() - timer.start
+        local now = g.millisecs()
+        running = running - 1
+        timer.lap, timer.since, timer.depth = now - timer.since, now, running
     end
     return gplus.timervalue(name)
 end
 
 function gplus.timervalue(name)
-    return timers[name] and timers[name].saved or 0
+    local timer = timers[name or ""]
+    return timer and timer.lap or 0
 end
 
 function gplus.timerresetall()
-    timers, timer_names = {}, {}
+    timers, timers_in_order, running = {}, {}, 0
 end
 
--- Lists them all, and then forgets them.
+-- Lists them all, with braces round those that ran within another, and then forgets them.
 function gplus.timervalueall(digits)
-    local parts = {}
-    for i, name in ipairs(timer_names) do
-        parts[i] = string.format("%s %." .. (digits or 1) .. "fms", name, timers[name].saved)
+    local layout = "%s %." .. math.max(digits or 1, 0) .. "fms"
+    local words, depth = {}, 0
+    for _, timer in ipairs(timers_in_order) do
+        if timer.depth ~= depth then
+            table.insert(words, timer.depth > depth and "{" or "}")
+        end
+        depth = timer.depth
+        table.insert(words, layout:format(timer.name, timer.lap))
     end
     gplus.timerresetall()
-    return table.concat(parts, " ")
+    return table.concat(words, " ") .. (" }"):rep(depth)
 end
 
 return gplus

@@ -20,8 +20,12 @@ function tables.objects(...)
     local objects = {}
     for _, group in ipairs({ ... }) do
         for _, row in ipairs(tables.rows("objects.tsv", group)) do
-            local name, x, y, _, runs = table.unpack(row)
+            local name, x, y, _, runs, move = table.unpack(row)
             objects[name] = gplus.pattern(runs, tonumber(x), tonumber(y))
+            if move then
+                local right, down, turn = gplus.split(move)
+                objects[name].transform = { tonumber(right), tonumber(down), gplus[turn] }
+            end
         end
     end
     return objects

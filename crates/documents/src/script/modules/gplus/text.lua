@@ -4,7 +4,7 @@ local tables = require "gplus.tables"
 
 local function glyphs_of(font)
     local start = (font or ""):lower()
-    local group = start:match("^ea") or start:match("^mono") or "snakial"
+    local group = start:match("^ea") or start:match("^mono$") or "snakial"
     local glyphs = {}
     for _, row in ipairs(tables.rows("fonts.tsv", group)) do
         glyphs[row[1]] = { advance = tonumber(row[2]), top = tonumber(row[3]), picture = row[4] }
@@ -15,7 +15,7 @@ end
 local function maketext(text, font)
     local glyphs = glyphs_of(font)
     local cells, left = {}, 0
-    for character in text:gmatch(".") do
+    for character in text:gmatch(".[\128-\191]*") do
         local glyph = glyphs[character] or glyphs.other
         local y = glyph.top
         for row in glyph.picture:gmatch("[^/]+") do
