@@ -84,7 +84,7 @@ fn refusals_give_1_and_wrong_usage_gives_2() {
         ("run - --rule B4/S34L", GLIDER, 1, "triangular"),
         ("run - --generations 2^10001", GLIDER, 1, "2^10000"),
         ("run - --output x.txt", GLIDER, 1, ".rle"),
-        ("render - --output x.png --frames 2", GLIDER, 1, ".gif"),
+        ("render - --output x.bmp", GLIDER, 1, ".gif"),
         ("run - --generations so\x1bon", GLIDER, 2, "not a count"),
         ("run - --step 0", GLIDER, 2, "at least 1"),
         ("run - --memory 12", GLIDER, 2, "512M"),
@@ -324,7 +324,7 @@ fn what_fits_under_the_cap_is_saved_and_opens_again_under_it() {
 fn census_and_search_print_the_promised_json() {
     let census = succeed("census - --json", "2ob2o$2ob2o!");
     assert!(
-        census.starts_with(r#"{"objects":[{"apgcode":"xs4_33","name":"block","count":"2"}]"#),
+        census.starts_with(r#"{"objects":[{"apgcode":"xs4_33","name":"block","description":"still life of 4 cells","count":"2"}]"#),
         "{census}"
     );
     let json = |text: String| serde_json::from_str::<serde_json::Value>(&text).unwrap();
@@ -457,7 +457,7 @@ fn walls_act_on_what_is_identified_and_counted() {
     check(
         "census - --json",
         held,
-        r#""name":"block","count":"1"},{"apgcode":null,"name":"unclassified","count":"1"}],"settled":true"#,
+        r#""count":"1"},{"apgcode":null,"name":"unclassified","description":null,"count":"1"}],"settled":true"#,
     );
 }
 
@@ -563,4 +563,33 @@ fn a_link_is_taken_as_a_seed_as_a_file_and_as_input() {
     assert_eq!(cells(finish(&mut command("run - --output -"), link).stdout), soup);
     assert_eq!(finish(&mut command(&format!("soup --seed {link} --symmetry C1")), "").status, 1);
     assert_eq!(finish(&mut command("soup --seed https://example.org/?rle=o!"), "").status, 1);
+}
+
+#[test]
+fn a_video_with_no_ffmpeg_says_so_and_leaves_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut render = command("render - --flight --output a.mp4");
+    let outcome = finish(render.current_dir(&folder).env("PATH", folder.path()), GLIDER);
+    assert!(outcome.status == 1 && outcome.stderr.contains("needs the program ffmpeg"), "{outcome:?}");
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+/// A script stands in for `ffmpeg`, and writes its arguments and the size of its input as the video.
+#[cfg(unix)]
+#[test]
+fn ffmpeg_gets_every_frame_and_none_of_the_users_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = "#!/bin/sh\nfor last; do :; done\necho \"$@\" $(wc -c) >\"$last\"\n";
+    // This process writes no program itself, since another test's child could keep that open and so busy.
+    let mut install = Command::new("sh");
+    install.args(["-c", "cat >ffmpeg && chmod +x ffmpeg"]).current_dir(&folder).stdin(Stdio::piped());
+    assert_eq!(finish(&mut install, script).status, 0);
+
+    let name = "-y;$(touch)concat:%d.mp4";
+    let mut render = command(&format!("render - --flight --frames 5 --size 8x6 --output={name}"));
+    render.current_dir(&folder).env("PATH", format!("{}:/usr/bin:/bin", folder.path().display()));
+    let outcome = finish(&mut render, &format!("#C [[ LABEL 0 0 4 \"';touch\" ]]\n{GLIDER}"));
+    assert_eq!((outcome.status, outcome.stderr.as_str()), (0, ""));
+    let video = std::fs::read_to_string(folder.path().join(name)).unwrap();
+    assert!(video.ends_with(&format!("film.mp4 {}\n", 5 * 8 * 6 * 4)) && !video.contains("touch"), "{video}");
 }

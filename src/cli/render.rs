@@ -3,9 +3,12 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use lightcone_core::analysis::Route;
 use lightcone_core::control::Stage;
 use lightcone_core::draft::Draft;
 use lightcone_core::export::{Export, Length};
+use lightcone_core::export::{FlightFilm, Medium};
+use lightcone_core::formats::Bookmark;
 use lightcone_core::formats::Label;
 use lightcone_core::geom::{Point, Rect, within_limit};
 use lightcone_core::render::{CLOSEST_ZOOM, Camera, Colours, Palette, Shading, Size, Style, TRAIL_FRAMES};
@@ -19,7 +22,7 @@ use super::messages::{Failure, about};
 use super::progress::with_progress;
 
 /// The help for `--frames` quotes this.
-const DEFAULT_GIF_FRAMES: usize = 30;
+const DEFAULT_FILM_FRAMES: usize = 30;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Theme {
@@ -29,7 +32,7 @@ enum Theme {
 
 #[derive(Args)]
 pub struct Render {
-    /// The picture to write: a .png, or an animated .gif
+    /// What to write: a .png, an animated .gif, or a video (.mp4, .webm, .mkv or .mov) through ffmpeg
     #[arg(long, value_name = "OUT")]
     output: PathBuf,
     /// How far to advance before the first frame
@@ -38,10 +41,15 @@ pub struct Render {
     /// Width and height in pixels
     #[arg(long, value_name = "WxH", default_value = "800x600", value_parser = parse_size)]
     size: Size,
-    /// How many frames a GIF has [default: 30]
+    /// How many frames there are; a .png then gets a number for each [default: 1 for a .png, and otherwise 30]
     #[arg(long, value_name = "N")]
     frames: Option<usize>,
-    /// Give a GIF exactly one period of the pattern, or of the cells in --view
+    /// Film a flight, whose steps suit the scale in view
+    #[arg(long, value_enum, value_name = "ROUTE", num_args = 0..=1, require_equals = true, default_missing_value = "out")]
+    #[arg(conflicts_with_all = ["loops", "follow", "step", "view"])]
+    flight: Option<Route>,
+
+    /// Film exactly one period of the pattern, or of the cells in --view
     #[arg(long = "loop", conflicts_with = "frames")]
     loops: bool,
     /// Move the view at a velocity such as "c/4 SE" or "(2,-1)c/6"
@@ -106,6 +114,9 @@ impl Render {
 
         let generations = self.generations.get()?;
         let mut universe = self.input.load()?;
+        if let Length::Flight(flight) = &mut export.length {
+            flight.bookmarks = Bookmark::all_in(&universe.file.comments);
+        }
         if !self.no_labels {
             export.labels = Label::all_in(&universe.file.comments);
         }
@@ -128,8 +139,15 @@ impl Render {
 
     fn export(&self) -> Result<Export, Failure> {
         let palette = Palette::new(self.colours, self.theme == Theme::Light);
-        let is_animation = Export::is_animation(&self.output).map_err(about(&self.output))?;
-        let default_frames = if is_animation { DEFAULT_GIF_FRAMES } else { 1 };
+        let medium = Medium::of_path(&self.output).map_err(about(&self.output))?;
+        let default_frames = if medium == Medium::Png { 1 } else { DEFAULT_FILM_FRAMES };
+        let length = match self.flight {
+            Some(route) => {
+                Length::Flight(FlightFilm { route, bookmarks: Vec::new(), scale: 1.0, frames: self.frames })
+            }
+            None if self.loops => Length::Loop,
+            None => Length::Frames(self.frames.unwrap_or(default_frames)),
+        };
         Ok(Export {
             size: self.size,
             style: Style { palette, shading: self.shading, grid_lines: !self.no_grid, ..Style::default() },
@@ -138,11 +156,8 @@ impl Render {
             follow: self.follow.clone(),
             earlier: Vec::new(),
             labels: Vec::new(),
-            length: if self.loops {
-                Length::Loop
-            } else {
-                Length::Frames(self.frames.unwrap_or(default_frames))
-            },
+            length,
+            medium,
             step: self.step.get()?.clone(),
             frames_a_second: self.fps,
         })

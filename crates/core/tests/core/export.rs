@@ -4,10 +4,13 @@ use std::io::Cursor;
 
 use image::codecs::gif::GifDecoder;
 use image::{AnimationDecoder, Frame};
+use lightcone_core::analysis::{FLIGHT_RATE, Planner, Route};
 use lightcone_core::control::{Control, Stage};
 use lightcone_core::engine::Engine;
 use lightcone_core::error::Result;
 use lightcone_core::export::*;
+use lightcone_core::export::{FlightFilm, Medium, numbered_path};
+use lightcone_core::formats::Bookmark;
 use lightcone_core::formats::Label;
 use lightcone_core::geom::Point;
 use lightcone_core::options::Options;
@@ -29,6 +32,7 @@ fn plain(length: Length) -> Export {
         frames_a_second: 10,
         earlier: Vec::new(),
         labels: Vec::new(),
+        medium: Medium::Gif,
     }
 }
 
@@ -123,4 +127,82 @@ fn every_frame_rate_takes_a_second_over_that_many_frames() {
             .map(|frame| std::time::Duration::from(frame.delay()));
         assert_eq!(delays.sum::<std::time::Duration>().as_millis(), 1000, "{rate}");
     }
+}
+
+fn flight(route: Route, bookmarks: Vec<Bookmark>) -> Export {
+    plain(Length::Flight(FlightFilm { route, bookmarks, scale: 1.0, frames: None }))
+}
+
+fn assert_none_blank_or_frozen(frames: &[Frame], name: &str) {
+    assert!(frames.len() > 50, "{name}");
+    for (number, pair) in frames.windows(2).enumerate() {
+        assert!(
+            pair[0].buffer().pixels().any(|pixel| pixel.0 != Palette::DARK.background),
+            "{name} is blank at {number}"
+        );
+        assert!(pair[0].buffer() != pair[1].buffer(), "{name} is frozen at {number}");
+    }
+}
+
+#[test]
+fn no_frame_of_a_flight_out_is_blank_or_frozen() {
+    for stem in ["gosper-glider-gun", "snark-loop", "puffer-train", "pulsar"] {
+        let export = Export { size: [160, 120], ..flight(Route::Out, Vec::new()) };
+        assert_none_blank_or_frozen(&frames(&export, &bundled(stem)).unwrap(), stem);
+    }
+}
+
+#[test]
+fn a_flight_out_goes_from_the_one_glider_to_the_whole_in_steps_that_double() {
+    let blinkers = (0..400).flat_map(|i| naive::moved(&naive::picture("OOO"), i % 20 * 500, i / 20 * 500));
+    let glider = naive::moved(&naive::picture(naive::GLIDER), 7200, 1100);
+    let pattern = &naive::pattern(&blinkers.chain(glider).collect(), &Rule::default(), 16 << 20);
+    let size = [800, 600];
+    let planner = Planner { engine: &mut Engine::new(1).unwrap(), pattern, size, control: &Control::new() };
+    let plan = planner.plan(Route::Out, &[], 1.0).unwrap();
+    let count = plan.frames_at(FLIGHT_RATE);
+    let shots: Vec<_> = (0..count).map(|frame| plan.shot(frame as f64, count)).collect();
+
+    assert_eq!(
+        (pattern.plane.states_in(&shots[0].camera.view(size)).len(), &shots[0].step),
+        (5, &1u8.into())
+    );
+    let last = &shots[count - 1];
+    assert!(last.camera.view(size).holds(&pattern.plane.bounds().unwrap()) && last.step >= 64u8.into());
+    for pair in shots.windows(2) {
+        assert!(
+            pair[1].step.count_ones() == 1
+                && pair[0].step <= pair[1].step
+                && pair[1].step <= &pair[0].step * 2u8
+        );
+        assert!(pair[1].camera.zoom() <= pair[0].camera.zoom());
+    }
+}
+
+#[test]
+fn a_flight_between_far_bookmarks_rises_so_that_it_never_loses_sight_of_the_cells() {
+    let one = naive::cells(&bundled("pentadecathlon").plane);
+    let pattern = naive::pattern(&(&one | &naive::moved(&one, 300, 0)), &Rule::default(), 4 << 20);
+    let at = |x: i32| Bookmark { name: "a".into(), cell: Point::new(x, 1), zoom: 2.0 };
+    assert_none_blank_or_frozen(
+        &frames(&flight(Route::Bookmarks, vec![at(5), at(305)]), &pattern).unwrap(),
+        "bookmarks",
+    );
+    let error = frames(&flight(Route::Bookmarks, vec![at(5)]), &pattern).err().unwrap();
+    assert!(error.to_string().contains("needs two"));
+}
+
+#[test]
+fn numbered_pictures_are_the_frames_and_replace_no_others() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.png");
+    let (export, glider) = (plain(Length::Frames(3)), bundled("glider"));
+    let save = || export.save(&path, &mut Engine::new(1).unwrap(), &glider, Stage::whole(&Control::new()));
+    save().unwrap();
+    for (number, frame) in (1..).zip(frames(&export, &glider).unwrap()) {
+        assert!(image::open(numbered_path(&path, number)).unwrap().into_rgba8() == *frame.buffer());
+    }
+    std::fs::remove_file(folder.path().join("run-00001.png")).unwrap();
+    assert!(save().unwrap_err().to_string().contains("run-00002.png already exists"));
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2);
 }

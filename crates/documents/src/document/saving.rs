@@ -7,6 +7,7 @@ use lightcone_core::control::{Control, Stage};
 use lightcone_core::draft::Draft;
 use lightcone_core::editor::{Clip, Moment};
 use lightcone_core::error::{Error, Result};
+use lightcone_core::export::numbered_path;
 use lightcone_core::formats::{Comment, Holdings, LOST_RULE, Saved, Saver, Topic, usual_extension};
 use lightcone_core::geom::Point;
 use lightcone_core::golly::is_gollys;
@@ -107,7 +108,13 @@ impl Document {
             Output::Pattern => return self.save_as(path, resources, control),
             Output::Stamp(name) => return self.keep_stamp(path, name, resources, control),
             Output::Picture(picture) => {
-                picture.save(path, &mut resources.engine, self.pattern(), Stage::whole(control))?
+                picture.save(path, &mut resources.engine, self.pattern(), Stage::whole(control))?;
+                if picture.is_numbered(path) {
+                    let text =
+                        format!("Exported {} and the frames after it.", file_name(&numbered_path(path, 1)));
+                    resources.notices.push(Notice::information(text));
+                    return Ok(Outcome::Done);
+                }
             }
             Output::Populations => Draft::new(path)?.finish(|out| self.plots.populations.write_csv(out))?,
             Output::Tally(json) => Draft::new(path)?.finish(|out| Ok(writeln!(out, "{json}")?))?,

@@ -8,17 +8,20 @@ use lightcone_core::analysis::{
     self, BusyPlaceFinder, Census, DEFAULT_MAX_GENERATIONS, DEFAULT_SETTLING_GENERATIONS, Details, Found,
     Pursuit, Verdict, identify,
 };
+use lightcone_core::analysis::{FlightPlan, Planner, Route};
 use lightcone_core::control::Control;
 use lightcone_core::editor::Editor;
 use lightcone_core::engine::Engine;
 use lightcone_core::error::Result;
+use lightcone_core::formats::Bookmark;
 use lightcone_core::geom::Rect;
 use lightcone_core::objects::plane_of;
 use lightcone_core::pattern::Pattern;
+use lightcone_core::render::Size;
 
 use super::description::{CancelPolicy, Description};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Study {
     Identify,
     /// Lists the objects of the selection or the whole. The document moves to the generation at which that has settled.
@@ -27,6 +30,12 @@ pub enum Study {
     Pursue,
     /// Finds where the pattern has something other than spaceships in free flight.
     FindBusyPlaces,
+    /// Plans a flight for a view of this size, which has `scale` pixels to a point.
+    PlanFlight {
+        route: Route,
+        size: Size,
+        scale: f64,
+    },
 }
 
 pub enum Answer {
@@ -35,6 +44,7 @@ pub enum Answer {
     Pursuit(Pursuit),
     /// The bounds of the busy places, with the busiest first, and what can keep track of them.
     BusyPlaces(Vec<Rect>, Arc<BusyPlaceFinder>),
+    FlightPlan(FlightPlan),
 }
 
 impl Study {
@@ -45,6 +55,7 @@ impl Study {
             Self::Census => job("Settling").to("take a census"),
             Self::Pursue => job("Measuring its speed"),
             Self::FindBusyPlaces => job("Looking for the action").to("find the action"),
+            Self::PlanFlight { .. } => job("Planning the flight").to("fly"),
         }
     }
 
@@ -53,6 +64,10 @@ impl Study {
             Self::Identify => Answer::Identity(Identity::of(editor, engine, control)?.into()),
             Self::Census => Answer::Census(TakenCensus::of(editor, engine, control)?),
             Self::Pursue => Answer::Pursuit(analysis::pursue(engine, &editor.subject(control)?, control)?),
+            Self::PlanFlight { route, size, scale } => {
+                let planner = Planner { engine, pattern: editor.pattern(), size, control };
+                Answer::FlightPlan(planner.plan(route, &Bookmark::all_in(editor.comments()), scale)?)
+            }
             Self::FindBusyPlaces => {
                 let finder = BusyPlaceFinder::new(&editor.pattern().rule)?;
                 Answer::BusyPlaces(finder.busy_places(editor.pattern())?, finder.into())

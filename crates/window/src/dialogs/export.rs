@@ -1,8 +1,11 @@
 //! The box that sets up a picture or an animation.
 
 use egui::{Button, DragValue, Grid, Image, TextEdit, TextureHandle, Ui, Vec2, vec2};
+use lightcone_core::analysis::Route;
 use lightcone_core::count::parse_count;
 use lightcone_core::export::{Export, Length, MOST_FRAMES, MOST_FRAMES_A_SECOND, whole_area};
+use lightcone_core::export::{FlightFilm, Medium};
+use lightcone_core::formats::Bookmark;
 use lightcone_core::formats::Label;
 use lightcone_core::geom::Rect;
 use lightcone_core::render::{
@@ -28,7 +31,7 @@ const SELECTION_ZOOM: f64 = 4.0;
 /// The largest size of the preview, in points.
 const PREVIEW_SIZE: Vec2 = vec2(420.0, 170.0);
 /// The height of the rows under the preview.
-const ROWS_HEIGHT: f32 = 200.0;
+const ROWS_HEIGHT: f32 = 232.0;
 
 /// A small copy of the first frame, and what it was drawn with.
 struct Preview {
@@ -44,6 +47,7 @@ enum Kind {
     Still,
     Animation,
     Loop,
+    Flight(Route),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -63,6 +67,9 @@ pub struct ExportPicture {
     /// The earlier frames that trails are drawn from, as they were when the box opened.
     earlier: Vec<Plane>,
     kind: Kind,
+    /// The kind of file for a film. A still is always a PNG.
+    medium: Medium,
+    bookmarks: Vec<Bookmark>,
     area: Area,
     shading: Shading,
     has_labels: bool,
@@ -106,6 +113,8 @@ impl ExportPicture {
             selection,
             earlier: earlier.to_vec(),
             kind: Kind::Still,
+            medium: Medium::Gif,
+            bookmarks: Bookmark::all_in(&snapshot.comments),
             shading: settings.shading,
             size: Size::default(),
             frames: USUAL_FRAMES,
@@ -137,12 +146,31 @@ impl ExportPicture {
     }
 
     fn rows(&mut self, ui: &mut Ui) {
-        let kinds = [(Kind::Still, "PNG"), (Kind::Animation, "GIF"), (Kind::Loop, "GIF of one period")];
+        let mut kinds = vec![
+            (Kind::Still, "Still"),
+            (Kind::Animation, "Animation"),
+            (Kind::Loop, "One period"),
+            (Kind::Flight(Route::Out), "Flight"),
+        ];
+        kinds.extend((self.bookmarks.len() > 1).then_some((Kind::Flight(Route::Bookmarks), "Bookmarks")));
         choice_row(ui, "Kind", &mut self.kind, &kinds);
+        if self.kind == Kind::Still {
+            row(ui, "File", |ui| _ = ui.weak("PNG"));
+        } else {
+            let media =
+                [(Medium::Gif, "GIF"), (Medium::USUAL_VIDEO, "Video"), (Medium::Png, "Numbered PNGs")];
+            choice_row(ui, "File", &mut self.medium, &media);
+        }
         let mut areas = vec![(Area::View, "This view"), (Area::Whole, "Whole pattern")];
         areas.extend(self.selection.as_ref().map(|_| (Area::Selection, "The selection")));
         let area = self.area;
-        choice_row(ui, "Area", &mut self.area, &areas);
+        match self.kind {
+            Kind::Flight(Route::Out) => row(ui, "Area", |ui| _ = ui.weak("From one glider out to the whole")),
+            Kind::Flight(Route::Bookmarks) => {
+                row(ui, "Area", |ui| _ = ui.weak("From each bookmark to the next"))
+            }
+            _ => choice_row(ui, "Area", &mut self.area, &areas),
+        }
         if (self.area == Area::Selection) != (area == Area::Selection) {
             self.size = self.usual_size();
         }
@@ -165,7 +193,7 @@ impl ExportPicture {
         // These rows are always there, so that the buttons above keep still.
         let is_animated = self.kind != Kind::Still;
         row(ui, "Frames", |ui| {
-            if self.kind == Kind::Loop {
+            if matches!(self.kind, Kind::Loop | Kind::Flight(_)) {
                 ui.weak("As many as it takes");
             } else {
                 ui.add_enabled(is_animated, DragValue::new(&mut self.frames).range(2..=MOST_FRAMES));
@@ -175,7 +203,11 @@ impl ExportPicture {
             ui.add_enabled(is_animated, rate);
         });
         row(ui, "Step", |ui| {
-            ui.add_enabled(is_animated, TextEdit::singleline(&mut self.step).desired_width(120.0));
+            if matches!(self.kind, Kind::Flight(_)) {
+                ui.weak("As suits the scale in view");
+            } else {
+                ui.add_enabled(is_animated, TextEdit::singleline(&mut self.step).desired_width(120.0));
+            }
         });
     }
 
@@ -227,6 +259,9 @@ impl ExportPicture {
     /// Returns the export's camera, or `None` to fit the whole pattern, and the area that the export is limited to, if
     /// any.
     fn framing(&self) -> (Option<Camera>, Option<Rect>) {
+        if matches!(self.kind, Kind::Flight(_)) {
+            return (None, None);
+        }
         if let Some(selection) = self.chosen_selection() {
             return (Some(self.view.fitting_in(selection, self.size, CLOSEST_ZOOM)), Some(selection.clone()));
         }
@@ -241,7 +276,7 @@ impl ExportPicture {
 
 impl Dialog for ExportPicture {
     fn show(&mut self, form: &mut Form, scene: &Scene) {
-        form.title("Export a picture", 420.0);
+        form.title("Export a picture or a film", 440.0);
         let style = Style { shading: self.shading, ..scene.settings.style_at(&self.view.camera) };
         self.show_preview(form, scene, style);
         Grid::new("export").num_columns(2).spacing([14.0, 8.0]).show(form.ui, |ui| self.rows(ui));
@@ -261,7 +296,18 @@ impl Dialog for ExportPicture {
                 Kind::Still => Length::Frames(1),
                 Kind::Animation => Length::Frames(self.frames),
                 Kind::Loop => Length::Loop,
+                Kind::Flight(route) => {
+                    let scale = f64::from(self.view.scale)
+                        * (self.scaled_camera().zoom() - self.view.camera.zoom()).exp2();
+                    Length::Flight(FlightFilm {
+                        route,
+                        bookmarks: self.bookmarks.clone(),
+                        scale,
+                        frames: None,
+                    })
+                }
             },
+            medium: if self.kind == Kind::Still { Medium::Png } else { self.medium },
             step,
             frames_a_second: self.frames_a_second,
             earlier: self.earlier.clone(),

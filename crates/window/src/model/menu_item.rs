@@ -72,6 +72,8 @@ pub enum Need {
     OtherTab,
     LastTabs,
     OtherView,
+    /// The pattern has two bookmarks or more.
+    Bookmarks,
     EarlierPlace,
     LaterPlace,
     /// The present is not generation 0.

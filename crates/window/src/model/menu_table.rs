@@ -3,6 +3,7 @@
 //! A row is the whole description of an action. An action with no row is never constructed, so the compiler warns of
 //! it.
 
+use lightcone_core::analysis::Route;
 use lightcone_core::geom::Orientation;
 use lightcone_core::render::{Colours, Shading};
 
@@ -32,7 +33,7 @@ pub const MENUS: &[Menu] = &[
             window("save-as", W::SaveAs, "Save as…", &["Ctrl+Shift+S"], "Write what is on the screen to a file that you choose")
                 .also_while_typing(),
             window("save-path", W::SavePath, "Save to a typed path…", &["Ctrl+Shift+L"], "Type the path to save to"),
-            window("export", W::Export, "Export a picture or GIF…", &["Ctrl+E"], "Write a PNG or an animated GIF")
+            window("export", W::Export, "Export a picture or a film…", &["Ctrl+E"], "Write a PNG, or a run or a flight as a GIF, a video or numbered PNGs")
                 .also_while_typing(),
         ]),
         submenu("Tabs", &[
@@ -272,6 +273,8 @@ pub const MENUS: &[Menu] = &[
                 .needs(Need::OtherFit).also_during_a_script(),
             tab("follow-pattern", T::FollowBody, "Follow the pattern", &[], "Keep the main part of the pattern in view as it grows and moves")
                 .needs(Need::StillView).also_during_a_script(),
+            tab("fly-out", T::Fly(Route::Out), "Fly out from a glider", &[], "Zoom out from one moving thing to the whole pattern, with time going faster as the view widens")
+                .needs(Need::Cells),
         ]),
         submenu("Other ways to follow", &[
             tab("auto-fit", T::AutoFit, "Keep everything in view", &["T"], "Keep the whole pattern in view as it changes")
@@ -288,6 +291,8 @@ pub const MENUS: &[Menu] = &[
             window("go-to-cell", W::GoToCell, "Go to x, y…", &["Shift+G"], "Centre the view on a cell"),
             tab("origin", T::Origin, "Go to the origin", &["M"], "Centre the view on the cell (0, 0)")
                 .also_during_a_script(),
+            tab("fly-bookmarks", T::Fly(Route::Bookmarks), "Fly between the bookmarks", &[], "Run the pattern, and go from each bookmark to the next at a speed that suits the view")
+                .only_with(Need::Bookmarks),
             window("add-bookmark", W::AddBookmark, "Bookmark this view…", &["Ctrl+Shift+B"], "Name this place and zoom; it is saved with the pattern"),
         ]),
         submenu("Split", &[

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use lightcone_core::export::Length;
 use lightcone_core::formats::usual_extension;
 use lightcone_core::pattern::Pattern;
 use lightcone_documents::document::Output;
@@ -58,8 +57,7 @@ impl Purpose {
         let Self::Write(output) = self else { return None };
         Some(match output {
             Output::Pattern | Output::Stamp(_) => "rle",
-            Output::Picture(export) if export.length != Length::Frames(1) => "gif",
-            Output::Picture(_) => "png",
+            Output::Picture(export) => export.medium.extension(),
             Output::Populations => "csv",
             Output::Tally(_) => "json",
         })

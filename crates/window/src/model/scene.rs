@@ -3,6 +3,7 @@
 use egui::{Button, Pos2, Response, RichText, Ui, WidgetInfo, WidgetText, WidgetType, vec2};
 use lightcone_core::analysis::Forecast;
 use lightcone_core::editor::PasteMode;
+use lightcone_core::formats::Bookmark;
 use lightcone_core::rule::Rule;
 use lightcone_core::tree::Usage;
 use lightcone_documents::document::Snapshot;
@@ -139,6 +140,7 @@ impl Scene<'_> {
             Need::MoreStates => snapshot.pattern.rule.states() > 2,
             Need::OtherTab => self.tab_count > 1,
             Need::LastTabs => self.last_tab_count > 0,
+            Need::Bookmarks => Bookmark::all_in(&snapshot.comments).len() > 1,
             Need::OtherView => self.view_count > 1,
             Need::EarlierPlace => self.has_visits[0],
             Need::LaterPlace => self.has_visits[1],

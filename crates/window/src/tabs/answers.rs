@@ -16,6 +16,7 @@ impl Tab {
         match answer {
             Answer::Identity(identity) => self.annotations.identity = Some(*identity),
             Answer::Census(taken_census) => self.show_census(taken_census),
+            Answer::FlightPlan(plan) => self.start_flight(plan),
             Answer::Pursuit(pursuit) => self.pursue(pursuit),
             Answer::BusyPlaces(places, _) if places.is_empty() => {
                 return Some(Notice::information("There is nothing here but spaceships in free flight."));

@@ -1,6 +1,7 @@
 //! A tab, its picture, the row of tabs, and closing them.
 
 mod answers;
+mod flying;
 mod leading;
 pub mod leaving;
 mod overlays;

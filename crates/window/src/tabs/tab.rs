@@ -17,6 +17,7 @@ use lightcone_patterns::Bundled;
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, One};
 
+use super::flying::FlightUnderWay;
 use crate::canvas::pointer::Pointer;
 use crate::model::action::TabAction;
 use crate::model::annotations::Annotations;
@@ -69,6 +70,7 @@ pub struct Tab {
     pub earlier: Vec<Plane>,
     /// Whether the window is showing the generations between the worker's batches.
     pub is_leading: bool,
+    pub flight: Option<FlightUnderWay>,
     leaves_trails: bool,
     pub(super) light_cone: Option<LightCone>,
     /// The areas whose light cones were stepped for the last frame.
@@ -95,6 +97,7 @@ impl Tab {
             annotations: Annotations::default(),
             earlier: Vec::new(),
             is_leading: false,
+            flight: None,
             leaves_trails: false,
             light_cone: None,
             areas_stepped: Vec::new(),
@@ -257,7 +260,7 @@ impl Tab {
     }
 
     /// Time is about to move. If it is at the start, this is what Reset will bring back.
-    fn note_start(&mut self) {
+    pub(super) fn note_start(&mut self) {
         let playback = self.document.playback();
         let is_at_start = self.snapshot.pattern.generation == self.snapshot.span.first;
         if is_at_start && self.document.is_idle() && !playback.is_playing() {
@@ -347,6 +350,7 @@ impl Tab {
             SplitView => self.split.add(self.view.clone()),
             CloseView => self.split.close(self.split.active, &mut self.view),
             OneView => self.split = Split::default(),
+            Fly(route) => self.ask_for_flight(route),
             ShowAction => self.document.request(Request::Study(Study::FindBusyPlaces)),
             Pan(x, y) => self.view.steer(|camera, _| camera.pan([x, y].map(|way| f64::from(way) * PAN_STEP))),
             Identify => self.pause_and_request(Request::Study(Study::Identify)),

@@ -315,7 +315,7 @@ fn the_palette_finds_common_words() {
     type Effect = fn(&Rig) -> bool;
     let cases: [(&str, Effect); 3] = [
         ("help", |rig| rig.shows("Change keys…")),
-        ("gif", |rig| rig.shows("GIF of one period")),
+        ("gif", |rig| rig.shows("One period")),
         ("clear", |rig| rig.cells().is_empty()),
     ];
     for (typed, has_happened) in cases {

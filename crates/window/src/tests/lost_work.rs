@@ -99,7 +99,7 @@ fn undoing_a_scrub_from_the_end_of_the_timeline_leaves_the_stroke_before_it() {
 fn start_export_and_quit() -> Rig {
     let mut rig = glider_rig();
     rig.press("Ctrl+E");
-    rig.click("GIF");
+    rig.click("Animation");
     rig.press("Enter");
     rig.submit(&rig.path("run.gif").to_string_lossy());
     rig.press("Ctrl+Q");

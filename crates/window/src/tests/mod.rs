@@ -6,6 +6,7 @@ mod building;
 mod circuits;
 mod editing;
 mod finish;
+mod flights;
 mod journey;
 mod keys;
 mod lab;

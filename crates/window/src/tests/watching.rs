@@ -148,7 +148,7 @@ fn a_selection_is_exported_as_one_period_in_its_own_shape() {
     rig.keys("F4");
     rig.drag(&[rig.point_of(-1, -1), rig.point_of(37, 19)]);
     rig.finish_jobs();
-    let frames = export(&mut rig, "GIF of one period");
+    let frames = export(&mut rig, "One period");
     let (width, height) = frames[0].buffer().dimensions();
     assert_eq!((frames.len(), width * 21 / height), (30, 38));
 }
@@ -159,7 +159,7 @@ fn a_gif_follows_what_the_view_does() {
     rig.choose("File, Settings…, Ice, Close");
     rig.resize(400.0, 500.0, 1.0);
     rig.keys("L Shift+T");
-    let frames = export(&mut rig, "GIF");
+    let frames = export(&mut rig, "Animation");
     assert!(frames[0].buffer() == frames[28].buffer() && frames[0].buffer() != frames[1].buffer());
     assert_eq!(rig.cells(), naive::picture(naive::GLIDER));
 }

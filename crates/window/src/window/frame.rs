@@ -72,6 +72,10 @@ impl App {
                 tab.document.request(Request::RereadRule);
             }
         }
+        if self.tabs.front_mut().fly(self.context.input(|input| input.stable_dt)) {
+            self.context.request_repaint();
+        }
+
         let intents = self.lay_out(buffer_scale);
         let shown = self.tabs.front().id();
         for intent in intents {

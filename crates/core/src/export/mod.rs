@@ -1,20 +1,22 @@
-//! Writing a picture as a PNG, or a run as an animated GIF.
+//! Writing a picture of a pattern, or a film of its run or of a flight over it.
 
-use std::io::{self, Write};
+mod recorder;
+
 use std::path::Path;
 
-use image::codecs::gif::{GifEncoder, Repeat};
-use image::codecs::png::PngEncoder;
-use image::{Delay, Frame, ImageError, RgbaImage};
+use image::RgbaImage;
 use num_bigint::BigUint;
 use num_integer::Integer;
+use recorder::{AddFrame, record, write_png};
 
 use crate::analysis::{Behaviour, identify};
+use crate::analysis::{Planner, Route};
 use crate::control::{Control, Stage};
 use crate::count::brief;
 use crate::draft::Draft;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
+use crate::formats::Bookmark;
 use crate::formats::Label;
 use crate::geom::{Point, Rect};
 use crate::pattern::Pattern;
@@ -25,12 +27,13 @@ use crate::render::{
 use crate::tree::Plane;
 use crate::velocity::Velocity;
 
+pub use recorder::{Medium, numbered_path};
+
 pub const MOST_FRAMES: usize = 10_000;
 /// The share of the progress bar for running the pattern. The rest is for drawing and encoding it.
 const RUNNING_SHARE: f32 = 0.3;
-/// The GIF encoder's speed, from 1 to 30. It trades quality for time only in a frame that has more
-/// colours than a GIF's palette.
-const GIF_SPEED: i32 = 10;
+/// In a flight, frames that are more than this many generations apart leave no trail, as in the window.
+const LONGEST_TRAIL_STEP: u8 = 32;
 /// The highest frame rate of a GIF. A GIF counts in hundredths of a second, and browsers slow down any frame that lasts
 /// fewer than two.
 pub const MOST_FRAMES_A_SECOND: u32 = 50;
@@ -38,11 +41,23 @@ pub const MOST_FRAMES_A_SECOND: u32 = 50;
 /// The pattern is run for up to this many generations in search of a seamless loop.
 const LOOP_GENERATIONS: u32 = 1 << 16;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq)]
 pub enum Length {
     Frames(usize),
     /// As many frames as take the picture through one period.
     Loop,
+    /// A flight, which chooses its own views and steps.
+    Flight(FlightFilm),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct FlightFilm {
+    pub route: Route,
+    pub bookmarks: Vec<Bookmark>,
+    /// How many of the picture's pixels there are to each point of a bookmark's zoom.
+    pub scale: f64,
+    /// With no number of frames, it lasts as long as in the window.
+    pub frames: Option<usize>,
 }
 
 #[derive(Clone)]
@@ -62,6 +77,8 @@ pub struct Export {
     /// The frames before the first, oldest first, for a palette that leaves trails.
     pub earlier: Vec<Plane>,
     pub labels: Vec<Label>,
+    /// The kind of file to suggest. The name that is chosen in the end decides.
+    pub medium: Medium,
 }
 
 /// What a picture of a whole pattern shows: its cells, and the labels that can be read beside them.
@@ -85,37 +102,70 @@ struct Film {
     follow: Option<Velocity>,
 }
 
-fn from_image_error(error: ImageError) -> Error {
-    match error {
-        ImageError::IoError(error) => error.into(),
-        other => io::Error::other(other).into(),
-    }
-}
-
 impl Export {
-    /// Whether a file's name asks for an animation.
-    pub fn is_animation(path: &Path) -> Result<bool> {
-        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "png" => Ok(false),
-            Some(extension) if extension == "gif" => Ok(true),
-            _ => Err(Error::Invalid("a picture's name must end in .png or .gif".into())),
-        }
-    }
-
     /// Refuses what [`save`](Self::save) would, before any work is done.
     pub fn check(&self, path: &Path) -> Result<()> {
-        if !Self::is_animation(path)? && self.length != Length::Frames(1) {
-            return Err(Error::Invalid("a PNG has one frame; use .gif for an animation".into()));
-        }
-        if matches!(self.length, Length::Frames(frames) if !(1..=MOST_FRAMES).contains(&frames)) {
+        Medium::of_path(path)?;
+        if matches!(self.length, Length::Frames(frames) | Length::Flight(FlightFilm { frames: Some(frames), .. }) if !(1..=MOST_FRAMES).contains(&frames))
+        {
             return Err(Error::Limit(format!("an animation has from 1 to {MOST_FRAMES} frames")));
         }
         check_size(self.size)
     }
 
+    /// Whether saving at this path writes a numbered PNG for each frame.
+    pub fn is_numbered(&self, path: &Path) -> bool {
+        Medium::of_path(path).is_ok_and(|medium| medium == Medium::Png) && self.length != Length::Frames(1)
+    }
+
     pub fn save(&self, path: &Path, engine: &mut Engine, first: &Pattern, stage: Stage) -> Result<()> {
         self.check(path)?;
-        let draft = Draft::new(path)?;
+        if Medium::of_path(path)? == Medium::Png && !self.is_numbered(path) {
+            let mut draft = Some(Draft::new(path)?);
+            let mut write = |image| write_png(draft.take().expect("there is one frame"), &image);
+            return self.draw_run(engine, first, stage, &mut write);
+        }
+        record(path, self.size, self.frames_a_second.clamp(1, MOST_FRAMES_A_SECOND), |add| {
+            match &self.length {
+                Length::Flight(flight) => self.draw_flight(flight, engine, first, stage, add),
+                Length::Frames(_) | Length::Loop => self.draw_run(engine, first, stage, add),
+            }
+        })
+    }
+
+    fn draw_flight(
+        &self,
+        flight: &FlightFilm,
+        engine: &mut Engine,
+        first: &Pattern,
+        stage: Stage,
+        add: &mut AddFrame,
+    ) -> Result<()> {
+        let planner = Planner { engine, pattern: first, size: self.size, control: stage.control };
+        let plan = planner.plan(flight.route, &flight.bookmarks, flight.scale)?;
+        let frames = flight.frames.unwrap_or(plan.frames_at(self.frames_a_second).min(MOST_FRAMES));
+        let mut raster = Raster::default();
+        let mut pattern = first.clone();
+        let mut earlier = Vec::new();
+        for frame in 0..frames {
+            let shot = plan.shot(frame as f64, frames);
+
+            add(self.picture(
+                &mut raster,
+                Scenery { earlier: &earlier, ..Scenery::of(&pattern) },
+                &shot.camera,
+            ))?;
+            earlier.push(pattern.plane.clone());
+            let kept = if shot.step > LONGEST_TRAIL_STEP.into() { 0 } else { TRAIL_FRAMES };
+            earlier.drain(..earlier.len().saturating_sub(kept));
+            pattern = engine.advance(&pattern, &shot.step, Stage::silent(stage.control))?;
+            stage.control.check()?;
+            stage.report((frame + 1) as f32 / frames as f32);
+        }
+        Ok(())
+    }
+
+    fn draw_run(&self, engine: &mut Engine, first: &Pattern, stage: Stage, add: &mut AddFrame) -> Result<()> {
         let film = self.film(engine, first, stage.part(0.0, RUNNING_SHARE))?;
         let start = &film.frames[0].generation;
         // One camera for all the frames, so that the picture does not jitter.
@@ -129,12 +179,7 @@ impl Export {
         if self.camera.is_some() {
             film.carry(&mut camera, &first.generation, start);
         }
-        if Self::is_animation(path)? {
-            return draft.finish(|out| self.write_gif(out, &film, &camera, stage.part(RUNNING_SHARE, 1.0)));
-        }
-        let scenery = Scenery { earlier: &film.earlier, ..Scenery::of(&film.frames[0]) };
-        let image = self.picture(&mut Raster::default(), scenery, &camera);
-        draft.finish(|out| image.write_with_encoder(PngEncoder::new(out)).map_err(from_image_error))
+        self.draw_film(&film, &camera, stage.part(RUNNING_SHARE, 1.0), add)
     }
 
     fn picture(&self, raster: &mut Raster, scenery: Scenery, camera: &Camera) -> RgbaImage {
@@ -151,6 +196,7 @@ impl Export {
         let mut lead_in = 0;
         let frames = match self.length {
             Length::Frames(frames) => frames,
+            Length::Flight(_) => unreachable!("a flight is drawn as it runs"),
             Length::Loop => {
                 let (since, period) = self.find_loop(engine, first, &mut film, control)?;
                 pattern = engine.advance(first, &(since - &first.generation), Stage::silent(control))?;
@@ -251,9 +297,7 @@ impl Export {
         Ok(None)
     }
 
-    fn write_gif(&self, out: impl Write, film: &Film, first_camera: &Camera, stage: Stage) -> Result<()> {
-        let mut encoder = GifEncoder::new_with_speed(out, GIF_SPEED);
-        encoder.set_repeat(Repeat::Infinite).map_err(from_image_error)?;
+    fn draw_film(&self, film: &Film, first_camera: &Camera, stage: Stage, add: &mut AddFrame) -> Result<()> {
         let mut raster = Raster::default();
         let mut earlier = film.earlier.clone();
         for (frame, pattern) in film.frames.iter().enumerate() {
@@ -262,21 +306,11 @@ impl Export {
             film.carry(&mut camera, &film.frames[0].generation, &pattern.generation);
             let image =
                 self.picture(&mut raster, Scenery { earlier: &earlier, ..Scenery::of(pattern) }, &camera);
-            encoder
-                .encode_frame(Frame::from_parts(image, 0, 0, self.delay(frame)))
-                .map_err(from_image_error)?;
+            add(image)?;
             earlier.push(pattern.plane.clone());
             stage.report((frame + 1) as f32 / film.frames.len() as f32);
         }
         Ok(())
-    }
-
-    /// Returns how long a frame lasts. Each ends at the hundredth of a second nearest to its true end, so that the rate
-    /// is right on the whole.
-    fn delay(&self, frame: usize) -> Delay {
-        let rate = self.frames_a_second.clamp(1, MOST_FRAMES_A_SECOND);
-        let hundredths_until = |frame: usize| (100 * frame as u32 + rate / 2) / rate;
-        Delay::from_numer_denom_ms(10 * (hundredths_until(frame + 1) - hundredths_until(frame)), 1)
     }
 }
 
