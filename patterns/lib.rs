@@ -40,6 +40,11 @@ pub const BUNDLED: &[Bundled] = bundle! {
         "eater" "eater-2" "eater-5" "syringe" "fx77" "f117" "r64" "r190" "l112" "l156" "nw31";
 };
 
+/// The square that plays one cell of Life inside Life, when that cell is alive. The example `build_cell` writes it.
+pub const LIVE_SQUARE: &str = include_str!("nest/live.rle");
+/// The same square when its cell is dead.
+pub const DEAD_SQUARE: &str = include_str!("nest/dead.rle");
+
 impl Bundled {
     /// The pattern in the file with this stem, which must be one of them.
     pub fn named(stem: &str) -> &'static Self {

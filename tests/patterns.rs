@@ -90,7 +90,7 @@ fn every_pattern_gets_its_known_verdict() {
     let listed: BTreeSet<&str> = VERDICTS.iter().map(|(stem, _)| *stem).collect();
     assert_eq!(bundled, listed);
     let files = std::fs::read_dir("patterns").unwrap().map(|entry| entry.unwrap().file_name());
-    let pattern_files = files.filter(|name| name != "Cargo.toml" && name != "lib.rs");
+    let pattern_files = files.filter(|name| name != "Cargo.toml" && name != "lib.rs" && name != "nest");
     assert_eq!(pattern_files.count(), BUNDLED.len(), "a file is not bundled");
     for (stem, expected) in VERDICTS {
         // Finding nothing takes long, so those are not looked at as far.
@@ -129,4 +129,36 @@ fn the_quadratic_patterns_quadruple_in_twice_the_time() {
         let percent = population(stem, 2 * generation) * 100u8 / population(stem, generation);
         assert!(percent > 370u16.into() && percent < 430u16.into(), "{stem}: {percent}");
     }
+}
+
+#[test]
+fn the_nest_command_writes_a_glider_that_flies() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("nested.mc");
+    let nest = |input: &std::path::Path| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_lightcone"));
+        command
+            .arg("nest")
+            .arg(input)
+            .args(["--margin", "1", "--json", "--output"])
+            .arg(&path)
+            .output()
+            .unwrap()
+    };
+    let report: serde_json::Value =
+        serde_json::from_slice(&nest("patterns/glider.rle".as_ref()).stdout).unwrap();
+    let [side, period] = ["side", "period"].map(|key| report[key].as_str().unwrap().parse::<u64>().unwrap());
+    assert!(side.is_power_of_two() && period.is_power_of_two());
+    assert_eq!(nest(&path).status.code(), Some(1), "it saved over its input");
+
+    let control = Control::new();
+    let mut universe = Universe::open(&path, &Options::default(), &control).unwrap();
+    let bounds = universe.bounds().unwrap();
+    assert_eq!((bounds.x >> side.ilog2(), bounds.width >> side.ilog2()), ((-1).into(), 4u8.into()));
+    let start = universe.population();
+    universe.advance(4 * period, &control).unwrap();
+    assert_eq!(universe.population(), start);
+    // In the corner of the array it turns into a block.
+    universe.advance(16 * period, &control).unwrap();
+    assert!(universe.population() < start);
 }

@@ -6,6 +6,7 @@ mod each;
 mod identify;
 mod input;
 mod messages;
+mod nest;
 mod output;
 mod progress;
 mod render;
@@ -64,6 +65,8 @@ enum Command {
     /// Find cells that do what you want: a parent, something that repeats, or a collision of gliders
     #[command(subcommand)]
     Solve(solve::Solve),
+    /// Make Life inside Life: turn each cell into a square of circuitry that plays it
+    Nest(nest::Nest),
 }
 
 /// The commands and their flags, from which the man pages and the completions are made.
@@ -128,6 +131,7 @@ pub fn main() -> ExitCode {
         Some(Command::Soup(soup)) => soup.execute(),
         Some(Command::Script(script)) => script.execute(),
         Some(Command::Solve(solve)) => solve.execute(),
+        Some(Command::Nest(nest)) => nest.execute(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

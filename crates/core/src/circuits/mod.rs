@@ -14,12 +14,14 @@
 //! | `crowding`, `preview` | How a paste would change that, and why it would fail |
 //! | `library`, `placed` | Finding a whole part among a pattern's cells |
 //! | `planning` | A route between two places that the user has clicked |
+//! | [`nest`] | Life inside Life: a square of circuitry that plays one cell, and arrays of those |
 
 mod conduit;
 mod crowding;
 mod herschel;
 mod lanes;
 mod library;
+pub mod nest;
 mod outlet;
 mod part;
 mod placed;

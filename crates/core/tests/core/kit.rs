@@ -1,7 +1,5 @@
 //! Each bundled part does what its description says.
 
-mod routes;
-
 use lightcone_core::geom::Orientation;
 use lightcone_core::objects::{CellList, Cycle, LONGEST_PERIOD, ObjectCache, PlacedFlight};
 use lightcone_core::rule::Rule;

@@ -11,12 +11,10 @@ use crate::error::Result;
 use crate::geom::{Cell, Orientation};
 use crate::objects::{CellList, Cycle};
 
-/// The most that a component can have.
-const MOST_CELLS: usize = 4096;
-const LONGEST_SIDE: i64 = 512;
+/// The longest period that a component can have at rest.
 const LONGEST_PERIOD: usize = 256;
-/// A reaction is given up if it lasts longer than this, or has this many more cells than the part.
-const LONGEST_REACTION: i64 = 4096;
+/// A reaction is given up if it lasts this much longer than a glider takes to cross the part, or has this many cells.
+const LONGEST_REACTION: i64 = 1024;
 const MOST_ACTIVE_CELLS: usize = 400;
 /// A glider has left a reaction when no other active cell is ahead of a line this many cells behind it.
 const HEAD_START: i64 = 5;
@@ -49,9 +47,6 @@ fn leaving(active: &CellList, body: &Footprint, now: i64) -> Option<Glider> {
 impl Component {
     /// Measures a part that is drawn with its input glider. Returns `None` if the cells are no such thing.
     pub fn measure(name: &str, cells: &CellList, control: &Control) -> Result<Option<Self>> {
-        if cells.len() > MOST_CELLS || cells.bounds().longer_side() > LONGEST_SIDE {
-            return Ok(None);
-        }
         // Any other gliders only show how it is used.
         let gliders = Glider::among(cells, 0);
         let body = cells.without(&CellList::union(gliders.iter().map(|glider| glider.cells_at(0))));
@@ -68,12 +63,13 @@ impl Component {
     fn with_input(name: &str, body: &Cycle, glider: Glider, control: &Control) -> Result<Option<Self>> {
         let mut envelope: AHashSet<Cell> = body.envelope().into_iter().collect();
         let at_rest = Footprint::of(envelope.iter().copied());
-        let afar = glider.forward(-2 * LONGEST_SIDE);
+        let side = body.phases[0].bounds().longer_side();
+        let afar = glider.forward(-side);
         let Some(approach) = at_rest.free_flight(afar) else { return Ok(None) };
         let input = afar.forward(approach);
         let mut cells = CellList::union([body.at(input.time), input.cells_at(input.time)]);
         let mut outputs = Vec::new();
-        for now in input.time..input.time + LONGEST_REACTION {
+        for now in input.time..input.time + LONGEST_REACTION + PERIOD * side {
             control.check()?;
             let resting = body.at(now);
             let active = cells.without(&resting);
@@ -177,6 +173,10 @@ impl Placed<'_> {
 
     pub fn output(&self, index: usize) -> Glider {
         self.component.outputs[index].moved(self.offset).delayed(self.lag)
+    }
+
+    pub fn outputs(&self) -> impl Iterator<Item = Glider> {
+        (0..self.component.outputs.len()).map(|index| self.output(index))
     }
 
     /// Returns its cells at rest at a generation.

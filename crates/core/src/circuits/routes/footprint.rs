@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::glider::{CONTACT, Glider, PHASES};
-use crate::geom::{Cell, Level};
+use crate::geom::{Bounds, Cell, Level};
 use crate::objects::CellList;
 
 /// A footprint has an octagon for each square of this level that has any of its cells.
@@ -48,6 +48,10 @@ impl Octagon {
             low: from_fn(|axis| self.low[axis].min(other.low[axis])),
             high: from_fn(|axis| self.high[axis].max(other.high[axis])),
         }
+    }
+
+    pub fn of_bounds(bounds: Bounds) -> Self {
+        bounds.corners().map(Self::of_cell).into_iter().fold(Self::of_cell(bounds.first), Self::union)
     }
 
     /// Returns what a glider sweeps over as it flies some cells forward.

@@ -5,7 +5,7 @@ use num_integer::Integer;
 use super::footprint::{FAR, Octagon};
 use super::glider::{Glider, PERIOD};
 use super::kit::Kit;
-use super::search::{Goal, Search, Way, flight_between, run_up};
+use super::search::{Effort, Goal, Search, Way, flight_between, run_up};
 use super::trial::{GATE, check, watch};
 use crate::control::Control;
 use crate::error::{Error, Result};
@@ -14,8 +14,8 @@ use crate::objects::CellList;
 
 /// The most generations that a route may take, or that its glider may take to come.
 pub const LONGEST_DELAY: i64 = 1 << 20;
-/// The search tries at most so many turns, and so many of the ways that it finds are run.
-const MOST_TURNS: usize = 20_000;
+const EFFORT: Effort = Effort { most_turns: 20_000, turns_to_improve: 150 };
+/// At most so many of the ways that a search finds are run.
 const MOST_CHECKS: usize = 8;
 /// No reflector fits on fewer cells of a lane than this.
 const SHORTEST_RUN_UP: i64 = 16;
@@ -104,7 +104,7 @@ impl Kit {
             period: gaps.iter().fold(0, |period, gap| period.gcd(gap)),
         };
 
-        let mut search = Search::new(goal, &obstacles, &reflectors, MOST_TURNS);
+        let mut search = Search::new(goal, &obstacles, &reflectors, EFFORT);
         let mut failures = 0;
         while failures < MOST_CHECKS
             && let Some(way) = search.next_way(control)?
@@ -137,9 +137,8 @@ impl Kit {
             return no_route("the target's lane is blocked just before it");
         }
         if let Some(delay) = journey.delay
-            && let Some(way) =
-                Search::new(Goal { is_timed: false, ..goal }, &obstacles, &reflectors, MOST_TURNS)
-                    .next_way(control)?
+            && let Some(way) = Search::new(Goal { is_timed: false, ..goal }, &obstacles, &reflectors, EFFORT)
+                .next_way(control)?
         {
             let usual = way.arrival().time - gate.time;
             return no_route(&format!(

@@ -7,6 +7,7 @@ use lightcone_patterns::Bundled;
 use super::chains::{bundled_cells, chain};
 use super::component::{Component, Placed};
 use super::footprint::{FAR, Octagon};
+use super::glider::Glider;
 use crate::control::Control;
 use crate::error::Result;
 use crate::objects::CellList;
@@ -25,6 +26,9 @@ const CHAINS: &[&[&str]] = &[
     &["fx77", "l112", "f117"],
     &["l112", "fx77", "fx77"],
 ];
+/// The most that a stamp can have.
+const MOST_CELLS: usize = 4096;
+const LONGEST_SIDE: i64 = 512;
 /// An eater is put at most this many cells along an output's lane.
 const FURTHEST_EATER: i64 = 256;
 
@@ -49,6 +53,14 @@ pub fn bundled_component(stem: &str) -> Component {
     measured.ok().flatten().expect("the part takes a glider")
 }
 
+/// Returns the ways in which an eater can take a glider at its place.
+pub fn eaters_for<'a>(glider: Glider) -> impl Iterator<Item = Placed<'a>> {
+    EATERS
+        .iter()
+        .filter(move |eater| eater.input.heading == glider.heading)
+        .map(move |eater| eater.taking(glider))
+}
+
 /// Returns a component with eaters on all its outputs but some, if there is room for them.
 pub fn keeping_outputs(
     component: &Component,
@@ -65,9 +77,7 @@ pub fn keeping_outputs(
             !parts.iter().any(|part| part.touches_part(eater))
                 && !lanes.iter().any(|lane| eater.touches(*lane))
         };
-        let facing = || EATERS.iter().filter(|eater| eater.input.heading == output.heading);
-        let mut places = (0..FURTHEST_EATER)
-            .flat_map(|cells| facing().map(move |eater| eater.taking(output.forward(cells))));
+        let mut places = (0..FURTHEST_EATER).flat_map(|cells| eaters_for(output.forward(cells)));
         let Some(eater) = places.find(has_room) else { return Ok(None) };
         parts.push(eater);
     }
@@ -100,6 +110,9 @@ impl Kit {
     ) -> Result<Self> {
         let mut kit = self.clone();
         for (name, cells) in parts {
+            if cells.len() > MOST_CELLS || cells.bounds().longer_side() > LONGEST_SIDE {
+                continue;
+            }
             let Some(part) = Component::measure(&name, &cells, control)? else { continue };
             for index in
                 (0..part.outputs.len()).filter(|&index| part.outputs[index].heading != part.input.heading)
@@ -114,7 +127,11 @@ impl Kit {
 
     /// Returns the reflectors, in every orientation, that can take gliders with these gaps between them. An oscillator
     /// is not offered for a lone glider, since it would wreck the next one that the user sends.
-    pub(super) fn reflectors_for(&self, gaps: &[i64], control: &Control) -> Result<Vec<&Component>> {
+    pub(in crate::circuits) fn reflectors_for(
+        &self,
+        gaps: &[i64],
+        control: &Control,
+    ) -> Result<Vec<&Component>> {
         let mut suitable = Vec::new();
         for orientations in &self.reflectors {
             control.check()?;

@@ -9,7 +9,7 @@ use super::journey::names_of;
 use super::kit::{Kit, bundled_component};
 use super::obstacles::{Leg, Obstacles};
 use super::runner::Runner;
-use super::search::{Goal, Search, Way};
+use super::search::{Effort, Goal, Search, Way};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::objects::CellList;
@@ -19,7 +19,7 @@ pub const LONGEST_LOOP_PERIOD: i64 = 1 << 32;
 /// A loop that is too short for one glider is made as many times as long, for up to this many.
 const MOST_GLIDERS: i64 = 32;
 /// Nothing is in the way, so a search that has tried this many turns has too short a loop.
-const MOST_TURNS: usize = 400;
+const EFFORT: Effort = Effort { most_turns: 400, turns_to_improve: 150 };
 
 static SNARK: LazyLock<Component> = LazyLock::new(|| bundled_component("snark"));
 static SPLITTER: LazyLock<Component> = LazyLock::new(|| bundled_component("splitter"));
@@ -126,7 +126,7 @@ impl Kit {
                 obstacles.traffic.extend(output.map(|output| Leg::new(output, FAR, period)));
                 let to = first.input().delayed(gliders * period);
                 let goal = Goal { from: first.output(returning), to, is_timed: true, period };
-                if let Some(way) = Search::new(goal, &obstacles, &reflectors, MOST_TURNS).next_way(control)?
+                if let Some(way) = Search::new(goal, &obstacles, &reflectors, EFFORT).next_way(control)?
                     && let Some(built) = (Ring { first, way, period, gliders, output }).started(control)?
                 {
                     return Ok(built);

@@ -48,7 +48,15 @@ mod runner;
 mod search;
 mod trial;
 
+pub(super) use chains::{bundled_cells, chain};
+pub(super) use component::{Component, Placed};
+pub(super) use footprint::{Footprint, Octagon};
 pub use glider::Glider;
+pub(super) use glider::LIFE;
 pub use journey::{Journey, LONGEST_DELAY, Route};
 pub use kit::Kit;
+pub(super) use kit::{bundled_component, eaters_for};
 pub use loops::{LONGEST_LOOP_PERIOD, Loop};
+pub(super) use obstacles::{Leg, Obstacles};
+pub(super) use runner::Runner;
+pub(super) use search::{Effort, Goal, Search};

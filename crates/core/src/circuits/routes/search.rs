@@ -1,6 +1,6 @@
 //! Finding reflectors and distances that take a glider to a target.
 //!
-//! A best-first search turns the glider with the smallest right-angle reflector, at a sample of distances. From each
+//! A best-first search turns the glider with a small right-angle reflector, at a sample of distances. From each
 //! turn it tries to finish with one or two reflectors of any kind. The lane and the timing that come out of those are
 //! linear in their distances, so the distances are solved for.
 
@@ -21,7 +21,7 @@ use crate::geom::{Cell, Level};
 const TRUSTED_FLIGHT: i64 = 10;
 /// So many cells before the target are kept clear for the last reflector.
 const KEPT_CLEAR: i64 = 32;
-/// Turns that end in one square of this level, with one heading, count as the same.
+/// Turns that end in one square of this level, after one reflector, count as the same.
 const SAME_PLACE_LEVEL: Level = 3;
 /// Each way that ends in a square of this level makes the turns after the next one there cost this much more. That
 /// keeps the search from spending itself on a dead end.
@@ -34,10 +34,17 @@ const STEP_DIVISOR: i64 = 4;
 const FURTHEST_DETOUR: i64 = 2048;
 /// It is easiest to finish with from one to three times this many generations to spare.
 const IDEAL_SLACK: i64 = 600;
-/// Once a way is found, so many more turns are tried in case they give a better one.
-const TURNS_TO_IMPROVE: usize = 150;
+
 /// A reflector costs its population and this much more. A cell of flight costs 1.
 const COST_OF_A_PART: i64 = 30;
+
+/// How many turns a search may try.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub most_turns: usize,
+    /// Once a way is found, so many more are tried in case they give a better one.
+    pub turns_to_improve: usize,
+}
 
 /// What a search is for.
 #[derive(Clone, Copy)]
@@ -96,36 +103,37 @@ struct Turn {
     distance: i64,
 }
 
-pub struct Search<'a> {
+pub struct Search<'a, 'o> {
     goal: Goal,
-    obstacles: &'a Obstacles,
+    obstacles: &'o Obstacles,
     reflectors: &'a [&'a Component],
-    /// The indices of the smallest reflector that turns by a right angle, in each of its orientations.
+    /// The indices of the reflectors that turn by a right angle, and are less than twice the size of the smallest.
     plain: Vec<usize>,
     /// How many cells of the target's lane are clear before it.
     run_up: i64,
     tried: Vec<Way<'a>>,
-    /// The square, the heading and roughly the slack of each way that was tried.
-    places: AHashSet<(Cell, Cell, i64)>,
+    /// The square, the last reflector and roughly the slack of each way that was tried.
+    places: AHashSet<(Cell, usize, i64)>,
     /// How many ways were tried that end in each district.
     crowds: AHashMap<Cell, i64>,
     turns: BinaryHeap<Reverse<Turn>>,
     /// How many more turns may be tried.
     turns_left: usize,
+    turns_to_improve: usize,
 }
 
-impl<'a> Search<'a> {
+impl<'a, 'o> Search<'a, 'o> {
     pub fn new(
         goal: Goal,
-        obstacles: &'a Obstacles,
+        obstacles: &'o Obstacles,
         reflectors: &'a [&'a Component],
-        most_turns: usize,
+        effort: Effort,
     ) -> Self {
         let turn_of = |index: usize| (reflectors[index].input.heading, reflectors[index].outputs[0].heading);
         let mut plain: Vec<usize> =
             (0..reflectors.len()).filter(|&index| turn_of(index).0.dot(turn_of(index).1) == 0).collect();
-        plain.sort_by_key(|&index| (turn_of(index), cost_of(reflectors[index])));
-        plain.dedup_by_key(|index| turn_of(*index));
+        let smallest = plain.iter().map(|&index| reflectors[index].population()).min().unwrap_or(0);
+        plain.retain(|&index| reflectors[index].population() < 2 * smallest);
         Self {
             goal,
             obstacles,
@@ -136,7 +144,8 @@ impl<'a> Search<'a> {
             places: AHashSet::new(),
             crowds: AHashMap::new(),
             turns: BinaryHeap::new(),
-            turns_left: most_turns,
+            turns_left: effort.most_turns,
+            turns_to_improve: effort.turns_to_improve,
         }
     }
 
@@ -144,7 +153,7 @@ impl<'a> Search<'a> {
     pub fn next_way(&mut self, control: &Control) -> Result<Option<Way<'a>>> {
         let mut best: Option<Way> = None;
         let mut turns_since = 0;
-        while self.turns_left > 0 && turns_since < TURNS_TO_IMPROVE {
+        while self.turns_left > 0 && turns_since < self.turns_to_improve {
             control.check()?;
             let Some(way) = self.next_unfinished() else { break };
             self.turns_left -= 1;
@@ -174,7 +183,7 @@ impl<'a> Search<'a> {
             let before = &self.tried[turn.way];
             let glider = through(self.glider_after(before), &step);
             let slack = if self.goal.is_timed { self.slack(glider) / IDEAL_SLACK } else { 0 };
-            let place = (glider.lead >> SAME_PLACE_LEVEL, glider.heading, slack);
+            let place = (glider.lead >> SAME_PLACE_LEVEL, turn.reflector, slack);
             if !self.places.contains(&place)
                 && let Some(way) = self.extended(before, &step)
                 && !self.blocks_target(&way)
@@ -207,8 +216,10 @@ impl<'a> Search<'a> {
         let leg = Leg::new(self.glider_after(way), length, self.goal.period);
         // The reflector that it comes from was measured with both its lanes.
         let earlier = way.parts.len().saturating_sub(1);
-        // The gliders that come to the start are the route's own.
-        let is_other = |other: &&Leg| !(way.parts.is_empty() && other.start.shares_lane_with(leg.start));
+        // The gliders that come to the start, and that go on from the target, are the route's own.
+        let is_other = |other: &&Leg| {
+            other.start != leg.end() && !(way.parts.is_empty() && other.start.shares_lane_with(leg.start))
+        };
         let traffic = self.obstacles.traffic.iter().filter(is_other);
         let meets = way.parts[..earlier].iter().any(|part| part.touches(leg.area))
             || way.legs[..earlier].iter().chain(traffic).any(|other| other.collides_with(&leg));
@@ -315,11 +326,11 @@ impl<'a> Search<'a> {
         self.goal.to.time - glider.time - PERIOD * flight_between(glider.lead, self.goal.to.lead)
     }
 
-    /// Returns distances up to `reach`. They are closest together near the glider, level with the target, and where the
+    /// Returns distances up to `reach`. They are closest together at both ends, level with the target, and where the
     /// delay is used up.
     fn distances(&self, glider: Glider, reach: i64) -> Vec<i64> {
         let level = glider.distance_to(self.goal.to.lead).max(0);
-        let mut centres = vec![level];
+        let mut centres = vec![level, reach];
         let mut furthest = level + FURTHEST_DETOUR;
         if self.goal.is_timed {
             // Each cell past the target is flown twice.
