@@ -42,7 +42,8 @@ fn median(mut times: Vec<f64>) -> f64 {
 fn main() {
     let named = std::env::args().skip(1).find(|argument| !argument.starts_with("--"));
     let in_golly = || Some(lightcone_core::golly::folder(None)?.join(OTCA_GALAXY));
-let otca_galaxy = named.map(PathBuf::from).or_else(in_golly).expect("Golly is installed, or the file is named");
+    let otca_galaxy =
+        named.map(PathBuf::from).or_else(in_golly).expect("Golly is installed, or the file is named");
     // Each run has a store of its own, and so starts with no results.
     let both = |_| {
         let mut galaxy = open("patterns/koks-galaxy.rle");
