@@ -201,7 +201,8 @@ impl Solve {
         })?;
 
         // With no file to save in, someone who reads the outcome as text wants the cells too.
-        let output = output.or((!common.json).then_some(Path::new("-")));
+        let wants_cells = !common.json && matches!(conclusion, Conclusion::Found(_));
+        let output = output.or(wants_cells.then_some(Path::new("-")));
         if let (Conclusion::Found(discovery), Some(path)) = (&conclusion, output) {
             let control = &Control::new();
             let pattern = &self.solved(pattern, discovery, control)?;
@@ -243,7 +244,7 @@ impl Solve {
                 "none: there is no such pattern within the area".into()
             }
             (Conclusion::Impossible, Self::Collide(_)) => "none: every collision was tried".into(),
-            (Conclusion::GaveUp, _) => "gave up: none was found in the time, but there may be one".into(),
+            (Conclusion::GaveUp, _) => "gave up: none was found, but there may be one".into(),
         }
     }
 }

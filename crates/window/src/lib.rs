@@ -10,7 +10,7 @@
 //! |---|---|
 //! | `model` | What every panel may read and ask for: actions, menus, keys, settings, the view, the scene and intents |
 //! | `dialogs` | The boxes that wait for an answer |
-//! | `inspector`, `library`, `lab`, `scripts` | A feature each, with its panels and whatever it does in the background |
+//! | `inspector`, `library`, `lab`, `solve`, `scripts` | A feature each, with its panels and whatever it does in the background |
 //! | `canvas` | The pointer over the cells, and what is drawn on top of them |
 //! | `panels` | The bars and strips round the canvas, and the plots |
 //! | `tabs` | A tab, the row of them, and closing them |
@@ -29,6 +29,7 @@ mod model;
 mod panels;
 mod scripts;
 mod shell;
+mod solve;
 mod tabs;
 #[cfg(test)]
 mod tests;

@@ -19,6 +19,9 @@ use crate::rule::{Table, bit};
 /// The literal of each cell that may be alive in one generation.
 type Literals = BTreeMap<Cell, Lit>;
 
+/// An entry of [`Literals`] takes about this many bytes.
+const BYTES_FOR_AN_ENTRY: usize = 40;
+
 /// Where the generations before the last may have cells.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Spread {
@@ -142,6 +145,8 @@ impl Encoder<'_> {
                     next.insert(cell, literal);
                 }
             }
+            // Live cells far from the area have no clauses, but under an explosive rule there are millions of them.
+            self.formula.count_against_memory(next.len() * BYTES_FOR_AN_ENTRY);
             generations.push(next);
         }
         self.require_step(&generations[puzzle.generations - 1], last)?;

@@ -71,6 +71,11 @@ impl Formula {
         self.solver.cb().check()
     }
 
+    /// Counts memory that is held elsewhere while the formula is being made.
+    pub fn count_against_memory(&mut self, bytes: usize) {
+        self.solver.cb_mut().bytes += bytes;
+    }
+
     pub fn constant(&self, value: bool) -> Lit {
         if value { self.truth } else { !self.truth }
     }

@@ -34,7 +34,7 @@ const SYMMETRIES: [&[Orientation]; 10] = [
 
 /// The shape of the part of an area that a guess searches.
 #[derive(Clone, Copy)]
-enum Outline {
+enum GuessedPart {
     Square,
     LevelStrip,
     UprightStrip,
@@ -43,7 +43,7 @@ enum Outline {
 /// A symmetry, and ever wider parts of the area in which to try it.
 struct Guess {
     orientations: Vec<Orientation>,
-    outline: Outline,
+    part: GuessedPart,
     /// The least width that has not been searched to its end.
     width: i64,
 }
@@ -62,11 +62,14 @@ impl Guess {
             // Most small oscillators are about as wide as they are high, and most small spaceships are not.
             let is_square =
                 shift == Cell::default() || orientations.iter().any(|orientation| orientation.transposes());
-            let outlines: &[Outline] =
-                if is_square { &[Outline::Square] } else { &[Outline::LevelStrip, Outline::UprightStrip] };
-            guesses.extend(outlines.iter().map(|&outline| Self {
+            let parts: &[GuessedPart] = if is_square {
+                &[GuessedPart::Square]
+            } else {
+                &[GuessedPart::LevelStrip, GuessedPart::UprightStrip]
+            };
+            guesses.extend(parts.iter().map(|&part| Self {
                 orientations: orientations.clone(),
-                outline,
+                part,
                 width: 1,
             }));
         }
@@ -77,10 +80,10 @@ impl Guess {
     fn part_of(&self, frame: Bounds) -> Option<Bounds> {
         let size = frame.size();
         let shortened = |length: i64| length - (length - LONGEST_STRIP).max(0) / 2 * 2;
-        let part = match self.outline {
-            Outline::Square => Cell::new(self.width, self.width),
-            Outline::LevelStrip => Cell::new(shortened(size.x), self.width),
-            Outline::UprightStrip => Cell::new(self.width, shortened(size.y)),
+        let part = match self.part {
+            GuessedPart::Square => Cell::new(self.width, self.width),
+            GuessedPart::LevelStrip => Cell::new(shortened(size.x), self.width),
+            GuessedPart::UprightStrip => Cell::new(self.width, shortened(size.y)),
         };
         let first = frame.first + ((size - part) >> 1);
         (part.x <= size.x && part.y <= size.y)

@@ -180,30 +180,32 @@ impl Puzzle {
     /// Runs some chosen cells, and says whether they are a solution that has not been ruled out.
     pub(super) fn is_solved_by(&self, chosen: &CellList) -> bool {
         let start = self.completed(chosen);
-        let phases: Vec<CellList> = self.site.phases(start).take(self.generations + 1).collect();
-        let (start, end) = (&phases[0], &phases[self.generations]);
+        let mut end = self.site.step(&start);
+        let mut comes_back_sooner = false;
+        for _ in 1..self.generations {
+            comes_back_sooner |= start.shift_to(&end).is_some();
+            end = self.site.step(&end);
+        }
         let does_what_is_wanted = match self.wanted {
-            Wanted::Ancestor => *end == self.site.cells,
-            Wanted::Eater => !chosen.is_empty() && end == chosen && self.site.step(chosen) == *chosen,
-            Wanted::Repeat { shift } => {
-                let comes_back_sooner =
-                    phases[1..self.generations].iter().any(|phase| start.shift_to(phase).is_some());
-                start.shift_to(end) == Some(shift) && !comes_back_sooner
-            }
+            Wanted::Ancestor => end == self.site.cells,
+            Wanted::Eater => !chosen.is_empty() && end == *chosen && self.site.step(chosen) == *chosen,
+            Wanted::Repeat { shift } => start.shift_to(&end) == Some(shift) && !comes_back_sooner,
         };
         does_what_is_wanted
             && chosen.iter().all(|&cell| self.area.has(cell))
             && start.iter().all(|&cell| self.symmetry.images(cell).all(|image| start.has(image)))
-            && !self.seen.iter().any(|seen| self.repeats(seen, chosen, &phases))
+            && !self.seen.iter().any(|seen| self.repeats(seen, chosen))
     }
 
-    /// Whether some chosen cells, which go through these phases, are no more than a solution that has been seen.
-    fn repeats(&self, seen: &CellList, chosen: &CellList, phases: &[CellList]) -> bool {
+    /// Whether a solution is no more than one that has been seen.
+    fn repeats(&self, seen: &CellList, solution: &CellList) -> bool {
         if !self.asks_for_an_object() {
-            return chosen.has_all(seen, Cell::default());
+            return solution.has_all(seen, Cell::default());
         }
-        let mut images = self.site.symmetries.iter().map(|&orientation| seen.turned(orientation));
-        images.any(|image| phases.iter().any(|phase| image.shift_to(phase).is_some()))
+        let images: Vec<CellList> =
+            self.site.symmetries.iter().map(|&orientation| seen.turned(orientation)).collect();
+        let mut phases = self.site.phases(solution.clone()).take(self.generations);
+        phases.any(|phase| images.iter().any(|image| image.shift_to(&phase).is_some()))
     }
 
     /// Returns an object in its phase with the fewest cells that is a solution too. Any other solution is unchanged.

@@ -3,7 +3,7 @@
 mod census;
 
 mod recipe;
-mod row;
+pub mod row;
 pub mod search;
 pub mod search_run;
 

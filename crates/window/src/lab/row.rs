@@ -25,8 +25,19 @@ pub struct Row<'a> {
     pub is_hexagonal: bool,
 }
 
+/// A row of any list that has pictures.
+pub struct PictureRow<'a> {
+    pub title: String,
+    /// It is in small print, under the title.
+    pub detail: String,
+    pub cells: &'a [Cell],
+    pub count: u64,
+    pub is_chosen: bool,
+}
+
 fn draw_cells(painter: &Painter, cells: &[Cell], frame: Rect) {
-    let sample: Vec<Cell> = cells.iter().copied().step_by(cells.len().div_ceil(MOST_CELLS_DRAWN)).collect();
+    let sample: Vec<Cell> =
+        cells.iter().copied().step_by(cells.len().div_ceil(MOST_CELLS_DRAWN).max(1)).collect();
     let bounds = Bounds::of(&sample);
     let fitting = (frame.width() / bounds.longer_side() as f32).min(LARGEST_CELL);
     let scale = if fitting < 1.0 { fitting } else { fitting.floor() };
@@ -41,11 +52,11 @@ fn draw_cells(painter: &Painter, cells: &[Cell], frame: Rect) {
     }
 }
 
-impl Row<'_> {
+impl PictureRow<'_> {
     pub fn show(&self, ui: &mut Ui) -> Response {
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
-        let title = self.species.map_or(UNCLASSIFIED.into(), Species::title);
-        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &title));
+
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &self.title));
         let visuals = ui.visuals();
         let painter = ui.painter();
         if self.is_chosen {
@@ -73,18 +84,21 @@ impl Row<'_> {
             job.wrap = egui::text::TextWrapping::truncate_at_width(right - left);
             painter.galley(egui::pos2(left, top), painter.layout_job(job), colour);
         };
-        line(title, font, visuals.text_color(), inner.top(), count.left() - PADDING);
-        let code = self.species.map_or("it does not repeat", |species| &species.apgcode);
-        let speed =
-            self.species.and_then(|it| speed_of(&it.shift.point(), &it.period.into(), self.is_hexagonal));
-        line(
-            speed.map_or(code.into(), |speed| format!("{speed}, {code}")),
-            FontId::monospace(look::SMALL),
-            visuals.weak_text_color(),
-            inner.center().y + 2.0,
-            inner.right(),
-        );
+        line(self.title.clone(), font, visuals.text_color(), inner.top(), count.left() - PADDING);
+        let small = FontId::monospace(look::SMALL);
+        line(self.detail.clone(), small, visuals.weak_text_color(), inner.center().y + 2.0, inner.right());
+        response
+    }
+}
 
+impl Row<'_> {
+    pub fn show(&self, ui: &mut Ui) -> Response {
+        let Self { species, cells, count, is_chosen, is_hexagonal } = *self;
+        let title = species.map_or(UNCLASSIFIED.into(), Species::title);
+        let code = species.map_or("it does not repeat", |species| &species.apgcode);
+        let speed = species.and_then(|it| speed_of(&it.shift.point(), &it.period.into(), is_hexagonal));
+        let detail = speed.map_or(code.into(), |speed| format!("{speed}, {code}"));
+        let response = PictureRow { title, detail, cells, count, is_chosen }.show(ui);
         if let Some(species) = self.species {
             response.context_menu(|ui| {
                 if ui.button("Copy the apgcode").clicked() {

@@ -100,6 +100,7 @@ pub enum WindowAction {
     NextSoup,
     Lab,
     Census,
+    Solve,
     Search,
     Billion,
     Galaxy,

@@ -44,6 +44,14 @@ impl RouteEnds {
     }
 }
 
+/// A result of the Solve panel that has not been placed.
+#[derive(Clone)]
+pub struct SolvedGhost {
+    pub chosen: Plane,
+    /// The live cells that placing it would remove.
+    pub removed: Plane,
+}
+
 #[derive(Default)]
 pub struct Annotations {
     pub settling: SettlingWatch,
@@ -55,6 +63,7 @@ pub struct Annotations {
     pub identity: Option<Identity>,
     pub taken_census: Option<TakenCensus>,
     pub finding: Option<Finding>,
+    pub solved_ghost: Option<SolvedGhost>,
     /// The rule of what is being pasted, or has just been, if that is not the pattern's.
     pub offered_rule: Option<Rule>,
     pub labels: Vec<Label>,

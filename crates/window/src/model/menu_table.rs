@@ -353,6 +353,7 @@ pub const MENUS: &[Menu] = &[
                 .ticked_by(Tick::Plots).also_during_a_script(),
         ]),
         group(&[
+            window("solve", W::Solve, "Solve", &[], "Say what you want, and find the cells: run it backwards, make it repeat, or try collisions").ticked_by(Tick::Side(Side::Solve)),
             window("lab", W::Lab, "Soup lab", &["F9"], "Make soups, and search them for rare objects")
                 .ticked_by(Tick::Side(Side::Lab)),
             window("inspector", W::Inspector, "How HashLife works", &["F8"], "A lesson on the inspector's quadtree, memo and recursion, with this pattern as the example")

@@ -9,11 +9,12 @@ pub enum Side {
     Info,
     Inspector,
     Lab,
+    Solve,
     Rule,
 }
 
 impl Side {
-    const ALL: [Self; 5] = [Self::Library, Self::Info, Self::Inspector, Self::Lab, Self::Rule];
+    const ALL: [Self; 6] = [Self::Library, Self::Info, Self::Inspector, Self::Lab, Self::Solve, Self::Rule];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -21,6 +22,7 @@ impl Side {
             Self::Info => "Info",
             Self::Inspector => "HashLife",
             Self::Lab => "Lab",
+            Self::Solve => "Solve",
             Self::Rule => "Rule",
         }
     }

@@ -8,6 +8,7 @@ use lightcone_core::rule::{ENVELOPE, WALL};
 use lightcone_core::tree::Plane;
 
 use super::tab::Tab;
+use crate::model::annotations::SolvedGhost;
 use crate::model::look;
 
 /// The opacity of an overlay that hides what is under it. All the opacities here are out of 255.
@@ -37,6 +38,10 @@ pub fn of(tab: &Tab, palette: &Palette, mode: PasteMode) -> Vec<Overlay> {
     overlays.extend(snapshot.selected_shape.as_ref().map(|shape| flat(shape, look::GREEN, SHAPE_OPACITY)));
     overlays
         .extend(annotations.finding.as_ref().map(|finding| flat(&finding.found.cells, look::PINK, OPAQUE)));
+    if let Some(SolvedGhost { chosen, removed }) = &annotations.solved_ghost {
+        overlays.push(flat(removed, look::RED, STATE_OPACITY));
+        overlays.push(flat(chosen, amber, STATE_OPACITY));
+    }
     let preview = pointer.lookahead.preview().and_then(|preview| preview.as_ref().ok());
     if let Some(preview) = preview {
         overlays.push(flat(&preview.envelope, amber, ENVELOPE_OPACITY));

@@ -19,6 +19,7 @@ mod rule_files;
 mod saving;
 #[cfg(feature = "lua")]
 mod scripts;
+mod solve;
 mod states;
 mod tabs;
 mod views;

@@ -83,6 +83,7 @@ impl App {
         }
         // This comes last, so that an edit made in this very frame is waited for.
         self.go_on_leaving();
+        self.go_on_solving();
         self.end_frame();
     }
 

@@ -8,4 +8,5 @@ mod perform;
 mod replies;
 mod scripting;
 mod side_panels;
+mod solving;
 mod views;

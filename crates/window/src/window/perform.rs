@@ -87,6 +87,7 @@ impl App {
                 self.choices.sides.open(Side::Lab);
                 self.panels.lab.page = Page::Census;
             }
+            Solve => self.toggle_side(Side::Solve),
             Search => self.toggle_search(),
             Billion => {
                 let source = Source::Bundled(Bundled::named(BILLION_PATTERN));
@@ -344,13 +345,15 @@ impl App {
         let front = self.tabs.front_mut();
         let was_playing = front.document.playback().is_playing();
         front.document.steer(Playback::pause);
-        if self.worker.stop() || was_playing {
+        let was_solving = self.panels.solve.stop();
+        if self.worker.stop() || was_playing || was_solving {
             return;
         }
         if front.snapshot.ghost.is_some() {
             front.document.request(Command::DropGhost);
         } else {
             front.annotations.dismiss();
+            self.panels.solve.run.take_if(|run| run.document == front.id());
             self.notices.clear();
         }
     }

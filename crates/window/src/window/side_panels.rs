@@ -18,6 +18,7 @@ use crate::model::view::View;
 use crate::panels::rule::RulePanel;
 use crate::panels::welcome::Welcome;
 use crate::panels::{info, plots};
+use crate::solve::panel::SolvePanel;
 use crate::{inspector, lab};
 
 const SIDE_WIDTH: f32 = 300.0;
@@ -29,6 +30,7 @@ pub struct Panels {
     pub inspector: inspector::Inspector,
     pub plots: plots::Plots,
     pub lab: lab::Lab,
+    pub solve: SolvePanel,
     pub namer: Namer,
     pub minimaps: Minimaps,
     pub close_up: CloseUp,
@@ -44,6 +46,7 @@ impl Panels {
             inspector: inspector::Inspector::default(),
             plots: plots::Plots::default(),
             lab: lab::Lab::new(environment),
+            solve: SolvePanel::default(),
             namer: Namer::new(&Rule::default()),
             minimaps: Minimaps::default(),
             close_up: CloseUp::default(),
@@ -76,6 +79,7 @@ impl Panels {
                     Side::Info => intents.extend(self.info.show(ui, scene, document)),
                     Side::Inspector => intents.extend(self.inspector.show(ui, scene, view)),
                     Side::Lab => intents.extend(self.lab.show(ui, scene, annotations.taken_census.as_ref())),
+                    Side::Solve => intents.extend(self.solve.show(ui, scene, document)),
                     Side::Rule => intents.extend(self.rule.show(ui, scene, annotations.identity.as_ref())),
                 });
             });
