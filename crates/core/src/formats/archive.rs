@@ -20,12 +20,6 @@ const LARGEST_HELD: u64 = 256 << 20;
 /// The most bytes that all the rules in a zip may take together, once unpacked.
 const MOST_RULE_BYTES: usize = 64 << 20;
 
-pub fn take_signature(input: &mut impl Read) -> Result<Vec<u8>> {
-    let mut start = Vec::new();
-    input.take(SIGNATURE.len() as u64).read_to_end(&mut start)?;
-    Ok(start)
-}
-
 pub fn hold(input: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if input.take(LARGEST_HELD + 1).read_to_end(&mut bytes)? as u64 > LARGEST_HELD {

@@ -11,16 +11,16 @@ use super::bitmap::{BITMAP_HEAD, Bitmap, is_bitmap};
 use super::collection::{Collection, has_more_patterns, has_only_codes};
 use super::comment::Comment;
 use super::detect::detect;
+use super::extensions::has_pattern_extension;
 use super::file_rule::FileRule;
 use super::job::ReadJob;
 use super::link::{is_link, text_behind, text_in_path};
-use super::stored_labels::restore_labels;
-use super::tracing::Tracing;
-
 use super::notes::Notes;
 use super::resolve_rule::resolve_rule;
+use super::stored_labels::restore_labels;
 use super::syntax::{is_comment, is_markup_line, split_tag};
 use super::text::{Flow, Text};
+use super::tracing::Tracing;
 use super::viewer::warning_of_left_out;
 use crate::control::Control;
 use crate::error::{Error, Result, quoted};
@@ -86,9 +86,14 @@ impl Reader<'_> {
         // A pipe or a device has no length to go by.
         let size = file.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
         if size.is_some() {
-            let is_zip = archive::take_signature(&mut file)? == archive::SIGNATURE;
+            let head = take_head(&mut file)?;
             file.rewind()?;
-            if is_zip {
+            // Such a file is a mistake, and saving the pattern would overwrite the picture.
+            if is_bitmap(&head) && has_pattern_extension(path) {
+                let cause = "this is an image under a pattern's name; to turn it into cells, give it a picture's name, such as .png";
+                return Err(Error::Format { line: 1, cause: cause.into() });
+            }
+            if head.starts_with(archive::SIGNATURE) {
                 return self.read_zip(&file, member.as_deref(), places);
             }
         }
@@ -101,8 +106,7 @@ impl Reader<'_> {
     }
 
     fn read_any(self, mut input: impl Read, size: Option<u64>, places: RulePlaces) -> Result<PatternFile> {
-        let mut head = Vec::new();
-        input.by_ref().take(BITMAP_HEAD).read_to_end(&mut head)?;
+        let head = take_head(&mut input)?;
         let mut input = head.as_slice().chain(input);
         if is_bitmap(&head) {
             return self.trace(&Bitmap::read(input)?, None);
@@ -212,6 +216,13 @@ impl Reader<'_> {
             frame: notes.frame,
         })
     }
+}
+
+/// Reads enough to tell a zip or a picture from text.
+fn take_head(input: &mut impl Read) -> Result<Vec<u8>> {
+    let mut head = Vec::new();
+    input.take(BITMAP_HEAD).read_to_end(&mut head)?;
+    Ok(head)
 }
 
 /// If a text begins with a link that is not just the title of a pattern, moves past it and returns what it links to.

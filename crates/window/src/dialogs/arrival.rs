@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use lightcone_core::control::Control;
 use lightcone_core::error::{Error, Result};
-use lightcone_core::formats::{BITMAP_HEAD, Bitmap, Collection, is_bitmap};
+use lightcone_core::formats::{BITMAP_HEAD, Bitmap, Collection, has_pattern_extension, is_bitmap};
 use lightcone_documents::document::{Source, file_name};
 
 use super::trace_picture::PictureUse;
@@ -31,10 +31,11 @@ pub enum Arrival {
     OnePattern,
 }
 
-/// Whether a path leads to a picture. It reads only the start of the file.
+/// Whether a path leads to a picture that is not named as a pattern. It reads only the start of the file.
 pub fn is_picture_file(path: &Path) -> bool {
     let mut head = Vec::new();
     path.is_file()
+        && !has_pattern_extension(path)
         && File::open(path).and_then(|file| file.take(BITMAP_HEAD).read_to_end(&mut head)).is_ok()
         && is_bitmap(&head)
 }

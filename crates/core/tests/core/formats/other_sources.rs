@@ -138,6 +138,10 @@ fn a_drawing_gives_its_cells_back_at_any_size_and_in_any_colours() {
     }
     assert_eq!(cells(b"P4\n2 3\n\x80\x80\x80"), column);
     assert_eq!(cells("P2\nx = 3, y = 3\nbo$2bo$3o!"), glider());
+    let misnamed = tempfile::Builder::new().suffix(".rle").tempfile().unwrap();
+    std::fs::write(&misnamed, "P1 1 1 1").unwrap();
+    let error = with_reader(None, |reader| reader.open(misnamed.path())).err().unwrap();
+    assert!(error.to_string().contains("under a pattern's name"));
     assert!(refusal("P1\n2 3\n1 0\n").contains("cut off"));
     assert!(refusal("P4\n100000 100000\n").contains("2^27 pixels"));
 }
