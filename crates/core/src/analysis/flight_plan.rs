@@ -34,6 +34,8 @@ const LAST_REST_SECONDS: f64 = 4.0;
 
 /// A pattern that grows is flown out to the size that it has after this many generations.
 const GROWING_GENERATIONS: u32 = 2048;
+/// Or it is flown out to the size at which its tree has gained this many squares, since chaos soon gets slow to run.
+const MOST_SQUARES_GAINED: usize = 2000;
 /// Motion is judged on a picture this much smaller than the usual one, as a power of two, in which shimmer cancels out.
 const COARSENESS_LOG2: f64 = 4.0;
 /// Motion is judged over 2 to this power frames, which is about half a second.
@@ -49,9 +51,11 @@ const MOST_SQUARES_FOR_A_TRIAL: usize = 4_000_000;
 const PLACES_ACROSS: i64 = 13;
 /// In this many generations the commonest spaceships repeat, and the commonest oscillators look still.
 const SHIP_PERIOD: u32 = 4;
-/// A spot is tried at this generation, at twice that, and so on, each time in a view that is twice as wide.
+/// A spot is tried at each multiple of this generation, and the view is twice as wide in the later half of the trials.
 const FIRST_TRIAL_GENERATION: u32 = 32;
 const SPOT_TRIALS: u32 = 4;
+/// The first view is centred this many cells ahead of a spaceship, so that it stays in sight until the view widens.
+const CELLS_AHEAD: i64 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Route {
@@ -163,7 +167,7 @@ impl Planner<'_> {
             Camera::fitting(&whole, size, closest)
         };
 
-        let grown = self.after(GROWING_GENERATIONS)?;
+        let grown = self.grown()?;
         let last = self.stop_at(showing_all(grown))?;
         let mut plan = FlightPlan::through(vec![first, last]);
         // Only now is it known how long the pattern has to grow in.
@@ -171,6 +175,19 @@ impl Planner<'_> {
         // At another frame rate the steps round differently, and may come to half as much again.
         plan.stops[1].camera = showing_all(self.after(generations * 3u8 / 2u8)?);
         Ok(plan)
+    }
+
+    /// Returns the pattern after it has had some time to grow.
+    fn grown(&mut self) -> Result<Pattern> {
+        let most_squares = self.pattern.plane.tree_size().squares() + MOST_SQUARES_GAINED;
+        let mut grown = self.pattern.clone();
+        for generations_log2 in 0..=GROWING_GENERATIONS.ilog2() {
+            grown = self.after(1u32 << generations_log2)?;
+            if grown.plane.tree_size().squares() > most_squares {
+                break;
+            }
+        }
+        Ok(grown)
     }
 
     fn between(&mut self, bookmarks: &[Bookmark], scale: f64) -> Result<FlightPlan> {
@@ -269,7 +286,7 @@ impl Planner<'_> {
         let sought = [&moving, &blinking, &live].into_iter().find(|plane| !plane.is_empty()).unwrap_or(&live);
         let mut later_changes = Vec::new();
         for trial in 0..SPOT_TRIALS {
-            later_changes.push(self.changes(FIRST_TRIAL_GENERATION << trial, 1)?);
+            later_changes.push(self.changes(FIRST_TRIAL_GENERATION * (trial + 1), 1)?);
         }
         let [repeated, flown] = [self.after(SHIP_PERIOD)?, self.after(2 * FIRST_TRIAL_GENERATION)?];
 
@@ -286,29 +303,40 @@ impl Planner<'_> {
             );
             &bounds.first() + &offset
         });
-        let rank = |spot: &Point| {
-            let view = |trial: usize| {
-                Rect::new(spot.clone(), 1u8, 1u8).grown(u32::from(FIRST_VIEW_CELLS / 2) << trial)
-            };
-            let still_views = later_changes
-                .iter()
-                .enumerate()
-                .filter(|(trial, changes)| !changes.touches(&view(*trial), 0));
-            let cells = CellList::live_in(self.pattern, &view(0));
-            let ship = ship_at_middle(&cells, &view(0), &repeated, &flown);
-            let from_middle = Rect::spanning(spot, &bounds.centre());
-            let has_company = cells.len() > ship.unwrap_or(0);
-            (still_views.count(), ship.unwrap_or(usize::MAX), has_company, from_middle.longer_side().clone())
+        // Whatever grows is changing at its edges.
+        let marks = [bounds.first(), bounds.centre(), bounds.last()];
+        let edges =
+            marks.iter().flat_map(|a| marks.iter().map(move |b| Point::new(a.x.clone(), b.y.clone())));
+
+        let view = |middle: &Point, doublings: usize| {
+            Rect::new(middle.clone(), 1u8, 1u8).grown(u32::from(FIRST_VIEW_CELLS / 2) << doublings)
         };
-        let spots: Vec<Point> = places.filter_map(|place| sought.cell_near(&place)).collect();
-        self.control.check()?;
-        Ok(spots.into_iter().min_by_key(rank).unwrap_or_else(|| bounds.centre()))
+        let ranked = |spot: Point| {
+            let cells = CellList::live_in(self.pattern, &view(&spot, 0));
+            let ship = ship_at_middle(&cells, &view(&spot, 0), &repeated, &flown);
+            let (population, shift) = ship.unwrap_or((usize::MAX, Cell::default()));
+            let middle = &spot + &(Cell::new(shift.x.signum(), shift.y.signum()) * CELLS_AHEAD).point();
+            let is_still =
+                |(trial, changes): &(usize, &Plane)| changes.states_in(&view(&middle, trial / 2)).is_empty();
+            let still_views = later_changes.iter().enumerate().filter(is_still).count();
+            let has_company = cells.len() != population;
+            let from_middle = Rect::spanning(&spot, &bounds.centre()).longer_side().clone();
+            ((still_views, population, has_company, from_middle), middle)
+        };
+        let spots = places.chain(edges).filter_map(|place| sought.cell_near(&place));
+        let best = spots.map(ranked).min_by(|(a, _), (b, _)| a.cmp(b));
+        Ok(best.map_or_else(|| bounds.centre(), |(_, middle)| middle))
     }
 }
 
-/// The population of the spaceship in the middle of an area, if there is one. `cells` are those of the area, `repeated` is
+/// The population of the spaceship in the middle of an area and its shift in a period, if there is one. `cells` are those of the area, `repeated` is
 /// the pattern one period on, and the ship must still be flying in `flown`.
-fn ship_at_middle(cells: &CellList, area: &Rect, repeated: &Pattern, flown: &Pattern) -> Option<usize> {
+fn ship_at_middle(
+    cells: &CellList,
+    area: &Rect,
+    repeated: &Pattern,
+    flown: &Pattern,
+) -> Option<(usize, Cell)> {
     /// The cells of one small spaceship are within this many of each other.
     const REACH: i64 = 2;
     let middle = Cell::new(1, 1) * i64::from(FIRST_VIEW_CELLS / 2);
@@ -320,7 +348,7 @@ fn ship_at_middle(cells: &CellList, area: &Rect, repeated: &Pattern, flown: &Pat
     };
     let periods = i64::from(2 * FIRST_TRIAL_GENERATION / SHIP_PERIOD);
     let mut shifts = (-REACH..=REACH).flat_map(|x| (-REACH..=REACH).map(move |y| Cell::new(x, y)));
-    shifts
-        .any(|shift| shift != Cell::default() && is_at(repeated, shift) && is_at(flown, shift * periods))
-        .then_some(ship.len())
+    let shift = shifts
+        .find(|&shift| shift != Cell::default() && is_at(repeated, shift) && is_at(flown, shift * periods))?;
+    Some((ship.len(), shift))
 }

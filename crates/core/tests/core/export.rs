@@ -146,7 +146,7 @@ fn assert_none_blank_or_frozen(frames: &[Frame], name: &str) {
 
 #[test]
 fn no_frame_of_a_flight_out_is_blank_or_frozen() {
-    for stem in ["gosper-glider-gun", "snark-loop", "puffer-train", "pulsar"] {
+    for stem in ["gosper-glider-gun", "snark-loop", "puffer-train", "pulsar", "row-of-2-20"] {
         let export = Export { size: [160, 120], ..flight(Route::Out, Vec::new()) };
         assert_none_blank_or_frozen(&frames(&export, &bundled(stem)).unwrap(), stem);
     }

@@ -1,25 +1,13 @@
 //! Taking a tab's view and its speed through a flight's plan.
 
 use lightcone_core::analysis::{FLIGHT_RATE, FlightPlan, Route};
-use lightcone_core::render::Camera;
 use lightcone_documents::document::{Request, Study};
-use num_bigint::BigUint;
 
+use super::flight_under_way::FlightUnderWay;
 use super::tab::Tab;
 
 /// The camera may be this many frames ahead of the cells or behind them, which keeps it smooth while steps come unevenly.
 const SLACK_FRAMES: f64 = 3.0;
-
-pub struct FlightUnderWay {
-    plan: FlightPlan,
-    /// The generation of each of the plan's frames.
-    generations: Vec<BigUint>,
-    /// The frame that the camera is at.
-    frame: f64,
-    /// The camera and the step that the flight last set. Any other camera is the user's, and ends the flight.
-    camera: Camera,
-    step: BigUint,
-}
 
 impl Tab {
     pub(super) fn ask_for_flight(&mut self, route: Route) {

@@ -1,6 +1,7 @@
 //! A tab, its picture, the row of tabs, and closing them.
 
 mod answers;
+mod flight_under_way;
 mod flying;
 mod leading;
 pub mod leaving;

@@ -17,7 +17,7 @@ use lightcone_patterns::Bundled;
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, One};
 
-use super::flying::FlightUnderWay;
+use super::flight_under_way::FlightUnderWay;
 use crate::canvas::pointer::Pointer;
 use crate::model::action::TabAction;
 use crate::model::annotations::Annotations;
