@@ -4,15 +4,18 @@
 
 use std::path::Path;
 
-use lightcone_core::circuits::nest::{PERIOD, SIDE, build_cell};
+use lightcone_core::circuits::nest::{PERIOD, SIDE, build_cell, landmarks};
 use lightcone_core::control::Control;
 use lightcone_core::error::Result;
-use lightcone_core::formats::{Comment, Saver, Topic};
+use lightcone_core::formats::{Comment, Label, Saver, Topic};
 use lightcone_core::geom::Point;
 use lightcone_core::objects::plane_of;
 use lightcone_core::options::Options;
 use lightcone_core::pattern::Pattern;
 use lightcone_core::tree::Store;
+
+/// The labels have their usual size when a cell is this many pixels wide.
+const LABEL_ZOOM: f64 = 0.5;
 
 fn main() -> Result<()> {
     let control = &Control::new();
@@ -23,9 +26,13 @@ fn main() -> Result<()> {
             store.build(control, |builder| plane_of(builder, cells.iter().copied(), &Point::default()))?;
         let pattern = &Pattern { plane, ..Pattern::empty(&store) };
         let name = format!("A {state} square of Life inside Life, of side {SIDE} and period {PERIOD}");
-        let comments = &[Comment { topic: Topic::Name, text: name }];
+        let mut comments = vec![Comment { topic: Topic::Name, text: name }];
+        for (text, cell) in landmarks() {
+            let label = Label { cell: cell.point(), fraction: [0.0; 2], zoom: LABEL_ZOOM, text: text.into() };
+            comments = label.added_to(&comments)?;
+        }
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../patterns/nest/{state}.rle"));
-        Saver { pattern, comments, options, control }.save(&path)?;
+        Saver { pattern, comments: &comments, options, control }.save(&path)?;
         println!("{state}: {} cells", cells.len());
     }
     Ok(())

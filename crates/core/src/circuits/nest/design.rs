@@ -54,6 +54,21 @@ const OPENER: Glider = glider(SOUTH_EAST, -1, 0, 48);
 const CLOSING: i64 = (COUNTING + 1000) / STREAM_PERIOD;
 const OPENING: i64 = (COUNTING + 5500) / STREAM_PERIOD;
 
+/// Returns the names of the circuit's main parts, each with a place for its label.
+pub fn landmarks() -> [(&'static str, Cell); 8] {
+    let below = |glider: Glider| glider.lead + Cell::new(0, 50);
+    [
+        ("Counter", COUNTER + Cell::new(-40, 160)),
+        ("Clock", CLOCK.lead - Cell::new(0, 40)),
+        ("First splitter", below(FIRST_SPLITTER)),
+        ("Second splitter", below(SECOND_SPLITTER)),
+        ("Third splitter", below(THIRD_SPLITTER)),
+        ("Gun", GUN.lead + Cell::new(20, -40)),
+        ("Shutter", GUN.lead + SOUTH_WEST * TO_SHUTTER),
+        ("Display", DISPLAY.first + SOUTH_EAST * 380),
+    ]
+}
+
 /// Two gliders that destroy each other leave nothing after this many generations.
 const COLLISION_TIME: i64 = 80;
 
@@ -225,6 +240,7 @@ fn lay_out(control: &Control) -> Result<Circuit> {
     for link in &links {
         board.reserve_to(link.start);
         board.reserve_from(link.end());
+        // Its time is not known yet, so this only keeps parts off the lane. The tests show that no glider meets it.
         board.fly_across(link.start, link.length);
     }
     for (_, eater) in all_exits() {

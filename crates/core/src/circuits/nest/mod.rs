@@ -15,5 +15,5 @@ mod display;
 mod links;
 
 pub use array::{USUAL_MARGIN, nest};
-pub use design::build_cell;
+pub use design::{build_cell, landmarks};
 pub use links::{PERIOD, SIDE};
