@@ -3,14 +3,15 @@
 //! A rival's time is in proportion to the generations, so it can be foreseen. The memo's cannot: it may take a
 //! thousandth of that, or a thousand times, and it gets quicker as it fills. So the memo has an *account* of seconds.
 //!
-//! - The account is paid [`SHARE`] of all the time that the rival takes, or is foreseen to take.
+//! - The account is paid [`SHARE`] of all the time that the rival takes, or is foreseen to take. It is paid
+//!   [`IDLE_SHARE`] of what a sky is foreseen to take while none of its ships meets anything.
 //! - The memo spends from it as it runs, and gets back what the rival would have needed for the same generations.
 //! - The memo has its *turn* while the account lasts. It gets another when the account has risen to the *stake*, which
 //!   doubles after each turn, so that sooner or later a turn is long enough for the memo to fill.
 //!
 //! That bounds the loss both ways, but for the cost of changing the cells' form. Where the rival is faster, a run takes
-//! 1 + `SHARE` times as long as by the rival alone, and one step of the memo. Where the memo is faster once it has had
-//! a turn of some length, the rival runs for at most 4 / `SHARE` times that length before it drops out.
+//! one and that share times as long as by the rival alone, and one step of the memo. Where the memo is faster once it has
+//! had a turn of some length, the rival runs for at most four times that length, divided by the share, before it drops out.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -18,6 +19,9 @@ use std::time::Instant;
 /// The memo may lose this share of its rival's time. A larger share finds out sooner that the memo is faster, and slows
 /// down every run in which it is not. This one costs the streams of the benchmark about as much as their noise.
 pub const SHARE: f64 = 1.0 / 20.0;
+/// The memo may lose this share instead while a sky's ships are only flying. What the memo is bad at is ships that keep
+/// meeting things, so it is then likely to be far quicker than the sky. A larger share would break the bound of 1.5.
+pub const IDLE_SHARE: f64 = 0.4;
 /// The account starts with this many seconds, which is too few to notice in a frame.
 const FIRST_STAKE: f64 = 0.0005;
 /// The account keeps no more than this many seconds of savings, so that a memo which has stopped paying is soon left.
@@ -59,8 +63,8 @@ pub struct Chooser {
     /// The seconds that the memo may still lose.
     balance: f64,
     stake: f64,
-    /// The seconds of the rival's future time for which the account has been paid already.
-    foreseen: f64,
+    /// The seconds that the account has been paid for time that the rival has yet to take.
+    advance: f64,
     /// The rival's latest work, in which older steps count for less.
     rival: Work,
     /// How many steps the rival has begun since the memo's last turn.
@@ -77,7 +81,7 @@ impl Default for Chooser {
             way: Way::Memo,
             balance: FIRST_STAKE,
             stake: FIRST_STAKE,
-            foreseen: 0.0,
+            advance: 0.0,
             rival: Work::default(),
             rival_steps: 0,
             unopposed: 0.0,
@@ -109,11 +113,12 @@ impl Chooser {
         }
     }
 
-    /// Pays the account in advance for the time that the rival would need for the rest of the job.
-    pub fn foresee(&mut self, seconds: f64) {
-        if seconds > self.foreseen {
-            self.balance += SHARE * (seconds - self.foreseen);
-            self.foreseen = seconds;
+    /// Pays the account in advance a share of the time that the rival would need for the rest of the job.
+    pub fn foresee(&mut self, seconds: f64, share: f64) {
+        let due = share * seconds;
+        if due > self.advance {
+            self.balance += due - self.advance;
+            self.advance = due;
         }
     }
 
@@ -121,8 +126,8 @@ impl Chooser {
     pub fn record(&mut self, seconds: f64, generations: f64) {
         match (self.way, self.rival_cost()) {
             (Way::Rival, _) => {
-                self.foresee(seconds);
-                self.foreseen -= seconds;
+                self.foresee(seconds, SHARE);
+                self.advance -= SHARE * seconds;
                 self.rival.seconds += seconds;
                 self.rival.generations += generations;
             }

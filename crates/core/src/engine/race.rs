@@ -5,7 +5,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::chooser::{Chooser, Clock, Way};
+use super::chooser::{Chooser, Clock, IDLE_SHARE, SHARE, Way};
 use super::hashlife::jump::Jump;
 use super::hashlife::turn::Turn;
 use super::ships::{HIGHEST_LEVEL, MOST_GENERATIONS, STRIDE, Sample, Sky};
@@ -27,6 +27,8 @@ const TREE_LEAF_COST: f64 = 0.5e-6;
 const FEWEST_BUSY_LEAVES: f64 = 4.0;
 /// A sky is made only if there are this many ships for each busy leaf.
 const SHIPS_PER_BUSY_LEAF: f64 = 8.0;
+/// From this many cells up, taking a sample costs little beside a step of one stride.
+const LARGE_FLEET: u32 = 1 << 15;
 /// A sky may take one part in this many of the cap, and forgets its outcomes to stay within that.
 const SKY_SHARE: usize = 2;
 
@@ -49,6 +51,12 @@ fn promising_sample(stepper: &Stepper, plane: &Plane) -> Option<Sample> {
     let mut sample = Sample::of(plane, shapes, kernel)?;
     sample.busy_leaves = sample.busy_leaves.max(FEWEST_BUSY_LEAVES);
     (sample.ships >= SHIPS_PER_BUSY_LEAF * sample.busy_leaves).then_some(sample)
+}
+
+/// Whether a tree is so large, and so nearly all ships, that even a short step of it is best taken as a long one.
+pub fn is_a_large_fleet(stepper: &Stepper) -> bool {
+    let (Form::Tree(plane) | Form::Tiles { tree: Some(plane), .. }) = &stepper.form else { return false };
+    plane.population() >= LARGE_FLEET.into() && promising_sample(stepper, plane).is_some()
 }
 
 fn sky_room(stepper: &Stepper) -> usize {
@@ -145,7 +153,7 @@ impl Race<'_, '_> {
             let flying = self.generations() / STRIDE as f64 * sample.busy_leaves * BUSY_LEAF_COST;
             let each_step = flying + sample.leaves * TREE_LEAF_COST;
             self.chooser.guess_rival_cost(each_step / self.generations());
-            self.chooser.foresee(sample.leaves * LEAF_COST + self.steps_left * each_step);
+            self.chooser.foresee(sample.leaves * LEAF_COST + self.steps_left * each_step, SHARE);
             if self.give_memo_a_turn(jump, target, self.chooser.balance())? {
                 return Ok(true);
             }
@@ -203,9 +211,13 @@ impl Race<'_, '_> {
             flown += generations;
             let done = flown.max(1) as f64 / self.generations();
             self.stage.report(done as f32);
-            // A sky starts slowly, so what it is going to need is trusted only as far as it has got.
-            let rest_of_step = seconds / done.sqrt() - seconds;
-            self.chooser.foresee(rest_of_step + (self.steps_left - 1.0).sqrt() * last_step);
+            let later_steps = self.steps_left - 1.0;
+            if self.stepper.sky().is_some_and(Sky::is_idle) {
+                self.chooser.foresee(seconds / done - seconds + later_steps * last_step, IDLE_SHARE);
+            } else {
+                // A sky starts slowly, so what it is going to need is trusted only as far as it has got.
+                self.chooser.foresee(seconds / done.sqrt() - seconds + later_steps.sqrt() * last_step, SHARE);
+            }
         }
         Ok(())
     }

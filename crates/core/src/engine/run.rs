@@ -145,11 +145,15 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// Whether a step is short enough for the chooser to pick its path. If ships are held already, a whole number of
-    /// strides is left to the sky, however few they are.
+    /// Whether a step is short enough for the chooser to pick its path. If ships are held, or are worth holding, a whole
+    /// number of strides counts as a long step, however few they are.
     fn is_small_step(&self, count: usize) -> bool {
-        let suits_sky = self.stepper.sky().is_some() && (count as u64).is_multiple_of(STRIDE);
-        count <= LONGEST_SMALL_STEP && !suits_sky
+        let may_hold_ships = || {
+            self.experience.forced_for_long_steps != Some(Way::Memo) && race::is_a_large_fleet(&self.stepper)
+        };
+        let suits_sky =
+            || (count as u64).is_multiple_of(STRIDE) && (self.stepper.sky().is_some() || may_hold_ships());
+        count <= LONGEST_SMALL_STEP && !suits_sky()
     }
 
     /// Holds the pattern's ships if it is mostly ships and still matter, and returns whether they are held. After that,

@@ -43,6 +43,9 @@ pub struct Sky {
     /// The number of the next pass.
     now: i64,
     first_tile_count: usize,
+    /// How many tiles have been stepped in all, and how many had been when a ship last landed after a long flight.
+    tiles_stepped: usize,
+    tiles_at_last_arrival: usize,
     findings: Findings,
     landing: Vec<Placed>,
 }
@@ -110,6 +113,8 @@ impl Sky {
             matter,
             traffic: Traffic::new(shapes.clone(), &ships),
             now: 0,
+            tiles_stepped: 0,
+            tiles_at_last_arrival: 0,
             findings: Findings::default(),
             landing: Vec::new(),
         }))
@@ -118,6 +123,11 @@ impl Sky {
     /// How many generations the sky has advanced since it was made.
     pub fn generations(&self) -> u64 {
         (self.now * PASS) as u64
+    }
+
+    /// Whether no ship has met anything during the later half of the sky's work, which has been at least two slices.
+    pub fn is_idle(&self) -> bool {
+        self.tiles_stepped >= 2 * self.tiles_at_last_arrival.max(TILES_PER_SLICE)
     }
 
     pub fn population(&self) -> u64 {
@@ -146,8 +156,8 @@ impl Sky {
     /// Flies on by whole strides toward the generation `end`, and stops early once it has done a slice of work.
     pub fn fly(&mut self, end: u64, kernel: &Kernel) {
         let end = (end / STRIDE * 2) as i64;
-        let mut tiles = 0;
-        while self.now < end && tiles < TILES_PER_SLICE {
+        let end_of_slice = self.tiles_stepped + TILES_PER_SLICE;
+        while self.now < end && self.tiles_stepped < end_of_slice {
             let awake = self.matter.awake_count();
             if awake == 0 {
                 let quiet_passes = self.traffic.next_event(self.now).clamp(self.now, end) - self.now;
@@ -157,7 +167,7 @@ impl Sky {
                 self.pass(kernel);
                 self.pass(kernel);
             }
-            tiles += 2 * awake + 1 + self.traffic.near_count();
+            self.tiles_stepped += 2 * awake + 1 + self.traffic.near_count();
         }
         if self.matter.tile_count() > 4 * self.first_tile_count + SPARE_TILES {
             self.tidy(true);
@@ -185,6 +195,9 @@ impl Sky {
             traffic.land(now, |area| matter.presence_in(area, now), landing);
             if landing.is_empty() {
                 break;
+            }
+            if traffic.last_arrival == now {
+                self.tiles_at_last_arrival = self.tiles_stepped;
             }
             for ship in landing.drain(..) {
                 matter.flip(&shapes.get(ship.shape).cells, ship.anchor, now);

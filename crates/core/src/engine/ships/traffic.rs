@@ -19,6 +19,8 @@ use crate::geom::{Bounds, Cell};
 
 /// Alarms that no longer count are dropped once the queue holds more than two for each ship, plus this many.
 const SPARE_ALARMS: usize = 1024;
+/// A ship that lands sooner than this many passes after it took off is only a part of some puffer or gun.
+const LONG_FLIGHT: i64 = 16;
 
 /// A ship at some pass.
 #[derive(Clone, Copy)]
@@ -54,6 +56,8 @@ struct Ship {
     /// The pass of the ship's first meeting with another, as last worked out. The other ship may have landed since.
     meeting: i64,
     watch: Watch,
+    /// The pass from which it has been held.
+    took_off: i64,
 }
 
 pub struct Traffic {
@@ -64,6 +68,8 @@ pub struct Traffic {
     near: Vec<usize>,
     alarms: BinaryHeap<Reverse<(i64, usize)>>,
     pub population: u64,
+    /// The last pass in which a ship landed after a long flight.
+    pub last_arrival: i64,
 }
 
 fn box_of(shape: &ShipPhase, anchor: Cell) -> ShipBox {
@@ -83,12 +89,19 @@ impl Traffic {
         meetings.start_with(first_ships.iter().map(|ship| box_of(shapes.get(ship.shape), ship.anchor)));
         let ship = |(number, &start): (usize, &Placed)| {
             let (meeting, _) = meetings.next_meeting(number, 0);
-            Ship { start, meeting, watch: Watch::Far { alarm: meeting, has_news: false } }
+            Ship { start, meeting, watch: Watch::Far { alarm: meeting, has_news: false }, took_off: 0 }
         };
         let ships = first_ships.iter().enumerate().map(ship).collect();
         let population = first_ships.iter().map(|ship| shapes.get(ship.shape).cells.len() as u64).sum();
-        let mut traffic =
-            Self { shapes, meetings, ships, near: Vec::new(), alarms: BinaryHeap::new(), population };
+        let mut traffic = Self {
+            shapes,
+            meetings,
+            ships,
+            near: Vec::new(),
+            alarms: BinaryHeap::new(),
+            population,
+            last_arrival: 0,
+        };
         traffic.set_alarms_anew();
         traffic
     }
@@ -139,7 +152,7 @@ impl Traffic {
         }
         let number = self.meetings.add(ship_box);
         // Its meetings are worked out when it is first checked, which is in this pass.
-        let ship = Ship { start, meeting: now, watch: Watch::Near { until: now } };
+        let ship = Ship { start, meeting: now, watch: Watch::Near { until: now }, took_off: now };
         match self.ships.get_mut(number) {
             Some(free) => *free = ship,
             None => self.ships.push(ship),
@@ -223,6 +236,9 @@ impl Traffic {
     fn remove(&mut self, number: usize, now: i64) -> Placed {
         let ship = &mut self.ships[number];
         ship.watch = Watch::Landed;
+        if now - ship.took_off >= LONG_FLIGHT {
+            self.last_arrival = now;
+        }
         self.meetings.remove(number);
         self.population -= self.shapes.get(ship.start.shape).cells.len() as u64;
         ship.start.after(now, &self.shapes)
