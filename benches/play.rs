@@ -9,8 +9,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use lightcone::Options;
-use lightcone_core::engine::LightCone;
 use lightcone_core::geom::Rect;
+use lightcone_core::light_cone::LightCone;
 use lightcone_core::render::{CLOSEST_ZOOM, Camera, Raster, Scenery, Style, Target};
 use lightcone_documents::document::{Message, Snapshot, Source, Watch};
 use lightcone_documents::worker::{DocumentHandle, LONGEST_BATCH, OnShow, Playback, Worker};

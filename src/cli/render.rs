@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use lightcone_core::analysis::Route;
+use lightcone_core::analysis::Itinerary;
 use lightcone_core::control::Stage;
 use lightcone_core::draft::Draft;
 use lightcone_core::export::{Export, Length};
@@ -47,7 +47,7 @@ pub struct Render {
     /// Film a flight, whose steps suit the scale in view
     #[arg(long, value_enum, value_name = "ROUTE", num_args = 0..=1, require_equals = true, default_missing_value = "out")]
     #[arg(conflicts_with_all = ["loops", "follow", "step", "view"])]
-    flight: Option<Route>,
+    flight: Option<Itinerary>,
 
     /// Film exactly one period of the pattern, or of the cells in --view
     #[arg(long = "loop", conflicts_with = "frames")]
@@ -142,9 +142,12 @@ impl Render {
         let medium = Medium::of_path(&self.output).map_err(about(&self.output))?;
         let default_frames = if medium == Medium::Png { 1 } else { DEFAULT_FILM_FRAMES };
         let length = match self.flight {
-            Some(route) => {
-                Length::Flight(FlightFilm { route, bookmarks: Vec::new(), scale: 1.0, frames: self.frames })
-            }
+            Some(itinerary) => Length::Flight(FlightFilm {
+                itinerary,
+                bookmarks: Vec::new(),
+                scale: 1.0,
+                frames: self.frames,
+            }),
             None if self.loops => Length::Loop,
             None => Length::Frames(self.frames.unwrap_or(default_frames)),
         };

@@ -16,6 +16,7 @@ pub mod formats;
 pub mod geom;
 pub mod golly;
 pub mod kernel;
+pub mod light_cone;
 pub mod machine;
 pub mod objects;
 pub mod options;

@@ -58,7 +58,7 @@ const SPOT_TRIALS: u32 = 4;
 const CELLS_AHEAD: i64 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Route {
+pub enum Itinerary {
     /// From one glider, or another spot that changes, out to the whole pattern
     Out,
     /// From each of the pattern's bookmarks to the next
@@ -142,10 +142,10 @@ impl FlightPlan {
 
 impl Planner<'_> {
     /// Plans a flight. A bookmark's zoom is in points, of which each has `scale` pixels.
-    pub fn plan(mut self, route: Route, bookmarks: &[Bookmark], scale: f64) -> Result<FlightPlan> {
-        match route {
-            Route::Out => self.out(),
-            Route::Bookmarks => self.between(bookmarks, scale),
+    pub fn plan(mut self, itinerary: Itinerary, bookmarks: &[Bookmark], scale: f64) -> Result<FlightPlan> {
+        match itinerary {
+            Itinerary::Out => self.out(),
+            Itinerary::Bookmarks => self.between(bookmarks, scale),
         }
     }
 

@@ -33,7 +33,7 @@ pub use changes::changing_place;
 pub use cost::StepCost;
 pub use details::Details;
 pub use find::{Found, find};
-pub use flight_plan::{FLIGHT_RATE, FlightPlan, Planner, Route, Shot};
+pub use flight_plan::{FLIGHT_RATE, FlightPlan, Itinerary, Planner, Shot};
 pub use forecast::Forecast;
 pub use identify::identify;
 pub use probe::DEFAULT_MAX_GENERATIONS;

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::geom::Orientation;
+use crate::geom::{Cell, Orientation};
 use crate::objects::CellList;
 use crate::rule::Rule;
 
@@ -25,4 +25,13 @@ pub fn herschels_in(cells: &CellList) -> impl Iterator<Item = CellList> + use<> 
         group.len() == HERSCHEL_CELLS && SHAPES.iter().any(|shape| shape.shift_to(group).is_some())
     };
     cells.groups(1).into_iter().filter(is_herschel)
+}
+
+/// Returns the first Herschel of a list, with how it is turned and then moved from the usual one.
+pub fn placed_herschel_in(cells: &CellList) -> Option<(CellList, Orientation, Cell)> {
+    let herschel = herschels_in(cells).next()?;
+    let fit =
+        |(shape, orientation): (&CellList, Orientation)| Some((orientation, shape.shift_to(&herschel)?));
+    let (orientation, shift) = SHAPES.iter().zip(Orientation::ALL).find_map(fit)?;
+    Some((herschel, orientation, shift))
 }

@@ -2,14 +2,13 @@
 //!
 //! From the top down: an [`Engine`] starts a [`Run`], which picks a way to take each step. A `Stepper`
 //! takes it by a `Jumper` through the memo, directly on tiles (`BitTiles` or `ByteTiles`), or in a `Sky`, which moves
-//! spaceships by arithmetic. The `Chooser` picks between the memo and the other two. A [`LightCone`] steps only what is
-//! in view.
+//! spaceships by arithmetic. The `Chooser` picks between the memo and the other two.
 
 pub mod bounded;
 pub mod chooser;
 mod compiled;
 pub mod hashlife;
-mod light_cone;
+
 mod pace;
 mod race;
 mod run;
@@ -24,7 +23,7 @@ use chooser::Way;
 use compiled::Compiled;
 use hashlife::jump::Jumper;
 pub use hashlife::squares::{Ids, centres_of_four, four_squares, nine_squares};
-pub use light_cone::{LONGEST_LEAD, LightCone};
+
 use num_bigint::BigUint;
 pub use pace::{DOUBLING_SECONDS, Pace};
 use run::Experience;

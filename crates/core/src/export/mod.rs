@@ -10,7 +10,7 @@ use num_integer::Integer;
 use recorder::{AddFrame, record, write_png};
 
 use crate::analysis::{Behaviour, identify};
-use crate::analysis::{Planner, Route};
+use crate::analysis::{Itinerary, Planner};
 use crate::control::{Control, Stage};
 use crate::count::brief;
 use crate::draft::Draft;
@@ -52,7 +52,7 @@ pub enum Length {
 
 #[derive(Clone, PartialEq)]
 pub struct FlightFilm {
-    pub route: Route,
+    pub itinerary: Itinerary,
     pub bookmarks: Vec<Bookmark>,
     /// How many of the picture's pixels there are to each point of a bookmark's zoom.
     pub scale: f64,
@@ -142,7 +142,7 @@ impl Export {
         add: &mut AddFrame,
     ) -> Result<()> {
         let planner = Planner { engine, pattern: first, size: self.size, control: stage.control };
-        let plan = planner.plan(flight.route, &flight.bookmarks, flight.scale)?;
+        let plan = planner.plan(flight.itinerary, &flight.bookmarks, flight.scale)?;
         let frames = flight.frames.unwrap_or(plan.frames_at(self.frames_a_second).min(MOST_FRAMES));
         let mut raster = Raster::default();
         let mut pattern = first.clone();

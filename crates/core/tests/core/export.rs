@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use image::codecs::gif::GifDecoder;
 use image::{AnimationDecoder, Frame};
-use lightcone_core::analysis::{FLIGHT_RATE, Planner, Route};
+use lightcone_core::analysis::{FLIGHT_RATE, Itinerary, Planner};
 use lightcone_core::control::{Control, Stage};
 use lightcone_core::engine::Engine;
 use lightcone_core::error::Result;
@@ -129,8 +129,8 @@ fn every_frame_rate_takes_a_second_over_that_many_frames() {
     }
 }
 
-fn flight(route: Route, bookmarks: Vec<Bookmark>) -> Export {
-    plain(Length::Flight(FlightFilm { route, bookmarks, scale: 1.0, frames: None }))
+fn flight(itinerary: Itinerary, bookmarks: Vec<Bookmark>) -> Export {
+    plain(Length::Flight(FlightFilm { itinerary, bookmarks, scale: 1.0, frames: None }))
 }
 
 fn assert_none_blank_or_frozen(frames: &[Frame], name: &str) {
@@ -147,7 +147,7 @@ fn assert_none_blank_or_frozen(frames: &[Frame], name: &str) {
 #[test]
 fn no_frame_of_a_flight_out_is_blank_or_frozen() {
     for stem in ["gosper-glider-gun", "snark-loop", "puffer-train", "pulsar", "row-of-2-20"] {
-        let export = Export { size: [160, 120], ..flight(Route::Out, Vec::new()) };
+        let export = Export { size: [160, 120], ..flight(Itinerary::Out, Vec::new()) };
         assert_none_blank_or_frozen(&frames(&export, &bundled(stem)).unwrap(), stem);
     }
 }
@@ -159,7 +159,7 @@ fn a_flight_out_goes_from_the_one_glider_to_the_whole_in_steps_that_double() {
     let pattern = &naive::pattern(&blinkers.chain(glider).collect(), &Rule::default(), 16 << 20);
     let size = [800, 600];
     let planner = Planner { engine: &mut Engine::new(1).unwrap(), pattern, size, control: &Control::new() };
-    let plan = planner.plan(Route::Out, &[], 1.0).unwrap();
+    let plan = planner.plan(Itinerary::Out, &[], 1.0).unwrap();
     let count = plan.frames_at(FLIGHT_RATE);
     let shots: Vec<_> = (0..count).map(|frame| plan.shot(frame as f64, count)).collect();
 
@@ -185,10 +185,10 @@ fn a_flight_between_far_bookmarks_rises_so_that_it_never_loses_sight_of_the_cell
     let pattern = naive::pattern(&(&one | &naive::moved(&one, 300, 0)), &Rule::default(), 4 << 20);
     let at = |x: i32| Bookmark { name: "a".into(), cell: Point::new(x, 1), zoom: 2.0 };
     assert_none_blank_or_frozen(
-        &frames(&flight(Route::Bookmarks, vec![at(5), at(305)]), &pattern).unwrap(),
+        &frames(&flight(Itinerary::Bookmarks, vec![at(5), at(305)]), &pattern).unwrap(),
         "bookmarks",
     );
-    let error = frames(&flight(Route::Bookmarks, vec![at(5)]), &pattern).err().unwrap();
+    let error = frames(&flight(Itinerary::Bookmarks, vec![at(5)]), &pattern).err().unwrap();
     assert!(error.to_string().contains("needs two"));
 }
 

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use lightcone_core::analysis::Census;
+use lightcone_core::circuits::nest::{PERIOD, SIDE, USUAL_MARGIN, nest};
+use lightcone_core::editor::{Clip, Region};
 use lightcone_core::error::{Error, Result};
 use lightcone_core::formats::{Bitmap, Collection, Tracing, takes_rule, text_in_path};
 use lightcone_core::formats::{Comment, PatternFile, Reader, Topic, pasted_rule, split_path};
@@ -55,6 +57,14 @@ pub enum Source {
     Object(Arc<Object>),
     /// What a selection left when it was run by itself.
     Ash(Arc<Census>),
+    /// The cells of an open pattern, or of a region of it.
+    Piece {
+        name: String,
+        pattern: Box<Pattern>,
+        region: Option<Box<Region>>,
+    },
+    /// Another source as Life inside Life.
+    Nested(Box<Source>),
     Recovery(Arc<RecoveryFile>),
 }
 
@@ -73,7 +83,8 @@ impl Source {
         match self {
             Self::File(path) if text_in_path(path).is_some() => "Link".into(),
             Self::File(path) | Self::LibraryFile(path) => file_name(path),
-            Self::Picture { name, .. } => name.clone(),
+            Self::Picture { name, .. } | Self::Piece { name, .. } => name.clone(),
+            Self::Nested(source) => format!("{}, nested", source.name()),
             Self::OneOf { collection, number, .. } => {
                 collection.name(*number).chars().take(LONGEST_NAME).collect()
             }
@@ -109,6 +120,9 @@ impl Source {
 
     /// Whether people go from one such pattern to the next, and would not want a tab left for each.
     pub fn is_browsed(&self) -> bool {
+        if let Self::Nested(source) = self {
+            return source.is_browsed();
+        }
         matches!(
             self,
             Self::LibraryFile(_) | Self::Bundled(_) | Self::Soup(..) | Self::Object(_) | Self::OneOf { .. }
@@ -117,7 +131,11 @@ impl Source {
 
     /// Whether the next start has no way to find it again, as it has for a file or a bundled pattern.
     pub(super) fn is_fleeting(&self) -> bool {
-        self.path().is_none() && !matches!(self, Self::Bundled(_) | Self::Empty)
+        match self {
+            Self::Bundled(_) | Self::Empty => false,
+            Self::Nested(source) => source.is_fleeting(),
+            _ => self.path().is_none(),
+        }
     }
 
     /// `None` unless it is a rule's file, and no pattern.
@@ -153,6 +171,24 @@ impl Source {
                 Ok(pattern)
             }
             Self::Object(object) => self.made_of(reader, || object.cells.at_origin().into_iter()),
+            Self::Piece { pattern, region: None, .. } => Ok(PatternFile::of(Pattern::clone(pattern))),
+            Self::Piece { pattern, region: Some(region), .. } => {
+                let clip =
+                    reader.store.build(reader.control, |builder| Clip::cut_from(builder, pattern, region))?;
+                Ok(PatternFile::of(clip.pattern))
+            }
+            Self::Nested(source) => {
+                let mut file = PatternFile::of(nest(
+                    &source.read(reader)?.pattern,
+                    &USUAL_MARGIN.into(),
+                    reader.control,
+                )?);
+                let text = format!(
+                    "Life inside Life: each cell is a square of side {SIDE}, and a generation takes {PERIOD}."
+                );
+                file.comments.push(Comment { topic: Topic::Remark, text });
+                Ok(file)
+            }
             Self::Ash(census) => Ok(PatternFile::of(census.pattern.clone())),
             Self::Recovery(file) => Ok(PatternFile::of(file.restore(reader)?.editor.pattern().clone())),
         }

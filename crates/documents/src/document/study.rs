@@ -8,7 +8,7 @@ use lightcone_core::analysis::{
     self, BusyPlaceFinder, Census, DEFAULT_MAX_GENERATIONS, DEFAULT_SETTLING_GENERATIONS, Details, Found,
     Pursuit, Verdict, identify,
 };
-use lightcone_core::analysis::{FlightPlan, Planner, Route};
+use lightcone_core::analysis::{FlightPlan, Itinerary, Planner};
 use lightcone_core::control::Control;
 use lightcone_core::editor::Editor;
 use lightcone_core::engine::Engine;
@@ -32,7 +32,7 @@ pub enum Study {
     FindBusyPlaces,
     /// Plans a flight for a view of this size, which has `scale` pixels to a point.
     PlanFlight {
-        route: Route,
+        itinerary: Itinerary,
         size: Size,
         scale: f64,
     },
@@ -64,9 +64,9 @@ impl Study {
             Self::Identify => Answer::Identity(Identity::of(editor, engine, control)?.into()),
             Self::Census => Answer::Census(TakenCensus::of(editor, engine, control)?),
             Self::Pursue => Answer::Pursuit(analysis::pursue(engine, &editor.subject(control)?, control)?),
-            Self::PlanFlight { route, size, scale } => {
+            Self::PlanFlight { itinerary, size, scale } => {
                 let planner = Planner { engine, pattern: editor.pattern(), size, control };
-                Answer::FlightPlan(planner.plan(route, &Bookmark::all_in(editor.comments()), scale)?)
+                Answer::FlightPlan(planner.plan(itinerary, &Bookmark::all_in(editor.comments()), scale)?)
             }
             Self::FindBusyPlaces => {
                 let finder = BusyPlaceFinder::new(&editor.pattern().rule)?;

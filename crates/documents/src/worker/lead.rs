@@ -7,7 +7,7 @@
 use std::time::Duration;
 
 use lightcone_core::editor::UndoGroup;
-use lightcone_core::engine::LONGEST_LEAD;
+use lightcone_core::light_cone::LONGEST_LEAD;
 use num_bigint::BigUint;
 
 use crate::document::DocumentId;

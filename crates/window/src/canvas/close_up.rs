@@ -5,8 +5,8 @@ use egui::{
     WidgetType, vec2,
 };
 use lightcone_core::analysis::changing_place;
-use lightcone_core::engine::LightCone;
 use lightcone_core::geom::{Point, Rect, log2};
+use lightcone_core::light_cone::LightCone;
 use lightcone_core::pattern::Pattern;
 use lightcone_core::render::{Camera, picture};
 use lightcone_documents::document::Snapshot;

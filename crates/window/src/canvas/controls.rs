@@ -5,7 +5,7 @@ use egui::{
     Align2, Area, Button, Context, Id, Margin, Popup, PopupKind, RichText, SetOpenCommand, Ui, WidgetInfo,
     WidgetType, vec2,
 };
-use lightcone_core::analysis::Route;
+use lightcone_core::analysis::Itinerary;
 use lightcone_core::geom::Orientation;
 
 use super::legend;
@@ -40,7 +40,7 @@ pub fn show_zoom_buttons(context: &Context, scene: &Scene, view: &View) -> Vec<I
             intents.extend(scene.icon_button(ui, T::ZoomIn, icon::PLUS).map(|_| Intent::Zoom(1.0)));
             intents.extend(scene.icon_button(ui, T::ZoomOut, icon::MINUS).map(|_| Intent::Zoom(-1.0)));
             intents.extend(scene.icon_button(ui, T::Fit, icon::CORNERS_OUT));
-            intents.extend(scene.icon_button(ui, T::Fly(Route::Out), icon::AIRPLANE_TAKEOFF));
+            intents.extend(scene.icon_button(ui, T::Fly(Itinerary::Out), icon::AIRPLANE_TAKEOFF));
         });
         ui.min_rect().top()
     });
@@ -90,6 +90,7 @@ fn context_items(ui: &mut Ui, scene: &Scene) -> Vec<Intent> {
             T::ClearInside.into(),
             T::Identify.into(),
             W::Find.into(),
+            W::Solve.into(),
             W::KeepStamp.into(),
         ]
     } else {

@@ -1,7 +1,7 @@
 //! The box that sets up a picture or an animation.
 
 use egui::{Button, DragValue, Grid, Image, TextEdit, TextureHandle, Ui, Vec2, vec2};
-use lightcone_core::analysis::Route;
+use lightcone_core::analysis::Itinerary;
 use lightcone_core::count::parse_count;
 use lightcone_core::export::{Export, Length, MOST_FRAMES, MOST_FRAMES_A_SECOND, whole_area};
 use lightcone_core::export::{FlightFilm, Medium};
@@ -47,7 +47,7 @@ enum Kind {
     Still,
     Animation,
     Loop,
-    Flight(Route),
+    Flight(Itinerary),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -150,9 +150,9 @@ impl ExportPicture {
             (Kind::Still, "Still"),
             (Kind::Animation, "Animation"),
             (Kind::Loop, "One period"),
-            (Kind::Flight(Route::Out), "Flight"),
+            (Kind::Flight(Itinerary::Out), "Flight"),
         ];
-        kinds.extend((self.bookmarks.len() > 1).then_some((Kind::Flight(Route::Bookmarks), "Bookmarks")));
+        kinds.extend((self.bookmarks.len() > 1).then_some((Kind::Flight(Itinerary::Bookmarks), "Bookmarks")));
         choice_row(ui, "Kind", &mut self.kind, &kinds);
         if self.kind == Kind::Still {
             row(ui, "File", |ui| _ = ui.weak("PNG"));
@@ -165,8 +165,10 @@ impl ExportPicture {
         areas.extend(self.selection.as_ref().map(|_| (Area::Selection, "The selection")));
         let area = self.area;
         match self.kind {
-            Kind::Flight(Route::Out) => row(ui, "Area", |ui| _ = ui.weak("From one glider out to the whole")),
-            Kind::Flight(Route::Bookmarks) => {
+            Kind::Flight(Itinerary::Out) => {
+                row(ui, "Area", |ui| _ = ui.weak("From one glider out to the whole"))
+            }
+            Kind::Flight(Itinerary::Bookmarks) => {
                 row(ui, "Area", |ui| _ = ui.weak("From each bookmark to the next"))
             }
             _ => choice_row(ui, "Area", &mut self.area, &areas),
@@ -296,11 +298,11 @@ impl Dialog for ExportPicture {
                 Kind::Still => Length::Frames(1),
                 Kind::Animation => Length::Frames(self.frames),
                 Kind::Loop => Length::Loop,
-                Kind::Flight(route) => {
+                Kind::Flight(itinerary) => {
                     let scale = f64::from(self.view.scale)
                         * (self.scaled_camera().zoom() - self.view.camera.zoom()).exp2();
                     Length::Flight(FlightFilm {
-                        route,
+                        itinerary,
                         bookmarks: self.bookmarks.clone(),
                         scale,
                         frames: None,

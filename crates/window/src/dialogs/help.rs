@@ -2,7 +2,7 @@
 
 use egui::{Grid, Label, RichText, ScrollArea, Ui};
 
-use super::form::{Dialog, Ending, Form};
+use super::form::{Dialog, Form};
 use crate::model::action::WindowAction;
 use crate::model::keymap::Keymap;
 use crate::model::menus::{Group, MENUS, Place};
@@ -115,20 +115,13 @@ impl Dialog for Help {
 pub struct MorePatterns;
 
 impl Dialog for MorePatterns {
-    fn show(&mut self, form: &mut Form, scene: &Scene) {
+    fn show(&mut self, form: &mut Form, _: &Scene) {
         form.title("Get more patterns", 470.0);
         let ui = &mut *form.ui;
         ui.label(
-            "The metapixel galaxy, which is Life running inside Life, comes with Golly as metapixel-galaxy.mc.gz, \
-             under Patterns/HashLife. If Golly is installed, its collection is already in the library.",
+            "Golly comes with a large collection. If Golly is installed, that is already in the library.",
         );
         ui.hyperlink("https://golly.sourceforge.io");
-        if scene.environment.galaxy().is_some()
-            && let Some(intent) = scene.button(ui, WindowAction::Galaxy, "Open the galaxy")
-        {
-            form.intents.push(intent);
-            form.ending = Some(Ending::Answered);
-        }
         ui.add_space(8.0);
         ui.label(
             "LifeWiki has thousands of patterns. Add the zip of its collection to the library as it is, or copy \

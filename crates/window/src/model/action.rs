@@ -1,6 +1,6 @@
 //! Everything that a menu, a button or a key can ask for. Each has one row in `menus`, which describes it.
 
-use lightcone_core::analysis::Route;
+use lightcone_core::analysis::Itinerary;
 use lightcone_core::geom::Orientation;
 use lightcone_core::render::{Colours, Shading};
 
@@ -84,7 +84,7 @@ pub enum TabAction {
     CloseView,
     OneView,
     ShowAction,
-    Fly(Route),
+    Fly(Itinerary),
     Identify,
 }
 
@@ -104,6 +104,7 @@ pub enum WindowAction {
     Search,
     Billion,
     Galaxy,
+    Nest,
     MorePatterns,
     SaveAs,
     SavePath,

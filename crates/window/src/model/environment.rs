@@ -46,12 +46,4 @@ impl Environment {
     pub fn golly_patterns(&self) -> Option<PathBuf> {
         Some(self.options.golly.as_ref()?.join("Patterns")).filter(|folder| folder.is_dir())
     }
-
-    /// The metapixel galaxy, which different releases of Golly keep in different folders.
-    pub fn galaxy(&self) -> Option<PathBuf> {
-        let patterns = self.golly_patterns()?;
-        let paths = ["HashLife/Metacell", "HashLife"]
-            .map(|folder| patterns.join(folder).join("metapixel-galaxy.mc.gz"));
-        paths.into_iter().find(|path| path.is_file())
-    }
 }

@@ -3,7 +3,7 @@
 //! A row is the whole description of an action. An action with no row is never constructed, so the compiler warns of
 //! it.
 
-use lightcone_core::analysis::Route;
+use lightcone_core::analysis::Itinerary;
 use lightcone_core::geom::Orientation;
 use lightcone_core::render::{Colours, Shading};
 
@@ -273,7 +273,7 @@ pub const MENUS: &[Menu] = &[
                 .needs(Need::OtherFit).also_during_a_script(),
             tab("follow-pattern", T::FollowBody, "Follow the pattern", &[], "Keep the main part of the pattern in view as it grows and moves")
                 .needs(Need::StillView).also_during_a_script(),
-            tab("fly-out", T::Fly(Route::Out), "Fly out from a glider", &[], "Zoom out from one moving thing to the whole pattern, with time going faster as the view widens")
+            tab("fly-out", T::Fly(Itinerary::Out), "Fly out from a glider", &[], "Zoom out from one moving thing to the whole pattern, with time going faster as the view widens")
                 .needs(Need::Cells),
         ]),
         submenu("Other ways to follow", &[
@@ -291,7 +291,7 @@ pub const MENUS: &[Menu] = &[
             window("go-to-cell", W::GoToCell, "Go to x, y…", &["Shift+G"], "Centre the view on a cell"),
             tab("origin", T::Origin, "Go to the origin", &["M"], "Centre the view on the cell (0, 0)")
                 .also_during_a_script(),
-            tab("fly-bookmarks", T::Fly(Route::Bookmarks), "Fly between the bookmarks", &[], "Run the pattern, and go from each bookmark to the next at a speed that suits the view")
+            tab("fly-bookmarks", T::Fly(Itinerary::Bookmarks), "Fly between the bookmarks", &[], "Run the pattern, and go from each bookmark to the next at a speed that suits the view")
                 .only_with(Need::Bookmarks),
             window("add-bookmark", W::AddBookmark, "Bookmark this view…", &["Ctrl+Shift+B"], "Name this place and zoom; it is saved with the pattern"),
         ]),
@@ -356,6 +356,8 @@ pub const MENUS: &[Menu] = &[
             window("solve", W::Solve, "Solve", &[], "Say what you want, and find the cells: run it backwards, make it repeat, or try collisions").ticked_by(Tick::Side(Side::Solve)),
             window("lab", W::Lab, "Soup lab", &["F9"], "Make soups, and search them for rare objects")
                 .ticked_by(Tick::Side(Side::Lab)),
+            window("nest", W::Nest, "Life inside Life", &[], "Open the pattern or the selection in a new tab, with each cell made a machine that plays it")
+                .needs(Need::Cells),
             window("inspector", W::Inspector, "How HashLife works", &["F8"], "A lesson on the inspector's quadtree, memo and recursion, with this pattern as the example")
                 .ticked_by(Tick::Side(Side::Inspector)),
         ]),
@@ -367,7 +369,7 @@ pub const MENUS: &[Menu] = &[
         elsewhere(&[
             window("search", W::Search, "Start or stop a search", &["Shift+F9"], "Run soup after soup under this rule, and keep a tally of what they leave"),
             window("billion", W::Billion, "Grow a billion cells", &[], "Run one row of 2^20 cells for 2^19 generations"),
-            window("galaxy", W::Galaxy, "Metapixel galaxy", &[], "Life running inside Life, from Golly's collection if that is installed"),
+            window("galaxy", W::Galaxy, "A galaxy of Life inside Life", &[], "Kok's galaxy, in which each cell is a machine that is built in Life"),
             window("more-patterns", W::MorePatterns, "Get more patterns…", &[], "Where to find thousands more"),
         ]),
     ]},

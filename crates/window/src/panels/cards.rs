@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use egui::{Align2, Area, Button, Context, Id, Label, Pos2, ProgressBar, Rect, RichText, Ui, vec2};
+use lightcone_core::analysis::Itinerary;
 use lightcone_core::circuits::{Outlet, PlannedRoute, Preview};
 use lightcone_core::count::brief;
 use lightcone_core::editor::{Command, PasteMode};
@@ -153,7 +154,10 @@ impl Cards<'_> {
         if let Some(caption) = &self.annotations.caption {
             stack.add("caption", dismiss(Card::Caption), |ui| {
                 text(ui, format!("{}. {caption}", scene.snapshot.name));
-                None
+                if scene.shows_single_cells {
+                    return None;
+                }
+                scene.button(ui, TabAction::Fly(Itinerary::Out), "Fly out from a glider")
             });
         }
         if self.offers_last_tabs {

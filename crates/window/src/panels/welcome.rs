@@ -5,6 +5,7 @@ use egui::{
     WidgetInfo, WidgetType, vec2,
 };
 use image::RgbaImage;
+use lightcone_core::circuits::nest::nest;
 use lightcone_core::control::Control;
 use lightcone_core::error::Result;
 use lightcone_core::options::Options;
@@ -13,6 +14,7 @@ use lightcone_core::universe::Universe;
 use lightcone_documents::document::Source;
 use lightcone_documents::worker::Waker;
 use lightcone_patterns::Bundled;
+use num_bigint::BigUint;
 
 use crate::model::action::{Action, Tool, WindowAction};
 use crate::model::background::Job;
@@ -39,10 +41,12 @@ struct Showpiece {
 /// row, which looks the same and takes no time.
 const SHOWPIECES: [Showpiece; 4] = [
     Showpiece { title: "A billion cells", stem: "row-of-2-20", generation: 256 },
-    Showpiece { title: "A puffer train", stem: "puffer-train", generation: 240 },
+    Showpiece { title: "Life inside Life", stem: GALAXY, generation: 0 },
     Showpiece { title: "A glider gun", stem: "gosper-glider-gun", generation: 60 },
     Showpiece { title: "A stormy seed", stem: "acorn", generation: 300 },
 ];
+/// The showpiece that is shown nested.
+pub const GALAXY: &str = "koks-galaxy";
 const SHORT_ROW: &str = "512o!";
 
 fn pictures(style: Style, control: &Control) -> Result<Vec<RgbaImage>> {
@@ -52,7 +56,11 @@ fn pictures(style: Style, control: &Control) -> Result<Vec<RgbaImage>> {
         let text = if number == 0 { SHORT_ROW } else { Bundled::named(showpiece.stem).text };
         let mut universe = Universe::read(text.as_bytes(), &options, control)?;
         universe.advance(showpiece.generation, control)?;
-        Ok(picture(&universe.file.pattern, size, None, &style))
+        let mut pattern = universe.file.pattern;
+        if showpiece.stem == GALAXY {
+            pattern = nest(&pattern, &BigUint::ZERO, control)?;
+        }
+        Ok(picture(&pattern, size, None, &style))
     };
     SHOWPIECES.iter().enumerate().map(picture_of).collect()
 }
@@ -108,6 +116,8 @@ impl Welcome {
                         let source = Source::Bundled(Bundled::named(showpiece.stem));
                         intent = Some(if number == 0 {
                             WindowAction::Billion.into()
+                        } else if showpiece.stem == GALAXY {
+                            WindowAction::Galaxy.into()
                         } else {
                             Intent::Show(source)
                         });

@@ -1,6 +1,6 @@
 //! Taking a tab's view and its speed through a flight's plan.
 
-use lightcone_core::analysis::{FLIGHT_RATE, FlightPlan, Route};
+use lightcone_core::analysis::{FLIGHT_RATE, FlightPlan, Itinerary};
 use lightcone_documents::document::{Request, Study};
 
 use super::flight_under_way::FlightUnderWay;
@@ -10,10 +10,10 @@ use super::tab::Tab;
 const SLACK_FRAMES: f64 = 3.0;
 
 impl Tab {
-    pub(super) fn ask_for_flight(&mut self, route: Route) {
+    pub(super) fn ask_for_flight(&mut self, itinerary: Itinerary) {
         self.flight = None;
         self.note_start();
-        let study = Study::PlanFlight { route, size: self.view.size(), scale: self.view.scale.into() };
+        let study = Study::PlanFlight { itinerary, size: self.view.size(), scale: self.view.scale.into() };
         self.pause_and_request(Request::Study(study));
     }
 

@@ -1,7 +1,7 @@
 //! Showing the generations of a large pattern that lie between the worker's batches, by stepping what is in view.
 
-use lightcone_core::engine::LightCone;
 use lightcone_core::geom::Rect;
+use lightcone_core::light_cone::LightCone;
 use lightcone_core::pattern::Pattern;
 use lightcone_documents::worker::{LONGEST_BATCH, OnShow};
 

@@ -39,6 +39,8 @@ pub struct Opening {
     /// Whether the pattern was picked from the library, in which case the next pick cancels its opening.
     pub is_browsed: bool,
     pub is_soup: bool,
+    /// What to look for in the pattern.
+    pub caption: Option<String>,
     pub launch: Launch,
     /// LifeViewer commands for the view and the speed, which overrule those in the pattern's comments.
     pub commands: &'static str,
@@ -63,6 +65,7 @@ impl Opening {
             is_soup: false,
             launch: Launch::Paused,
             commands: "",
+            caption: None,
         }
     }
 }
@@ -273,8 +276,7 @@ impl Tabs {
         tab.bundled = opening.bundled;
         tab.is_soup = opening.is_soup;
         tab.obey_script(opening.commands);
-        tab.annotations.caption =
-            tab.bundled.filter(|_| opening.commands.is_empty()).map(Bundled::description);
+        tab.annotations.caption = opening.caption;
         tab.launch = Some(opening.launch);
         let current = self.arriving.and_then(|id| self.get(id)).unwrap_or(self.front());
         let placement = match opening.placement {

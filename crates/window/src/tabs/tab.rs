@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use lightcone_core::analysis::Body;
 use lightcone_core::editor::{Command, UndoGroup};
-use lightcone_core::engine::LightCone;
 use lightcone_core::formats::{Comment, Topic, ViewerScript};
 use lightcone_core::geom::{Point, Rect};
+use lightcone_core::light_cone::LightCone;
 use lightcone_core::pattern::Pattern;
 use lightcone_core::render::{Camera, TRAIL_FRAMES};
 use lightcone_core::tree::Plane;

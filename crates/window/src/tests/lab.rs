@@ -68,9 +68,9 @@ fn a_selection_that_has_to_be_run_leaves_its_ash_in_a_new_tab() {
 fn an_edit_drops_the_census() {
     let mut rig = Rig::with_files(&[("a.rle", THREE_OBJECTS)]);
     rig.keys("C");
-    assert!(rig.shows("glider"));
+    assert!(rig.shows("block"));
     rig.keys("Ctrl+A Del");
-    assert!(!rig.shows("glider"));
+    assert!(!rig.shows("block"));
 }
 
 #[test]

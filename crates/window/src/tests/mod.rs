@@ -13,6 +13,7 @@ mod lab;
 mod library;
 mod lost_work;
 mod model;
+mod nesting;
 mod objects;
 mod rig;
 mod rule_files;

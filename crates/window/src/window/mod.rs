@@ -3,6 +3,7 @@
 pub mod app;
 mod files;
 mod frame;
+mod nesting;
 mod opening;
 mod perform;
 mod replies;

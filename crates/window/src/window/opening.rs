@@ -23,6 +23,9 @@ const FIRST_PATTERN: &str = "pinwheel";
 /// The LifeViewer commands for the first pattern. The view is set low, so that the welcome covers no cells.
 const FIRST_COMMANDS: &str = "ZOOM 5 Y 16";
 
+const NESTED_CAPTION: &str =
+    "Each square is a machine of Life that plays one cell of a larger Life, and the bright ones are alive.";
+
 impl App {
     /// Opens the patterns named on the command line, and offers the tabs and the unsaved work from the last time.
     pub fn start(&mut self, sources: Vec<Source>) {
@@ -67,7 +70,13 @@ impl App {
         self.ask_to_open(source, Placement::Current, launch, commands);
     }
 
-    fn ask_to_open(&mut self, source: Source, placement: Placement, launch: Launch, commands: &'static str) {
+    pub(super) fn ask_to_open(
+        &mut self,
+        source: Source,
+        placement: Placement,
+        launch: Launch,
+        commands: &'static str,
+    ) {
         if let Some(run) = &self.script {
             return self
                 .notices
@@ -103,9 +112,23 @@ impl App {
             self.panels.lab.soup.set(recipe);
         }
         let bundled = if let Source::Bundled(pattern) = source { Some(pattern) } else { None };
+        let caption = match bundled {
+            _ if matches!(source, Source::Nested(_)) => Some(NESTED_CAPTION.into()),
+            Some(pattern) if commands.is_empty() => Some(pattern.description()),
+            _ => None,
+        };
         let document = self.worker.new_document();
         document.send(Message::Open { source, like: Some(like) });
-        self.tabs.expect(Opening { document, placement, bundled, is_browsed, is_soup, launch, commands });
+        self.tabs.expect(Opening {
+            document,
+            placement,
+            bundled,
+            is_browsed,
+            is_soup,
+            launch,
+            commands,
+            caption,
+        });
     }
 
     /// If the source is a rule's file, installs it among the user's own and makes it the front tab's rule. Returns

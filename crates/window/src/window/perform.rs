@@ -37,8 +37,6 @@ use crate::tabs::tab::Launch;
 /// This pattern has a billion cells after 2 to this power generations.
 const BILLION_PATTERN: &str = "row-of-2-20";
 const BILLION_LOG2: u32 = 19;
-/// At this speed the galaxy's metapixels, whose period is 35,328, tick about once a second.
-const GALAXY_COMMANDS: &str = "STEP 4416 GPS 8";
 
 impl App {
     /// Does what an action does to the front tab.
@@ -93,10 +91,8 @@ impl App {
                 let source = Source::Bundled(Bundled::named(BILLION_PATTERN));
                 self.show(source, Launch::HyperspeedTo(pow2(BILLION_LOG2)), "");
             }
-            Galaxy => match self.environment.galaxy() {
-                Some(path) => self.show(Source::LibraryFile(path), Launch::Playing, GALAXY_COMMANDS),
-                None => self.dialogs.open(None, help::MorePatterns),
-            },
+            Galaxy => self.show_galaxy(),
+            Nest => self.nest_front(),
             MorePatterns => self.dialogs.open(None, help::MorePatterns),
             SaveAs => self.choose_file(id, Purpose::Write(Output::Pattern)),
             SavePath => self.type_path(id, Purpose::Write(Output::Pattern)),

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::Engine;
-use super::chooser::Way;
 use crate::control::{Control, Stage};
+use crate::engine::Engine;
+use crate::engine::chooser::Way;
 use crate::error::Result;
 use crate::geom::Rect;
 use crate::pattern::Pattern;
