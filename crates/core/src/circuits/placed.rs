@@ -16,7 +16,6 @@ use crate::error::{Error, Result};
 use crate::geom::{Bounds, Cell, Orientation, Point, Rect};
 use crate::objects::{CellList, Cycle, ObjectCache, plane_of};
 use crate::pattern::Pattern;
-use crate::tree::Plane;
 
 /// A part lies within this many cells of any one of its own.
 const RADIUS: i64 = 96;
@@ -119,7 +118,7 @@ fn from_running(
     }
     let body = CellList::union(members.map(|object| &object.cells));
     let ends_in_it = |track: &&Track| {
-        !track.flies_on && reaction.has(track.place_at(track.last_seen + 2 * STEP + track.period()))
+        !track.flies_on && reaction.bounds().grown(2 * CONTACT).contains(track.place_at(track.last_seen))
     };
     let input = tracks.iter().filter(ends_in_it).min_by_key(|track| track.last_seen).and_then(|track| {
         let period = Cycle::find(&cache.stepper, &body, LONGEST_PERIOD)?.period() as i64;
@@ -146,6 +145,7 @@ impl PlacedPart {
             known
         } else {
             match from_running(pattern, &area, own, &mut cache, control) {
+                Ok(Some((body, _))) if known.as_ref().is_some_and(|(own, _)| *own == body) => known,
                 Ok(found) => found.or(known),
                 Err(Error::Limit(_) | Error::OutOfMemory) => known,
                 Err(error) => return Err(error),
@@ -156,23 +156,30 @@ impl PlacedPart {
 }
 
 impl LiftedPart {
-    /// Lifts the cells of a shape from a pattern, if they are just one part whose input is known.
-    pub fn of(pattern: &Pattern, shape: &Plane, control: &Control) -> Result<Option<Self>> {
-        let Some(bounds) = shape.bounds().filter(|_| shape.population() <= MOST_CELLS.into()) else {
+    /// Lifts the cells of a region from a pattern, if they are just one part whose input is known.
+    pub fn of(pattern: &Pattern, region: &Region, control: &Control) -> Result<Option<Self>> {
+        let Region { rect, shape } = region;
+        if *rect.longer_side() > (2 * RADIUS).unsigned_abs().into() {
             return Ok(None);
-        };
-        let Some(place) = shape.cell_near(&bounds.centre()) else { return Ok(None) };
+        }
+        let is_inside = |place: &Point| shape.as_ref().is_none_or(|shape| shape.state_at(place) != 0);
+        let selected =
+            CellList::live_in(pattern, rect).filtered(|cell| is_inside(&(&rect.first() + &cell.point())));
+        let Some(middle) = selected.get(selected.len() / 2) else { return Ok(None) };
+        let place = &rect.first() + &middle.point();
         let Some(PlacedPart { corner, body, input: Some(input) }) = PlacedPart::at(pattern, &place, control)?
         else {
             return Ok(None);
         };
+        if body.shift_to(&selected).is_none() {
+            return Ok(None);
+        }
+        let bounds = body.bounds().rect().moved(&corner);
         let sandbox = Sandbox::new(control)?;
         let near = sandbox.surroundings(pattern, &bounds, super::lanes::GENERATIONS)?;
         sandbox.build(|builder| {
             let own = plane_of(builder, body.iter().copied(), &corner)?;
-            if !own.has_cells_of(builder, shape)? {
-                return Ok(None);
-            }
+
             let with_input = plane_of(builder, CellList::union([&body, &input]), &corner)?;
             let plain = Pattern { rule: pattern.rule.without_marks().unbounded(), ..near.clone() };
             let ghost = Clip::whole(plain.with_plane(builder, with_input)?);

@@ -5,16 +5,18 @@ use std::path::{Path as FilePath, PathBuf};
 use super::herschel::has_herschels;
 use super::lanes::Lanes;
 use super::placed::PlacedPart;
-use super::routes::{Glider, Journey, Kit};
+use super::preview::{Preview, Proposal};
+use super::routes::{Glider, Journey, Kit, Route};
 use super::sandbox::Sandbox;
 use super::tracks::Path;
 use crate::control::Control;
-use crate::editor::{Clip, Region};
+use crate::editor::{Clip, PasteMode, Region};
 use crate::error::{Error, Result};
 use crate::geom::{Cell, Point, Rect};
-use crate::objects::{CellList, Walls, plane_of};
+use crate::objects::{CellList, Cycle, LONGEST_PERIOD, ListStepper, Walls, plane_of};
 use crate::options::Options;
 use crate::pattern::Pattern;
+use crate::rule::Rule;
 use crate::tree::Plane;
 use crate::universe::Universe;
 
@@ -22,6 +24,8 @@ use crate::universe::Universe;
 const MARGIN: u32 = 1 << 12;
 const MOST_CELLS: u32 = 1 << 16;
 const FURTHEST_APART: u32 = 1 << 18;
+/// If the simplest route will not do, those that take about this many generations longer are tried in turn.
+const SLACKS: &[i64] = &[0, 128, 256, 512, 768, 1024, 2048];
 /// Only this many of the user's stamps are tried as reflectors, and none whose file has more bytes than these.
 const MOST_STAMPS: usize = 200;
 const LARGEST_STAMP: u64 = 16 << 10;
@@ -144,22 +148,67 @@ impl RouteRequest {
         let from = self
             .on_lane(from, &corner, control)?
             .ok_or_else(|| no_end("no glider passes the first place"))?;
-        let to = match self.input_at(to, &corner, control)? {
+        let no_target =
+            || no_end("the second place has no glider's lane, and no part that is known to take one");
+        let (to, period) = match self.input_at(to, &corner, control)? {
             Some(input) => input,
-            None => self.on_lane(to, &corner, control)?.ok_or_else(|| {
-                no_end("the second place has no glider's lane, and no part that is known to take one")
-            })?,
+            None => (self.on_lane(to, &corner, control)?.ok_or_else(no_target)?, 1),
         };
         let kit = kit_with_stamps(self.stamps_folder.as_deref(), control)?;
-        let route =
-            kit.route(&CellList::live_in(pattern, &area), &Journey { from, to, delay: self.delay }, control)?;
+        let cells = CellList::live_in(pattern, &area);
+        let find =
+            |delay| self.placed(kit.route(&cells, &Journey { from, to, delay }, control)?, &corner, control);
+        // A part that oscillates is wrecked by a glider that does not come a whole number of periods after its input.
+        let in_step_from = |delay: i64| delay + (to.time - from.time - delay).rem_euclid(period);
+        if let Some(next) = self.delay.map(in_step_from).filter(|next| Some(*next) != self.delay) {
+            return Err(Error::Invalid(format!(
+                "the part has period {period}, and the next delay that suits it is {next}"
+            )));
+        }
+        let simplest = find(self.delay)?;
+        let least = simplest.delay;
+        let slacks = if self.delay.is_some() { &[] } else { SLACKS };
+        for route in std::iter::once(Ok(simplest))
+            .chain(slacks.iter().map(|slack| find(Some(in_step_from(least + slack)))))
+        {
+            match route {
+                Ok(route)
+                    if in_step_from(route.delay) == route.delay
+                        && self.lasts(&route, from.time, control)? =>
+                {
+                    return Ok(route);
+                }
+                Ok(_) | Err(Error::Invalid(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Err(Error::Invalid("no route was found that is still whole after the glider has got there".into()))
+    }
+
+    fn placed(&self, route: Route, corner: &Point, control: &Control) -> Result<PlannedRoute> {
         Ok(PlannedRoute {
-            clip: clip_of(&route.cells, &corner, control)?,
-            in_the_way: route.removed.iter().map(|cell| &corner + &cell.point()).collect(),
+            clip: clip_of(&route.cells, corner, control)?,
+            in_the_way: route.removed.iter().map(|cell| corner + &cell.point()).collect(),
             parts: route.parts,
-            legs: route.legs.into_iter().map(|ends| Path::between(ends, &corner)).collect(),
+            legs: route.legs.into_iter().map(|ends| Path::between(ends, corner)).collect(),
             delay: route.delay,
         })
+    }
+
+    /// Whether a route's reflectors outlast what the target then does, as far as a preview can see. The first glider
+    /// reaches the route's start after `wait` generations.
+    fn lasts(&self, route: &PlannedRoute, wait: i64, control: &Control) -> Result<bool> {
+        let Some(clip) = route.clip.clone() else { return Ok(true) };
+        let arrival = wait + route.delay;
+        // Only the target may let out a Herschel. An earlier one would be a reflector's own.
+        let is_whole = |preview: Preview| {
+            preview.fails_at.is_none() && preview.herschel_at.is_none_or(|time| time > arrival)
+        };
+        let plain = Proposal::new(self.pattern.clone(), clip, PasteMode::Or);
+        match (Proposal { wait: arrival, in_the_way: route.in_the_way.clone(), ..plain }).preview(control) {
+            Err(Error::Limit(_)) => Ok(true),
+            outcome => outcome.map(is_whole),
+        }
     }
 
     /// Returns the first glider that passes near a place, counted from `corner`.
@@ -169,8 +218,8 @@ impl RouteRequest {
         Ok(glider.zip(Cell::of_point(&(&area.first() - corner))).map(|(glider, shift)| glider.moved(shift)))
     }
 
-    /// Returns the input of the part that is at a place, counted from `corner`.
-    fn input_at(&self, place: &Point, corner: &Point, control: &Control) -> Result<Option<Glider>> {
+    /// Returns the input of the part that is at a place, counted from `corner`, and that part's period.
+    fn input_at(&self, place: &Point, corner: &Point, control: &Control) -> Result<Option<(Glider, i64)>> {
         let around = Rect::spanning(place, place).grown(self.reach.unsigned_abs());
         let middle = Cell::new(self.reach, self.reach);
         let nearest = CellList::live_in(&self.pattern, &around)
@@ -181,6 +230,9 @@ impl RouteRequest {
             return Ok(None);
         };
         let glider = part.input.as_ref().and_then(|input| Glider::of_cells(input, 0));
-        Ok(glider.zip(Cell::of_point(&(&part.corner - corner))).map(|(glider, shift)| glider.moved(shift)))
+        let glider =
+            glider.zip(Cell::of_point(&(&part.corner - corner))).map(|(glider, shift)| glider.moved(shift));
+        let cycle = Cycle::find(&ListStepper::of(&Rule::default())?, &part.body, LONGEST_PERIOD);
+        Ok(glider.zip(cycle.map(|cycle| cycle.period() as i64)))
     }
 }

@@ -29,6 +29,8 @@ pub const BORDER: i64 = 24;
 pub struct Herschel {
     pub cells: CellList,
     pub time: i64,
+    /// All the area's cells at that time.
+    pub among: CellList,
 }
 
 #[derive(Default)]
@@ -118,11 +120,12 @@ impl<'a, 'c> Recorder<'a, 'c> {
             if looks_for_herschels {
                 for herschel in herschels_in(&cells) {
                     if outlet == Some(&herschel) {
+                        let among = cells.clone();
                         cells = cells.without(&herschel);
                         now = without_cells(sandbox, &now, &herschel, area)?;
-                        record.taken_herschel.get_or_insert(Herschel { cells: herschel, time });
+                        record.taken_herschel.get_or_insert(Herschel { cells: herschel, time, among });
                     } else if record.herschels.iter().all(|known| known.cells != herschel) {
-                        record.herschels.push(Herschel { cells: herschel, time });
+                        record.herschels.push(Herschel { cells: herschel, time, among: cells.clone() });
                     }
                 }
             }

@@ -528,3 +528,41 @@ fn a_whole_part_is_found_from_any_of_its_cells() {
         assert!(PlacedPart::at(&all, &Point::new(90, 10), &Control::new()).unwrap().is_none());
     }
 }
+
+#[test]
+fn a_route_to_a_part_that_oscillates_arrives_in_step_with_it() {
+    let ghost = clip(&bundled("bouncer"));
+    let glider = naive::picture(naive::GLIDER);
+    let bouncer = live(&snapped(&pattern(&glider, "B3/S23"), &ghost, 60, 60).unwrap().clip.pattern);
+    for generations in [0, 3, 6] {
+        let bouncer = naive::moved(&life_after(&bouncer, generations), 200, -100);
+        let cells = &glider | &bouncer;
+        let &(x, y) = bouncer.last().unwrap();
+        let ends = [Point::new(10, 10), Point::new(x, y)];
+        let request = RouteRequest {
+            pattern: pattern(&cells, "B3/S23"),
+            ends,
+            reach: REACH,
+            delay: None,
+            stamps_folder: None,
+        };
+        let reflectors = live(&request.plan(&Control::new()).unwrap().clip.unwrap().pattern);
+        let mut open = Open::new(&pattern(&(&cells | &reflectors), "B3/S23"));
+        open.apply(Command::Advance(8000u16.into()));
+        let end = live(open.editor.pattern());
+        assert!(bouncer.is_subset(&end) && reflectors.is_subset(&end), "{generations}");
+    }
+}
+
+#[test]
+fn harm_that_a_splitters_glider_does_is_not_laid_to_its_herschel() {
+    let glider = naive::picture(naive::GLIDER);
+    let splitter = snapped(&pattern(&glider, "B3/S23"), &clip(&bundled("splitter")), 60, 60).unwrap().clip;
+    let body = live(&splitter.pattern);
+    let outputs = &life_after(&(&glider | &body), 580) - &body;
+    let &(x, y) = outputs.last().unwrap();
+    let under = &glider | &naive::moved(&bundled("block"), x, y);
+    let preview = preview_of(&pattern(&under, "B3/S23"), &splitter);
+    assert_eq!(preview.herschel_at, None);
+    assert_ne!(preview.effect, Effect::Restores);
+}

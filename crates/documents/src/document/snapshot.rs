@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use lightcone_core::analysis::MemoEntry;
-use lightcone_core::editor::{Clip, Lifted, Revision};
+use lightcone_core::editor::{Clip, Lifted, Region, Revision};
 use lightcone_core::formats::Comment;
 use lightcone_core::geom::Rect;
 use lightcone_core::pattern::Pattern;
@@ -76,6 +76,9 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    pub fn region(&self) -> Option<Region> {
+        Some(Region { rect: self.selection.clone()?, shape: self.selected_shape.clone() })
+    }
     /// The drawings that would still be in no file after saving what needs to be saved.
     pub fn other_drawings(&self) -> impl Iterator<Item = &Pattern> {
         self.drawings

@@ -13,7 +13,7 @@ use lightcone_core::velocity::compass_point;
 use crate::model::look;
 
 /// With more kinds of object, or more lanes, than these in one clause, they are only counted.
-const MOST_NAMED: usize = 4;
+const MOST_NAMED: usize = 3;
 
 /// Returns the card's icon and its colour. It is green only if all is proved to be restored, with no condition.
 pub fn mark_of(preview: &Preview) -> (&'static str, Color32) {
@@ -144,7 +144,8 @@ fn headline_of(preview: &Preview) -> Option<String> {
 pub fn summary_of(preview: &Preview) -> String {
     let mut sentences = Vec::from_iter(headline_of(preview));
     let clauses = clauses_of(preview);
-    if !clauses.is_empty() {
+    // Once the cause of a failure is known, a list of the wreckage would only bury it.
+    if !clauses.is_empty() && preview.crowding.is_none() {
         sentences.push(look::sentence(&clauses.join(", ")));
     }
     if !preview.is_proved {

@@ -9,7 +9,7 @@ use lightcone_core::analysis::Itinerary;
 use lightcone_core::geom::Orientation;
 
 use super::legend;
-use crate::model::action::{Action, TabAction as T, WindowAction as W};
+use crate::model::action::{Action, TabAction as T, Tool, WindowAction as W};
 use crate::model::intent::Intent;
 use crate::model::look::{self, icon};
 use crate::model::menus::{self, Item, Place};
@@ -94,7 +94,14 @@ fn context_items(ui: &mut Ui, scene: &Scene) -> Vec<Intent> {
             W::KeepStamp.into(),
         ]
     } else {
-        &[T::Undo.into(), W::Paste.into(), T::SelectAll.into(), T::Fit.into(), T::Identify.into()]
+        &[
+            T::Undo.into(),
+            W::Paste.into(),
+            T::SelectAll.into(),
+            T::Fit.into(),
+            T::Identify.into(),
+            W::Use(Tool::Route).into(),
+        ]
     };
     look::lay_out_as_menu(ui);
     let mut intents: Vec<Intent> =

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use egui::{CursorIcon, Modifiers, PointerButton, Pos2};
 use lightcone_core::editor::{Command, Pen, UndoGroup};
 use lightcone_core::formats::{Comment, Label, LabelEdit};
-use lightcone_core::geom::{Point, Rect};
+use lightcone_core::geom::{Cell, Point, Rect};
+use lightcone_core::objects::CellList;
 use lightcone_core::objects::Namer;
 use lightcone_core::pattern::Pattern;
 use lightcone_documents::document::Request;
@@ -19,6 +20,8 @@ use crate::model::view::View;
 
 /// A press that strays no further than this many points is still a click. This does not apply to strokes.
 const CLICK_REACH: f32 = 3.0;
+/// A click selects a live cell that is within this many points.
+const AIM_REACH: f32 = 7.0;
 
 /// A part snaps to a lane that is within this many points.
 const SNAP_REACH: f32 = 28.0;
@@ -104,6 +107,15 @@ impl<'a> Canvas<'a> {
                 CursorIcon::Crosshair
             }
         }
+    }
+
+    /// Returns the live cell that a click on a cell was meant for, since small cells are hard to hit.
+    fn live_cell_near(&self, cell: Point) -> Point {
+        let reach = ((AIM_REACH / self.view.cell_width()) as i64).min(MOST_SNAP_CELLS);
+        let area = Rect::spanning(&cell, &cell).grown(reach.unsigned_abs());
+        let distance = |near: &Cell| (near.x - reach).pow(2) + (near.y - reach).pow(2);
+        let nearest = CellList::live_in(&self.scene.snapshot.pattern, &area).into_iter().min_by_key(distance);
+        nearest.map_or(cell, |near| &area.first() + &near.point())
     }
 
     /// Begins a stroke in the pen's state, or one that erases if the cell is in that state already.
@@ -318,6 +330,7 @@ impl Gesture {
                 Some(Command::Select(Some(old.union(&Rect::new(cell, 1u8, 1u8)))).into())
             }
             Motion::Select { .. } | Motion::Lasso { .. } | Motion::Move | Motion::MovePart => {
+                let cell = canvas.live_cell_near(cell);
                 // A second click on a part takes just the one object.
                 let is_selected =
                     scene.snapshot.selected_shape.as_ref().is_some_and(|shape| shape.state_at(&cell) != 0);

@@ -4,12 +4,12 @@ use lightcone_core::circuits::{
     Conduit, Lanes, LiftedPart, Outlet, Part, PlannedRoute, Preview, Proposal, RouteRequest,
 };
 use lightcone_core::control::Control;
-use lightcone_core::editor::Clip;
+use lightcone_core::editor::{Clip, Region};
 use lightcone_core::error::Result;
 use lightcone_core::geom::{Point, Rect};
 use lightcone_core::pattern::Pattern;
 use lightcone_core::rule::Rule;
-use lightcone_core::tree::Plane;
+
 use lightcone_documents::document::Snapshot;
 use lightcone_documents::worker::Waker;
 
@@ -34,20 +34,20 @@ impl PartialEq for Neighbourhood {
 }
 
 #[derive(Clone)]
-struct SelectedShape {
+struct SelectedRegion {
     pattern: Pattern,
-    shape: Plane,
+    region: Region,
 }
 
-impl SelectedShape {
+impl SelectedRegion {
     fn of(snapshot: &Snapshot) -> Option<Self> {
-        Some(Self { pattern: snapshot.pattern.clone(), shape: snapshot.selected_shape.clone()? })
+        Some(Self { pattern: snapshot.pattern.clone(), region: snapshot.region()? })
     }
 }
 
-impl PartialEq for SelectedShape {
+impl PartialEq for SelectedRegion {
     fn eq(&self, other: &Self) -> bool {
-        self.pattern.is_same(&other.pattern) && self.shape.is_same_tree(&other.shape)
+        self.pattern.is_same(&other.pattern) && self.region.is_same(&other.region)
     }
 }
 
@@ -85,7 +85,7 @@ impl Snappable {
 
 #[derive(Default)]
 pub struct Lookahead {
-    lifted: Latest<SelectedShape, Option<LiftedPart>>,
+    lifted: Latest<SelectedRegion, Option<LiftedPart>>,
     snappable: Latest<(Clip, Rule), Option<Snappable>>,
     lanes: Latest<Neighbourhood, Lanes>,
     outlet: Latest<Neighbourhood, Option<Outlet>>,
@@ -124,9 +124,9 @@ impl Lookahead {
 
     /// Asks whether the selection is a part. With no snapshot, it is not to snap.
     pub fn ask_about_selection(&mut self, snapshot: Option<&Snapshot>, wake: &Waker) {
-        let selected = snapshot.and_then(SelectedShape::of);
+        let selected = snapshot.and_then(SelectedRegion::of);
         self.lifted
-            .ask(selected, wake, |asked, control| LiftedPart::of(&asked.pattern, &asked.shape, control));
+            .ask(selected, wake, |asked, control| LiftedPart::of(&asked.pattern, &asked.region, control));
     }
 
     /// Asks what the piece in hand can snap to. If that is no conduit, it asks for the outlet near `selected` instead.
@@ -179,7 +179,7 @@ impl Lookahead {
     /// The snapshot's selection, once it is known to be a part.
     pub fn selected_part(&self, snapshot: &Snapshot) -> Option<&LiftedPart> {
         let (asked, Ok(part)) = self.lifted.answer()? else { return None };
-        part.as_ref().filter(|_| SelectedShape::of(snapshot).as_ref() == Some(asked))
+        part.as_ref().filter(|_| SelectedRegion::of(snapshot).as_ref() == Some(asked))
     }
 
     fn snappable(&self, piece: &InHand) -> Option<&Snappable> {

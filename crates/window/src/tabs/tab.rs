@@ -426,6 +426,16 @@ impl Tab {
         }
     }
 
+    /// Zooms out until all of the ghost can be seen, with room to move it.
+    pub fn make_room_for_ghost(&mut self) {
+        let Some(ghost) = &self.snapshot.ghost else { return };
+        let rect = &ghost.region.rect;
+        let zoom = self.view.fitting(&rect.grown(rect.longer_side() / 4u8)).zoom();
+        if zoom < self.view.camera.zoom() {
+            self.view.set_zoom(zoom);
+        }
+    }
+
     pub fn views(&self) -> impl Iterator<Item = &View> {
         self.split.with(&self.view)
     }

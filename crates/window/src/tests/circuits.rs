@@ -281,6 +281,11 @@ fn a_gun_of_a_typed_period_is_one_box() {
     rig.choose("Edit, Build a gun or a loop…");
     rig.submit("720");
     rig.finish_jobs();
+    let view = &rig.front().view;
+    assert!(
+        view.camera.view(view.size()).height
+            > rig.front().snapshot.ghost.as_ref().unwrap().region.rect.height
+    );
     rig.click_cell(0, 0);
     rig.keys("Ctrl+K F6");
     assert!(rig.shows("720"));
@@ -292,8 +297,11 @@ fn a_gun_of_a_typed_period_is_one_box() {
 
 #[test]
 fn a_route_takes_a_glider_from_a_clicked_lane_to_a_clicked_part_as_one_undo() {
+    // The eater has the glider that the library gives it.
+    let own_glider = naive::moved(&picture(naive::GLIDER), 152, -8);
     let eater = naive::moved(&picture("OO O.O ..O ..OO"), 160, 0);
-    let cells = &picture(naive::GLIDER) | &eater;
+    let gliders = &picture(naive::GLIDER) | &own_glider;
+    let cells = &gliders | &eater;
     let list: String = cells.iter().map(|(x, y)| format!("{x} {y}\n")).collect();
     for delay in [None, Some(2003)] {
         let mut rig = Rig::with_files(&[("a.lif", &format!("#Life 1.06\n{list}"))]);
@@ -309,10 +317,27 @@ fn a_route_takes_a_glider_from_a_clicked_lane_to_a_clicked_part_as_one_undo() {
         }
         rig.click("Place it");
         rig.finish_jobs();
-        let still_lifes = &rig.cells() - &picture(naive::GLIDER);
+        let still_lifes = &rig.cells() - &gliders;
         rig.answer("G", "4000");
         assert_eq!(rig.cells(), still_lifes);
         rig.keys("Ctrl+Z Ctrl+Z");
         assert_eq!(rig.cells(), cells);
     }
+}
+
+#[test]
+fn a_part_is_taken_by_a_click_beside_it_or_by_a_box_round_it() {
+    let (mut rig, snark) = with_a_snark();
+    let &(x, y) = snark.first().unwrap();
+    rig.keys("Ctrl+K F4");
+    rig.click_cell(x, y - 1);
+    rig.finish_jobs();
+    assert_eq!(naive::cells(rig.front().snapshot.selected_shape.as_ref().unwrap()), snark);
+    rig.keys("Ctrl+K");
+    rig.drag(&[rig.point_of(12, 12), rig.point_of(70, 62)]);
+    rig.finish_jobs();
+    rig.finish_looking_ahead();
+    rig.drag(&[rig.point_of(x, y), rig.point_of(x + 12, y + 8)]);
+    rig.finish_jobs();
+    assert_eq!(rig.cells(), &picture(naive::GLIDER) | &naive::moved(&snark, 10, 10));
 }

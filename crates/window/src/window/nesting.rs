@@ -1,7 +1,7 @@
 //! Opening a pattern as Life inside Life, at a speed at which the outer game can be watched.
 
 use lightcone_core::circuits::nest::PERIOD;
-use lightcone_core::editor::Region;
+
 use lightcone_documents::document::Source;
 use lightcone_documents::worker::Playback;
 use lightcone_patterns::Bundled;
@@ -31,10 +31,7 @@ impl App {
     /// Opens the front tab's selection, or else its whole pattern, nested in a new tab.
     pub fn nest_front(&mut self) {
         let snapshot = &self.tabs.front().snapshot;
-        let region = snapshot
-            .selection
-            .clone()
-            .map(|rect| Region { rect, shape: snapshot.selected_shape.clone() }.into());
+        let region = snapshot.region().map(Box::new);
         let piece =
             Source::Piece { name: snapshot.name.clone(), pattern: snapshot.pattern.clone().into(), region };
         self.ask_to_open(Source::Nested(Box::new(piece)), Placement::NewTab, playing(), "");

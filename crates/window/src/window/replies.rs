@@ -15,6 +15,7 @@ use crate::model::intent::Intent;
 use crate::model::purpose::Purpose;
 use crate::tabs::leaving::Step;
 use crate::tabs::row::Placement;
+use crate::tabs::tab::Tab;
 
 impl App {
     pub fn take_news(&mut self) {
@@ -70,6 +71,9 @@ impl App {
             (Message::Script(_), _) => return self.end_script(outcome.map(drop)),
             (Message::Request(Request::Study(Study::Pursue)), Some(tab)) => {
                 tab.document.steer(|playback| playback.is_held = false)
+            }
+            (Message::Request(Request::Build { .. }), Some(_)) => {
+                self.tabs.get_mut(id).into_iter().for_each(Tab::make_room_for_ghost)
             }
             (Message::Request(Request::Write(Output::Stamp(_), _)), _) => self.panels.library.read_again(),
             _ => {}
