@@ -398,7 +398,7 @@ fn show_paste_controls(ui: &mut Ui, scene: &Scene) -> Vec<Intent> {
         place.on_hover_text(format!("{} nudge it", key.replace("Left", "arrows")));
     }
     ui.add_space(look::GAP);
-    ui.weak("Mode:");
+    
     for mode in PasteMode::ALL {
         let effect = match mode {
             PasteMode::Or => "Add its live cells",
