@@ -11,7 +11,7 @@ use same_file::Handle;
 use super::input::is_standard_stream;
 use super::messages::{Failure, about, tell};
 
-/// Fails unless a pattern could be saved there.
+/// Checks that a pattern could be saved at `output`, and fails if not.
 pub fn check_destination(output: &Path) -> Result<(), Failure> {
     if !is_standard_stream(output) {
         Format::of_path(output).map_err(about(output))?;
@@ -43,7 +43,7 @@ pub fn is_own_input(output: &Path, input: &Path) -> bool {
 /// A command's input, when its output is to take that file's place.
 pub struct ReplacedInput {
     holdings: Holdings,
-    /// What the file holds and the format of its name cannot.
+    /// The names of the things that the file holds, but that the format its extension stands for cannot write.
     unwritable: Vec<&'static str>,
 }
 

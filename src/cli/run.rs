@@ -60,7 +60,7 @@ impl Printer {
         if self.json { summary.write_json(&mut self.out) } else { summary.write_text(&mut self.out) }
     }
 
-    /// The buffer is flushed early, since it would write over the progress bar if it flushed itself.
+    /// Whether to flush the buffer now. If it filled up and flushed itself, it would write over the progress bar.
     fn is_half_full(&self) -> bool {
         self.out.buffer().len() > BUFFER_BYTES / 2
     }
@@ -109,8 +109,8 @@ impl Run {
         Ok(printer.out.flush()?)
     }
 
-    /// Prints a line after every step but the last, whose census it returns. The final state comes with
-    /// it only if that is to be saved, since making a tree of it can take time and memory.
+    /// Takes all the steps, and prints a line after each but the last. Returns the final population and bounds, and
+    /// also the pattern if it is to be saved, since making a tree of it can take time and memory.
     fn take_steps(
         &self,
         mut run: engine::Run,

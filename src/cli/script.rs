@@ -23,7 +23,8 @@ use super::summary::Summary;
 
 /// The view that a script is told it has.
 const VIEWPORT: Size = [1000, 700];
-/// A script is waiting for the user if it has asked this often, and for this long, with no change to any pattern.
+/// A script is taken to be waiting for the user once it has asked for input this many times, over at least
+/// `LONGEST_IDLE`, with no change to any pattern.
 const MOST_IDLE_ASKINGS: u32 = 100;
 const LONGEST_IDLE: Duration = Duration::from_secs(1);
 
@@ -53,7 +54,7 @@ struct Console {
     answers: VecDeque<String>,
     clipboard: Option<String>,
     current: DocumentId,
-    /// Since when, and how often, the script has asked for the user in vain.
+    /// When the script began to ask for input that nobody can give, and how often it has asked since.
     idleness: Option<(Instant, u32)>,
 }
 
@@ -168,7 +169,8 @@ impl Script {
         Ok(())
     }
 
-    /// The document that has just been opened, if the output is to take its file's place.
+    /// Returns what the opened document holds, if the output is to replace its file. Fails if saving would lose any of
+    /// it.
     fn replaced_input(&self, document: &Document) -> Result<Option<ReplacedInput>, Failure> {
         let (Some(output), Some(input), Some(holdings)) = (&self.output, &self.file, document.holdings())
         else {

@@ -18,7 +18,7 @@ use super::input::Allowance;
 use super::messages::Failure;
 use super::output::{check_destination, save};
 
-/// As in a search.
+/// The density of a soup that is made from a seed. It is the default density of `lightcone search`.
 const PERCENT: u8 = 50;
 
 #[derive(Args)]

@@ -9,7 +9,7 @@ use num_traits::ToPrimitive;
 use serde::{Serialize, Serializer};
 use serde_json::ser::{CompactFormatter, Formatter};
 
-/// Scripts rely on the names and the order of these fields.
+/// One line of output. Scripts rely on the names and the order of these fields.
 #[derive(Serialize)]
 pub struct Summary<'a> {
     generation: Decimal<'a, BigUint>,

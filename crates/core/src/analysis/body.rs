@@ -21,7 +21,7 @@ const MOST_ESCAPING_CELLS: u32 = 60;
 #[derive(Clone, Default)]
 pub struct Body {
     pub bounds: Option<Rect>,
-    /// About where each thing is that has left it.
+    /// The rough position of each thing that has left the body.
     pub escaped: Vec<Point>,
 }
 
@@ -33,7 +33,7 @@ struct PlacedSquare<'s> {
 
 struct SquareGroup<'s> {
     parts: Vec<PlacedSquare<'s>>,
-    /// Its share of the whole pattern's cells.
+    /// The group's share of the whole pattern's cells.
     share: f64,
     is_large: bool,
     is_at_home: bool,

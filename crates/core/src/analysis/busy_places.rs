@@ -16,9 +16,9 @@ use crate::pattern::Pattern;
 use crate::rule::{Phases, Rule};
 use crate::tree::{LEAF_LEVEL, LEAF_SIDE, PackedPopulation, Plane, each, population, with_stack};
 
-/// A leaf has something that stays if this many cells do, as many as a block has.
+/// A leaf has something that stays if this many of its cells are alive both before and after. A block has this many.
 const FEWEST_STAYING: u32 = 4;
-/// BusyPlaces are apart by about one part in this many of the whole pattern.
+/// Busy places count as separate if they are apart by about the pattern's longer side divided by this.
 const PARTS: i64 = 32;
 /// A place with no busy leaf counts if it has this share of the leaves of the largest.
 const LEAST_IDLE_SHARE: f32 = 0.2;
@@ -26,12 +26,12 @@ const LEAST_IDLE_SHARE: f32 = 0.2;
 const MOST_SCANNED_CELLS: u32 = 1 << 24;
 /// The most cells that are looked at in each frame, round a busy place that is being watched.
 const MOST_WATCHED_CELLS: f64 = 400_000.0;
-/// A busy place is looked for this far outside its last bounds, beside their own size.
+/// A busy place is looked for again within this many cells of its last bounds, plus half of their longer side.
 const LEAST_WANDER: u16 = 256;
 /// A square that is this many cells wide can be seen cell by cell in a quarter of the window.
 const CLOSE_UP_SIDE: i64 = 256;
 
-/// Leaves that have something which stays.
+/// A group of leaves, each of which has something that stays.
 #[derive(Clone, Copy)]
 struct Patch {
     bounds: Bounds,

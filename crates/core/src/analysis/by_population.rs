@@ -27,7 +27,7 @@ const MOST_SPREAD: u8 = 8;
 
 /// A search that can be taken a little further in each round.
 pub struct PopulationSearch {
-    /// The offsets in the first stride at which each signature begins, from the last.
+    /// For each signature, the offsets in the first stride at which it begins, with the latest first.
     first_signatures: AHashMap<VecDeque<BigInt>, Vec<u64>>,
     latest_signature: VecDeque<BigInt>,
     /// The pattern as far as the search has run it.

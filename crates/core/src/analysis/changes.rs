@@ -22,8 +22,8 @@ fn outposts(plane: &Plane) -> Vec<Point> {
     places.filter_map(|place| plane.cell_near(&place)).collect()
 }
 
-/// The middle of an area of some size in which two moments of a pattern differ. It keeps to the last such place, and
-/// moves along with what is changing there, for as long as anything is.
+/// Returns the middle of an area of this size in which two moments of a pattern differ. While anything changes near
+/// `last_place`, the result stays there or drifts along with the changes.
 pub fn changing_place(old: &Plane, new: &Plane, last_place: Option<Point>, size: [u16; 2]) -> Option<Point> {
     if let Some(place) = last_place {
         let changes = changes_round(old, new, &place, size);

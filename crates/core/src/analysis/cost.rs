@@ -5,10 +5,10 @@
 pub struct StepCost {
     pub number: u64,
     pub seconds: f64,
-    /// Nodes and leaves in the store.
+    /// The number of nodes and leaves in the store.
     pub squares: usize,
     pub bytes: usize,
-    /// `None` if the memo was not asked.
+    /// The share of look-ups that found a result in the memo, or `None` if there were no look-ups.
     pub hit_rate: Option<f64>,
     pub collected: bool,
 }

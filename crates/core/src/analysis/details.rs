@@ -33,16 +33,16 @@ pub struct Details {
     pub name: Option<&'static str>,
     /// The least and the greatest population of any phase.
     pub population: Option<[usize; 2]>,
-    /// The width and height of all that an oscillator covers, or the most that a spaceship has.
+    /// The width and height of all that an oscillator covers. For a spaceship, they are the largest of any phase.
     pub size: Option<[i64; 2]>,
     /// How many cells change in the average generation.
     pub heat: Option<f64>,
     /// The least and the greatest isotropic rule under which it goes through the same phases.
     pub rules: Option<[String; 2]>,
     pub oscillation: Option<Oscillation>,
-    /// The one gun, puffer or rake that makes it grow.
+    /// The gun, puffer or rake that makes the pattern grow, if there is only one, with what it makes.
     pub producer: Option<(Arc<Species>, Products)>,
-    /// The replicator that it turns into copies of.
+    /// The replicator, if the pattern turns into copies of one.
     pub replicator: Option<Arc<Species>>,
     pub is_quadratic: bool,
     is_hexagonal: bool,
@@ -50,7 +50,7 @@ pub struct Details {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Oscillation {
-    /// After how many generations it is first itself again, though perhaps turned or flipped.
+    /// The number of generations until the oscillator first has its own shape again, perhaps turned or flipped.
     pub modulus: usize,
     /// How many cells ever change.
     pub rotor: usize,
@@ -72,7 +72,7 @@ impl Oscillation {
         Self { modulus: (1..period).find(is_image).unwrap_or(period), rotor: covered.len() - stator, stator }
     }
 
-    /// The rotor's share of its cells.
+    /// Returns the share of the oscillator's cells that ever change.
     pub fn volatility(self) -> f64 {
         self.rotor as f64 / (self.rotor + self.stator) as f64
     }

@@ -17,7 +17,7 @@ use crate::tree::{Arena, Builder, CellWalk, Id, LEAF_LEVEL, LEAF_SIDE, Layout, P
 const LONGEST_NEEDLE: u32 = 1000;
 const MOST_NEEDLE_CELLS: u32 = 1 << 16;
 
-/// By rows, with the square that is being searched in the middle.
+/// A block of 3×3 squares, listed by rows. The middle one is being searched.
 type Group<'s> = [Id<'s>; 9];
 
 pub struct Found {
@@ -98,7 +98,7 @@ impl<'s> Search<'s> {
         Ok(found)
     }
 
-    /// Cells are counted from the corner of the middle square.
+    /// Returns the state of a cell in a group. The cell is counted from the corner of the middle square.
     #[inline]
     fn state_at(&self, arena: Arena<'s>, group: &Group<'s>, Cell { x, y }: Cell) -> u8 {
         let mut id = group[(((y >> self.base) + 1) * 3 + (x >> self.base) + 1) as usize];

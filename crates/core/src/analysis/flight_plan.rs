@@ -22,7 +22,8 @@ pub const FLIGHT_RATE: u32 = 30;
 const FIRST_VIEW_CELLS: u8 = 28;
 /// Steps are chosen as if the shorter side of the picture had this many pixels, so that all sizes give the same flight.
 const USUAL_SIDE: f64 = 600.0;
-/// At the least, light crosses 2 to this power of those pixels in a frame. A glider then moves by one.
+/// A step is long enough for light to cross at least 2 to this power pixels of a picture of `USUAL_SIDE`. A glider then
+/// moves by one pixel in a frame.
 const LIGHT_SPEED_LOG2: f64 = 2.0;
 
 const SECONDS_FOR_A_DOUBLING: f64 = 1.2;
@@ -34,15 +35,16 @@ const LAST_REST_SECONDS: f64 = 4.0;
 
 /// A pattern that grows is flown out to the size that it has after this many generations.
 const GROWING_GENERATIONS: u32 = 2048;
-/// Or it is flown out to the size at which its tree has gained this many squares, since chaos soon gets slow to run.
+/// A flight out allows for no more growth once the pattern's tree has gained this many squares, since chaos soon gets
+/// slow to run.
 const MOST_SQUARES_GAINED: usize = 2000;
 /// Motion is judged on a picture this much smaller than the usual one, as a power of two, in which shimmer cancels out.
 const COARSENESS_LOG2: f64 = 4.0;
 /// Motion is judged over 2 to this power frames, which is about half a second.
 const JUDGED_FRAMES_LOG2: u32 = 4;
-/// The picture moves enough if this share of its lit pixels change in that time.
+/// The picture moves enough if this share of its lit pixels change during the frames that are judged.
 const ENOUGH_CHANGE: f64 = 0.08;
-/// A pixel has changed if one of its colours has by this much.
+/// A pixel counts as changed if one of its colour channels differs by at least this much.
 const PLAIN_DIFFERENCE: u8 = 12;
 /// No larger step is tried after one that has added this many squares to the store.
 const MOST_SQUARES_FOR_A_TRIAL: usize = 4_000_000;
@@ -217,8 +219,8 @@ impl Planner<'_> {
         Ok(FlightPlan::through(stops))
     }
 
-    /// Chooses the step for a view. That is the one at which a glider crosses a pixel in a frame, or a larger one if it takes
-    /// that to change the picture, as it does in a machine whose parts are much slower than a glider.
+    /// Chooses the step for a view: the one at which a glider crosses a pixel in a frame. If that hardly changes the
+    /// picture, as in a machine whose parts are much slower than a glider, a larger step is chosen.
     fn stop_at(&mut self, camera: Camera) -> Result<Stop> {
         let shrinking = (USUAL_SIDE / self.size[0].min(self.size[1]) as f64).log2();
         let cells_to_a_pixel_log2 = -(camera.zoom() + shrinking);
@@ -329,8 +331,9 @@ impl Planner<'_> {
     }
 }
 
-/// The population of the spaceship in the middle of an area and its shift in a period, if there is one. `cells` are those of the area, `repeated` is
-/// the pattern one period on, and the ship must still be flying in `flown`.
+/// Returns the population of the spaceship in the middle of an area, if there is one, and its shift in a period.
+/// `cells` are those of the area, `repeated` is the pattern one period on, and the ship must still be flying in
+/// `flown`.
 fn ship_at_middle(
     cells: &CellList,
     area: &Rect,

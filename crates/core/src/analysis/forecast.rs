@@ -8,7 +8,7 @@ use crate::rule::{Rule, Table, WALL, bit};
 /// One cell that is alive, or has a live neighbour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Forecast {
-    /// It is counted from the corner of the area.
+    /// The cell's place, counted from the corner of the area.
     pub cell: Cell,
     pub neighbours: u32,
     pub is_alive: bool,
@@ -54,7 +54,8 @@ impl Forecast {
         table_for(rule).is_some()
     }
 
-    /// There are none under a rule that does not suit. The area must be small enough to list cell by cell.
+    /// Returns the forecasts for an area, which must be small enough to list cell by cell. There are none under a rule
+    /// that `suits` rejects.
     pub fn all_in(pattern: &Pattern, area: &Rect) -> Vec<Self> {
         let rule = &pattern.rule;
         let (Some(table), Ok(width), Ok(height)) =

@@ -16,7 +16,7 @@ use crate::objects::{
     WIDEST_LOG2, Walls, growth_code, replicators_in,
 };
 
-/// A producer or a replicator is looked for this long after the growth has begun, in turn, since it may first have to get
+/// A producer or a replicator is looked for after each of these waits, in generations, since it may first have to get
 /// clear of the rest. The waits have no common factor, so that they fall on different phases.
 const WAITS: [u32; 4] = [0, 401, 1700, 7001];
 /// Nothing is looked for among more cells than this.
@@ -64,14 +64,14 @@ impl Growth {
 
 /// Returns the logarithm of the latest offset that is quick to reach again.
 fn last_log2(checked: &BigUint) -> u64 {
-    /// A later generation may not have been reached in one jump.
+    /// A generation beyond 2 to this power may not have been reached in one jump.
     const FURTHEST_LOG2: u64 = 24;
     checked.bits().saturating_sub(1).min(FURTHEST_LOG2)
 }
 
 /// Returns how many times the population doubled, in each of the last two doublings of the time.
 fn exponents(probe: &mut Probe, checked: &BigUint) -> Result<Option<[f64; 2]>> {
-    /// A shorter run shows no exponent.
+    /// A run of fewer than 2 to this power generations is too short to show an exponent.
     const SHORTEST_LOG2: u64 = 8;
     let last_log2 = last_log2(checked);
     if last_log2 < SHORTEST_LOG2 {

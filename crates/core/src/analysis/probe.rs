@@ -41,7 +41,8 @@ impl<'a> Probe<'a> {
         self.likely_steps = likely_steps;
     }
 
-    /// Returns the next step's share of the progress bar. The shares get smaller, so that the bar keeps moving however many steps there are.
+    /// Returns the next step's share of the progress bar. The shares get smaller, so that the bar keeps moving however
+    /// many steps there are.
     pub fn next_step(&mut self) -> Stage<'a> {
         let done = |steps: f32| steps / (steps + self.likely_steps);
         let stage = self.round.part(done(self.steps), done(self.steps + 1.0));

@@ -15,7 +15,7 @@ use crate::velocity::Velocity;
 const HEAD_START: u32 = 1 << 9;
 /// Nearly every known engine's period divides this, which makes the speed exact.
 const SPAN: u32 = 64 * 9 * 5 * 7;
-/// A front is slow enough to be only a flicker if it goes fewer cells than this over the span.
+/// An edge that moves fewer cells than this in `SPAN` generations is taken to flicker, and not to travel.
 const LEAST_DISTANCE: u32 = 64;
 /// The front is the cells within this many of the pattern's leading edge.
 const FRONT_DEPTH: u8 = 16;

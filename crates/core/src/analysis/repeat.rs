@@ -29,7 +29,7 @@ const MOST_BABY_STEPS: u32 = 1 << 14;
 /// Where the stride would be no longer than this, every generation is a giant step.
 const LONGEST_NEEDLESS_STRIDE: u32 = 8;
 
-/// Among more walls than this, nothing is proved to be a spaceship.
+/// If a pattern has more walls than this, we do not try to prove that a spaceship misses them all.
 const MOST_WALLS: u32 = 1 << 22;
 
 /// What two patterns must share before their cells are worth comparing.
@@ -40,7 +40,7 @@ struct Outline {
     bounds: Option<Rect>,
     /// A rule with two tables treats the same cells differently in odd and even generations.
     uses_odd_table: bool,
-    /// Triangular cells, too, are the same only if they are the same way up.
+    /// Under a triangular rule, two patterns are the same only if their cells point the same way.
     is_flipped: bool,
 }
 
@@ -157,7 +157,7 @@ pub fn verdict_on(
     Ok(Some(Verdict::proved(Behaviour::Repeats { period, shift }, since)))
 }
 
-/// Whether a spaceship may ever touch a wall. False is certain.
+/// Whether a spaceship may ever touch a wall. A result of false is certain, but true may be only caution.
 fn may_meet_a_wall(probe: &Probe, ship: &Pattern, period: &BigUint, shift: &Point) -> Result<bool> {
     let walls = ship.wall_plane(probe.control)?;
     let Some((mut own, wall_bounds)) = probe.live(ship)?.bounds().zip(walls.bounds()) else {

@@ -9,7 +9,7 @@ use crate::geom::{exp2, log2};
 
 /// Past this many samples, the ones that matter least to either plot are dropped.
 const MOST_SAMPLES: usize = 1500;
-/// Those that are kept lie further apart than this share of the [`Axis`], which leaves half of the room free.
+/// After thinning, samples lie further apart than this share of the [`Axis`], so at most about half of them remain.
 const THINNED_SPACING: f64 = 2.0 / MOST_SAMPLES as f64;
 /// A gap shows in a plot if it is wider than this share of the [`Axis`].
 const WIDEST_UNSEEN_GAP: f64 = 1.0 / 64.0;
@@ -22,7 +22,7 @@ const SLOPE_DOUBLINGS: f64 = 3.0;
 pub struct Sample {
     pub generation: BigUint,
     pub population: BigUint,
-    /// The base-2 logarithms of both, which stay in range however large they are.
+    /// The base-2 logarithms of the generation and the population, which fit in an `f64` however large those are.
     pub logs: [f64; 2],
 }
 

@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 
 use crate::objects::{FEWEST_PERIODS, least_period};
 
-/// The populations after this many steps must repeat. Doubling steps soon come round to the same phases of the usual
-/// oscillators.
+/// The populations after the latest steps, this many of them, must repeat. Doubling steps soon come round to the same
+/// phases of the usual oscillators.
 const WATCHED_STEPS: usize = 12;
 /// Only steps that are at least this many binary digits long are watched.
 const SHORTEST_STEP_BITS: u64 = 14;

@@ -30,7 +30,8 @@ const SPOT_CHECK: usize = 8;
 /// Steady growth at most doubles in twice the time, if it began early enough to be seen. A population that
 /// is multiplied by more than this has no trend worth looking for.
 const MOST_GROWTH_IN_TWICE_THE_TIME: u8 = 3;
-/// A population has no trend if it is this many times as large on the way as at the end, as a replicator's is between powers of two.
+/// A population has no trend if it is this many times as large on the way as at the end, as a replicator's is between
+/// powers of two.
 const MOST_SWING: u8 = 16;
 /// Past the last horizon, each spot check is about this many times as far as the last.
 const FAR_GROWTH: u8 = 3;
@@ -152,7 +153,8 @@ impl Trend {
         Ok(horizon == max_generations || probe.is_spreading(max_generations)?)
     }
 
-    /// Goes on past the last horizon for as long as that is cheap, unless the user has asked for a short one.
+    /// Makes spot checks past the last horizon for as long as they are cheap. It makes none if the user has asked for a
+    /// horizon shorter than the default.
     fn check_further(&self, probe: &mut Probe, max_generations: &BigUint) -> Result<FarCheck> {
         let mut last = FarCheck { offset: max_generations.clone(), holds: true };
         let effort_ends = probe.engine.counts().computed + FAR_EFFORT;

@@ -20,9 +20,9 @@ pub enum Behaviour {
     /// The population gains the same in each period as in the one before, which may be nothing.
     Trend {
         period: BigUint,
-        /// What it gains in the period that begins at the verdict's `since`.
+        /// The cells gained in the period that begins at the verdict's `since`.
         growth: BigUint,
-        /// The least and the most that it gains in a period, which differ if its new spaceships change in size as they fly.
+        /// The fewest and the most cells gained in a period. They differ if new spaceships change in size as they fly.
         gains: [BigUint; 2],
     },
     Unknown,
@@ -31,7 +31,7 @@ pub enum Behaviour {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
     pub behaviour: Behaviour,
-    /// The first generation from which it holds.
+    /// The first generation from which the behaviour holds.
     pub since: Option<BigUint>,
     /// The last generation that was looked at, if the verdict is not proved.
     pub checked: Option<BigUint>,

@@ -26,9 +26,9 @@ pub enum Recursion {
 pub struct MemoEntry {
     pub square: Plane,
     pub result: Plane,
-    /// The result is 2 to this power generations on. `None` if it is only the square's centre.
+    /// The result is 2 to this power generations later than the square. With `None`, it is just the square's centre.
     pub step_log2: Option<u32>,
-    /// The memo had it before it was asked for.
+    /// Whether the memo already had the result when it was asked for.
     pub found: bool,
 }
 
@@ -37,7 +37,7 @@ pub struct Walk {
     pub recursion: Recursion,
     /// The node, and the square that its parts join into.
     pub whole: MemoEntry,
-    /// Both are empty if the kernel takes the node in one go.
+    /// The nine squares of the first round. This and `four` are empty if the kernel takes the node in one go.
     pub nine: Vec<MemoEntry>,
     pub four: Vec<MemoEntry>,
 }
@@ -50,7 +50,7 @@ impl Recursion {
         }
     }
 
-    /// The lowest level that the engine keeps such a result for.
+    /// Returns the lowest level at which the engine keeps results of this kind of recursion.
     pub fn lowest(self, scale: Scale) -> Level {
         match self {
             Self::Doubling => scale.base,

@@ -15,27 +15,28 @@ use crate::pattern::Pattern;
 
 /// Lanes are looked for this many generations ahead.
 pub(super) const GENERATIONS: i64 = 4096;
-/// The plane is divided into squares of this level. Lanes are found for one of them, with as much again all round.
+/// The plane is divided into squares of this level. Lanes are found for one square and the eight around it.
 const SQUARE_LEVEL: u32 = 8;
 
 pub struct Lanes {
     area: Rect,
     tracks: Vec<Track>,
-    /// Each with one of its tracks.
+    /// Each stretch of a lane is kept with one of that lane's tracks, which tells what kind of ship flies there.
     paths: Vec<(Track, Path)>,
 }
 
 /// A part in its place on a lane.
 pub struct Snap {
-    /// The part, turned, in the right phase, and without its input, whose place a ship on the lane takes.
+    /// The part's cells, turned and in the right phase. Its input is left out, since a ship on the lane takes that
+    /// place.
     pub clip: Clip,
     /// The generations until the first ship arrives.
     pub wait: i64,
-    /// The path from that ship's first place to the part. A Herschel has none.
+    /// The path from where the first ship is first seen to the part. It is `None` for a part that takes a Herschel.
     pub approach: Option<Path>,
     /// The cells of the ships that are inside the part now, and are to be taken out.
     pub in_the_way: Vec<Point>,
-    /// The stream that it takes, if more than one ship is coming.
+    /// The stream of ships that the part will receive, if more than one ship is coming.
     pub feed: Option<Feed>,
 }
 
@@ -77,7 +78,7 @@ fn stretches(lane: &[Track], area: Bounds) -> Vec<[Cell; 2]> {
 }
 
 impl Lanes {
-    /// The area whose lanes serve for a place. It is the same for most places nearby.
+    /// Returns the area in which to look for the lanes near a place. Most places nearby give the same area.
     pub fn area_round(place: &Point) -> Rect {
         let [x, y] = [&place.x, &place.y].map(|at| at >> SQUARE_LEVEL << SQUARE_LEVEL);
         let side = 1u32 << SQUARE_LEVEL;
@@ -104,19 +105,19 @@ impl Lanes {
         Ok(Self { area: area.clone(), tracks, paths })
     }
 
-    /// Where the ships fly that a part could take.
+    /// Returns the paths of the ships that a part could take as its input.
     pub fn paths_for(&self, part: &Part) -> impl Iterator<Item = &Path> {
         let suits = |track: &Track| part.turns.iter().any(|turned| turned.input.is_like(track));
         self.paths.iter().filter(move |(track, _)| suits(track)).map(|(_, path)| path)
     }
 
-    /// Where the gliders fly.
+    /// Returns the paths along which gliders fly.
     pub fn paths_of_gliders(&self) -> impl Iterator<Item = &Path> {
         self.paths.iter().filter(|(track, _)| Glider::of_flight(track).is_some()).map(|(_, path)| path)
     }
 
-    /// Returns the first glider to pass on the lane that is nearest to a place, as it does so. It is counted from the
-    /// area's corner.
+    /// Finds the glider lane nearest to a place, and returns its first glider at the moment of passing. The glider's
+    /// position is counted from the area's corner.
     pub(super) fn glider_near(&self, place: &Point, reach: i64) -> Option<Glider> {
         let aim = self.cell_of(place)?;
         let passing = self.tracks.iter().filter_map(|track| {
@@ -160,7 +161,8 @@ impl Lanes {
         Some((unturned, self.cell_of(&(&hanging.first() + &unturned.entry().point()))?))
     }
 
-    /// Each aim is a turn of the part, and the cell near which it wants its entry.
+    /// Fits the part to the track that passes nearest to any aim. An aim is one turn of the part, with the cell near
+    /// which its entry should lie.
     fn snap_to_nearest<'p>(
         &self,
         aims: impl IntoIterator<Item = (&'p TurnedPart, Cell)>,

@@ -16,32 +16,33 @@ use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::tree::Layout;
 
-/// The most that a part can have.
+/// A ghost is a part only if it is within these limits on its side, its cells and its period.
 const LONGEST_SIDE: u16 = 512;
 const MOST_PART_CELLS: u16 = 4096;
 const LONGEST_PERIOD: usize = 256;
 
-/// A part in one orientation. Its places are counted from the corner of the ghost, so turned, and its times from the
-/// ghost's own phase.
+/// A part in one orientation. Places are counted from the corner of the turned ghost, and times from the ghost's own
+/// phase.
 pub struct TurnedPart {
     pub input: Track,
-    /// When the input, if it flew straight on, would be in contact with the rest.
+    /// The generations in which the input, if it flew straight on, would be in contact with the body.
     contact: RangeInclusive<i64>,
-    /// When a ship on that path would be too late for the reaction, and not yet clear of the rest.
+    /// The generations of the input's flight in which a ship is too late for the reaction, and not yet clear of the
+    /// body.
     pub in_the_way: Range<i64>,
-    /// Its cells without the input, in the ghost's own phase.
+    /// The part's cells without the input, in the ghost's own phase.
     pub body: CellList,
-    /// Each phase of those cells, with any marks.
+    /// Each phase of the body, with any marks.
     pub phases: Vec<Clip>,
 }
 
 pub struct Part {
-    /// The ghost as it hangs, and then in each turn that the rule allows.
+    /// The part in each turn that the rule allows. The first is the ghost's own orientation.
     pub turns: Vec<TurnedPart>,
 }
 
 impl Part {
-    /// `None` if the ghost is no part under the rule.
+    /// Recognises a ghost as a part. Returns `None` if it is not one under this rule.
     pub fn of(ghost: &Clip, rule: &Rule, control: &Control) -> Result<Option<Self>> {
         let is_small = *ghost.region.rect.longer_side() <= LONGEST_SIDE.into();
         let Some(mut cache) = cache_for(rule).filter(|cache| is_small && !cache.stepper.has_dying_cells())
@@ -66,7 +67,7 @@ impl Part {
 
 /// The times at which a ship is among some cells, if it ever is.
 fn times_among(ship: &CellList, cells: &AHashSet<Cell>, cache: &ObjectCache) -> Option<RangeInclusive<i64>> {
-    /// Enough for a glider to cross the largest part.
+    /// This many generations are enough for a glider to cross the largest part.
     const LONGEST_FLIGHT: i64 = 4 * LONGEST_SIDE as i64;
     let phases = cache.stepper.phases(ship);
     let is_among = |(_, phase): &(i64, CellList)| phase.iter().any(|cell| cells.contains(cell));
@@ -75,7 +76,8 @@ fn times_among(ship: &CellList, cells: &AHashSet<Cell>, cache: &ObjectCache) -> 
     Some(first..=times.last().unwrap_or(first))
 }
 
-/// From just after a ship that flies straight through a body first acts on it, until it last does.
+/// Returns the generations in which a ship that flies straight through a body is inside it: from just after the two
+/// first interact, until they last do.
 fn times_in_the_way(
     ship: &CellList,
     body: &Cycle,
@@ -143,12 +145,12 @@ impl TurnedPart {
         Ok(Some(Self { input: input.clone(), contact, in_the_way, body, phases }))
     }
 
-    /// Where the input's lead is, the last time that it shows before contact.
+    /// Returns the part's *entry*: where the input's lead cell is, the last time that it shows before contact.
     pub fn entry(&self) -> Cell {
         self.input.place_at(*self.contact.start())
     }
 
-    /// When that is.
+    /// Returns the generation at which the input's lead cell is at the entry.
     pub fn entry_time(&self) -> i64 {
         self.input.time_beside(self.entry())
     }

@@ -60,7 +60,7 @@ pub enum Effect {
     None,
     /// They meet, every still life and oscillator of both comes back, and nothing else is left or lost.
     Restores,
-    /// They meet, and something ends otherwise than it would have. Nothing that was there is harmed by the piece.
+    /// The piece and the pattern meet and the outcome changes, but no object is removed and no machine stops.
     Changes,
     /// An object is removed, or a machine stops.
     Destroys,
@@ -111,8 +111,9 @@ pub struct Preview {
     pub taken: Vec<Departure>,
     /// The cells that would live at some time, and would not without the piece.
     pub envelope: Plane,
-    /// The cells of what is removed, and those of what is made and of the Herschel.
+    /// The cells of the objects that placing the piece would remove.
     pub destroyed: Plane,
+    /// The cells of the objects that placing the piece would make, and of any Herschel that it lets out.
     pub left: Plane,
 }
 
@@ -123,8 +124,9 @@ struct Runs {
     both: Record,
     /// The objects that the run of both has watched: the pattern's, the piece's, and then those that the pattern would leave.
     watched: Vec<RestingObject>,
-    /// How many of those are the pattern's, and how many are there now.
+    /// How many objects at the start of `watched` belong to the pattern.
     of_pattern: usize,
+    /// How many objects at the start of `watched` exist already, in the pattern or in the piece.
     present: usize,
     are_apart: bool,
 }

@@ -14,7 +14,7 @@ use crate::tree::{Builder, Mix, Plane, Store};
 const MEMORY: usize = 32 << 20;
 /// The most cells that a run may have, added up over all the generations that are looked at.
 const MOST_WORK: u64 = 1 << 24;
-/// A run that takes too much is tried again this many times shorter, but for no fewer generations than these.
+/// A run that needs too much work or memory is tried again this many times shorter, down to `FEWEST_GENERATIONS`.
 const SHORTENING: i64 = 4;
 const FEWEST_GENERATIONS: i64 = 64;
 
@@ -37,7 +37,7 @@ impl<'a> Sandbox<'a> {
         Ok(Self { store: Store::new(MEMORY)?, engine: Engine::new(1)?, control })
     }
 
-    /// Tries something for a number of generations, and then for fewer if that takes too much.
+    /// Calls `attempt` with a number of generations, and again with fewer whenever it exceeds a limit or the memory.
     pub fn as_far_as_it_can<T>(
         &mut self,
         mut generations: i64,
@@ -59,7 +59,8 @@ impl<'a> Sandbox<'a> {
         self.store.build(self.control, job)
     }
 
-    /// A copy of all that can have an effect on an area within some generations. It takes no lock of the pattern's.
+    /// Copies into the sandbox all that can affect an area within some generations. It does not lock the pattern's
+    /// store.
     pub fn surroundings(&self, pattern: &Pattern, area: &Rect, generations: i64) -> Result<Pattern> {
         let Pattern { plane, rule, .. } = pattern;
         let parts = if rule.grid().is_some_and(|grid| grid.has_joins()) {

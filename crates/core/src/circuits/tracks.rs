@@ -11,9 +11,9 @@ use crate::objects::{CellList, Cluster, Flight, ObjectCache, ShipKey, Species, W
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
-/// The generations from one look to the next.
+/// The area is searched for spaceships once in this many generations.
 pub const LOOK_INTERVAL: i64 = 16;
-/// Larger groups of cells, and longer periods, are not recognised.
+/// A group with more cells than this is not recognised, nor is one with a period above `LONGEST_PERIOD`.
 const MOST_TRACKED_CELLS: usize = 400;
 const LONGEST_PERIOD: usize = 32;
 /// Cells that are further apart than this have no neighbour in common.
@@ -27,7 +27,7 @@ pub struct Path {
 }
 
 impl Path {
-    /// Its ends are counted from `corner`.
+    /// Makes the path between two cells, which are counted from `corner`.
     pub fn between(ends: [Cell; 2], corner: &Point) -> Self {
         let [from, to] = ends.map(|cell| corner + &cell.point());
         Self { from, to }
@@ -70,7 +70,7 @@ impl Track {
         self.first_seen <= time && (self.flies_on || time < self.last_seen + LOOK_INTERVAL)
     }
 
-    /// Where it was first seen, and where it ends. One that flies on is taken to the edge of the area.
+    /// Returns the places at which the track begins and ends. If the ship flies on, the end is at the edge of the area.
     pub fn ends_within(&self, area: Bounds) -> [Cell; 2] {
         let mut last = self.place_at(self.last_seen);
         while self.flies_on && area.contains(last + self.shift()) {
@@ -80,7 +80,7 @@ impl Track {
     }
 }
 
-/// `None` under a rule whose objects are not recognised.
+/// Makes a cache for recognising objects. Returns `None` under a rule whose objects cannot be recognised.
 pub fn cache_for(rule: &Rule) -> Option<ObjectCache> {
     ObjectCache::for_glances(rule, LONGEST_PERIOD)
 }
@@ -88,7 +88,7 @@ pub fn cache_for(rule: &Rule) -> Option<ObjectCache> {
 pub struct Tracker<'a> {
     cache: &'a mut ObjectCache,
     area: &'a Rect,
-    /// What reaches outside these may be only part of something.
+    /// A group of cells that reaches outside these bounds is ignored, since the area's edge may have cut it off.
     inside: Bounds,
     tracks: BTreeMap<ShipKey, Track>,
     last_look: i64,
@@ -120,7 +120,7 @@ impl<'a> Tracker<'a> {
         clusters
     }
 
-    /// Those of one lane stand together.
+    /// Returns all the tracks, with those of one lane next to each other.
     pub fn finish(self) -> Vec<Track> {
         let mut tracks: Vec<Track> = self.tracks.into_values().collect();
         // One look may miss a ship, as when it passes close by something.

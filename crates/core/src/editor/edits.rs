@@ -36,7 +36,7 @@ pub fn cleared(builder: &mut Builder, plane: &Plane, region: &Region, part: Side
     }
 }
 
-/// With one part's cells replaced by those of `new` that lie there.
+/// Returns the plane with its cells on one side of the region replaced by those that `new` has there.
 pub fn replaced(
     builder: &mut Builder,
     plane: &Plane,
@@ -59,13 +59,13 @@ pub fn filled(
     replaced(builder, plane, region, Side::Inside, &cells)
 }
 
-/// The clip's cells take the states of the pattern's rule that are most like their own.
+/// Pastes a clip on a pattern. The clip's cells take the states of the pattern's rule that are most like their own.
 pub fn pasted(builder: &mut Builder, pattern: &Pattern, clip: &Clip, mode: PasteMode) -> Result<Plane> {
     clip.under_rule_of(builder, pattern)?.pasted_on(builder, &pattern.plane, mode)
 }
 
-/// The window's paste, of a clip that has the plane's rule. Unlike Golly's, its Or never lets a mark that is only where
-/// cells have lived take the place of a live cell.
+/// Pastes a clip that has the plane's rule, as the window does. Unlike in Golly, the Or mode never lets a mark of where
+/// cells have lived replace a live cell.
 pub fn placed(builder: &mut Builder, clip: &Clip, plane: &Plane, mode: PasteMode) -> Result<Plane> {
     let pasted = clip.pasted_on(builder, plane, mode)?;
     let rule = &clip.pattern.rule;
@@ -81,7 +81,7 @@ pub fn placed(builder: &mut Builder, clip: &Clip, plane: &Plane, mode: PasteMode
     pasted.mixed(builder, Mix::Or, &spared)
 }
 
-/// Returns a pattern with the live cells of some generations before. Dead marks stay where they are.
+/// Returns the pattern with its live cells as they were `count` generations earlier. Dead marks stay where they are.
 pub fn wound_back(pattern: &Pattern, count: &BigUint, control: &Control) -> Result<Pattern> {
     let (cells, origin) = objects::wound_back(pattern, count, control)?;
     pattern.plane.store().build(control, |builder| {
@@ -94,7 +94,8 @@ pub fn wound_back(pattern: &Pattern, count: &BigUint, control: &Control) -> Resu
     })
 }
 
-/// One part runs as if the other were empty in every generation, so what it sends there is lost.
+/// Advances only the cells on one side of the region. They run as if the other side were empty in every generation, so
+/// what they send there is lost.
 pub fn advanced(
     engine: &mut Engine,
     pattern: &Pattern,

@@ -23,7 +23,8 @@ const TILES_SHARE: usize = 4;
 
 /// Tiles are laid out at about this many in a second.
 const TILES_A_SECOND: f64 = 1e6;
-/// Laying out tiles may take as long as this many steps of the memo, besides the memo's share of its own time.
+/// Turning a tree into tiles may take as long as this many of the memo's steps, plus `SHARE` of the time for which the
+/// memo has run unopposed.
 const STEPS_FOR_LAYING_OUT: f64 = 4.0;
 
 /// What a finished run leaves for the next run, which uses it only if it starts from the same pattern.
@@ -53,9 +54,9 @@ impl LastRun {
 /// What an engine keeps from one run to the next.
 pub struct Experience {
     pub clock: Clock,
-    /// The way that small steps must take where they can, whatever the clock says.
+    /// If set, small steps use this method wherever it applies, and not the one that is timed as faster.
     pub forced_for_small_steps: Option<Way>,
-    /// The way that long steps must take where they can, whatever the clock says.
+    /// If set, long steps use this method wherever it applies, and not the one that is timed as faster.
     pub forced_for_long_steps: Option<Way>,
     pub last_run: Option<LastRun>,
 }

@@ -8,11 +8,11 @@ use crate::error::{Error, Result, quoted};
 use crate::geom::{Bounds, Cell, Orientation};
 
 const BITS: i64 = 256;
-/// Of the random square.
+/// The hash's bits fill a square with this side, the *random square*.
 const SIDE: i64 = 16;
 /// The soups that are one long rectangle, with their widths.
 const LONG: [(&str, i64); 4] = [("8x32", 32), ("4x64", 64), ("2x128", 128), ("1x256", 256)];
-/// How often a symmetry's name may start with `i`.
+/// A symmetry's name may start with at most this many letters `i`, each of which doubles the soup's size.
 const MOST_INFLATIONS: usize = 4;
 
 /// The set bits of an id's hash, in rows of this width.
@@ -22,7 +22,8 @@ fn random_cells(id: &str, width: i64) -> Vec<Cell> {
     (0..BITS).filter(is_set).map(|bit| Cell::new(bit % width, bit / width)).collect()
 }
 
-/// The random square goes in the bottom right corner, and the symmetry copies it from there.
+/// Returns the cells of a symmetric soup. The random square goes in the bottom right corner, and the symmetry copies it
+/// from there.
 fn symmetric_cells(id: &str, symmetry: SoupSymmetry) -> Vec<Cell> {
     let [width, height] = symmetry.sides(2 * SIDE, SIDE);
     let images = symmetry.images();

@@ -16,12 +16,12 @@ enum Centre {
     BetweenCells,
 }
 
-/// One of Catagolue's.
+/// A symmetry that a soup can have, under the name that Catagolue gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SoupSymmetry {
     name: &'static str,
     moves: &'static [Orientation],
-    /// Across, and then down.
+    /// Where the centre lies along the soup's width, and then along its height.
     centre: [Centre; 2],
 }
 
@@ -68,7 +68,7 @@ impl SoupSymmetry {
         Orientation::generated_by(self.moves)
     }
 
-    /// The side that a search uses unless told otherwise: 16 random cells, and any image of them beside.
+    /// Returns the side that a search uses by default. It has room for 16 random cells, and for any image beside them.
     pub fn usual_size(self) -> u16 {
         if self.centre == [Centre::Anywhere; 2] { 16 } else { 32 }
     }
@@ -110,7 +110,7 @@ impl FromStr for SoupSymmetry {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Recipe {
-    /// From 2 to [`LARGEST_SOUP`]. A side is one cell shorter where the symmetry needs that.
+    /// The soup's side, from 2 to [`LARGEST_SOUP`]. A side is one cell shorter where the symmetry needs that.
     pub size: u16,
     /// The chance of each cell to be alive.
     pub percent: u8,
@@ -125,7 +125,7 @@ fn scrambled(mut bits: u64) -> u64 {
     bits ^ bits >> 31
 }
 
-/// For each cell of a soup, how many cells come before one of its images in reading order.
+/// Numbers a soup's cells under one turn or flip: each cell gets the position of its image in reading order.
 struct Numbering {
     first: i64,
     by_column: i64,

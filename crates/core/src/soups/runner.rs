@@ -25,7 +25,7 @@ const MOST_GENERATIONS: usize = 1 << 16;
 const EXPLODED_POPULATION: u64 = 1 << 15;
 /// A soup has also exploded when it has taken this many passes over a slab for each cell that it may have.
 const WORK_FOR_A_CELL: u64 = 128;
-/// Ash usually has a period that divides this many passes.
+/// The period of ash usually divides this many passes. A *pass* advances a soup by `SLAB_GENERATIONS`.
 const USUAL_PERIOD: usize = 3;
 /// A soup is surveyed when its population has had the usual period for this many passes.
 const STEADY_PASSES: usize = 10;
@@ -40,9 +40,9 @@ const FIRST_PRODUCER_LOOK: usize = 512;
 /// After a look for producers, the next waits until the soup is older by one part in this many.
 const PRODUCER_WAITING_SHARE: usize = 4;
 pub enum Fate {
-    /// Only guns, puffers or rakes go on.
+    /// The soup has settled except for guns, puffers or rakes.
     Growing(Vec<Cluster>),
-    /// `lifespan` is the generation from which its population repeats, rounded to a pass.
+    /// The soup has settled. `lifespan` is the generation from which its population repeats, rounded to a pass.
     Settled {
         clusters: Vec<Cluster>,
         lifespan: u64,
@@ -51,7 +51,7 @@ pub enum Fate {
     Exploded,
 }
 
-/// What the soup runs in.
+/// A running soup's cells, in the form that suits its rule.
 enum SoupCells {
     SoupTiles(Box<SoupTiles>),
     /// A tree is used for a rule of a longer range, or with dying cells.
@@ -170,7 +170,7 @@ impl PopulationWatch {
     }
 }
 
-/// One thread's equipment.
+/// Runs one soup after another, and reuses its memory and the objects that it has recognised. Each thread has one.
 pub struct SoupRunner {
     cells: SoupCells,
     cache: ObjectCache,

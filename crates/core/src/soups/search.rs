@@ -39,21 +39,22 @@ struct Progress {
 
 pub struct Search {
     pub rule: Rule,
-    /// That of the first soup. Each later one has the next seed.
+    /// The recipe of the first soup that this search runs. Each later soup has the next seed.
     pub recipe: Recipe,
     soups: u64,
-    /// What it carries on from.
+    /// The tally of earlier searches, which this one adds to.
     earlier: SavedTally,
     progress: Mutex<Progress>,
 }
 
 impl Search {
-    /// With no number of soups, it goes on until it is cancelled.
+    /// Makes a search with an empty tally. If `soups` is `None`, it goes on until it is cancelled.
     pub fn new(rule: &Rule, recipe: Recipe, soups: Option<u64>) -> Result<Self> {
         Self::after(SavedTally::default(), rule, recipe, soups)
     }
 
-    /// Starts at the recipe's seed, or after it if that is among the earlier soups. It never runs one of those again.
+    /// Makes a search that adds to an earlier tally, and never runs one of that tally's soups again. It starts at the
+    /// recipe's seed, or at the next one that the tally lacks.
     pub fn after(earlier: SavedTally, rule: &Rule, mut recipe: Recipe, soups: Option<u64>) -> Result<Self> {
         ListStepper::check_rule(&rule.without_marks())?;
         let free = earlier.free_from(recipe.seed);
@@ -71,7 +72,7 @@ impl Search {
         Ok(Self { rule, recipe, soups: soups.unwrap_or(seeds_left), earlier, progress: Mutex::default() })
     }
 
-    /// Of the soups so far. Any thread may ask.
+    /// Returns the tally of all the soups so far, including the earlier ones. Any thread may call this.
     pub fn tally(&self) -> Tally {
         self.saved_tally().tally
     }
@@ -84,7 +85,7 @@ impl Search {
         saved
     }
 
-    /// That of the first soup in the tally.
+    /// Returns the recipe of the first soup in the tally, which may come from an earlier search.
     pub fn first_recipe(&self) -> Recipe {
         Recipe {
             seed: self.earlier.seeds.first().map_or(self.recipe.seed, |seeds| seeds.start),
@@ -96,12 +97,12 @@ impl Search {
         self.saved_tally().save(path, &self.rule, &self.recipe)
     }
 
-    /// After a cancel, another call carries on from the end of the tally.
+    /// Runs the soups on several threads. After a cancel, another call carries on from the end of the tally.
     pub fn run(&self, threads: usize, memory: usize, control: &Control) -> Result<()> {
         self.run_with(threads, memory, control, || Ok(()))
     }
 
-    /// Also calls `attend` every few seconds, and at the end however that comes.
+    /// Runs the soups as `run` does. It also calls `attend` every few seconds and at the end, even after an error.
     pub fn run_with(
         &self,
         threads: usize,

@@ -9,7 +9,7 @@ pub const CLEARANCE: i64 = 2 * SLAB_GENERATIONS as i64;
 /// A ship this long stays within one slab during its trial.
 pub const LONGEST_SHIP: i64 = SLAB_HEIGHT - CLEARANCE;
 
-/// Cells that a pass only moves.
+/// A group of cells that has the same shape after a pass, in another place.
 pub struct Ship {
     /// Its cells, counted from the corner of `bounds`.
     cells: CellList,
@@ -19,7 +19,7 @@ pub struct Ship {
 }
 
 impl Ship {
-    /// Gives the cells a pass by themselves, to see whether they are a ship.
+    /// Runs the cells alone for one pass, and returns them as a ship if they have only moved.
     pub fn on_trial(kernel: &Kernel, cells: &[Cell]) -> Option<Self> {
         const MARGIN: Cell = Cell::new(CLEARANCE / 2, CLEARANCE / 2);
         let bounds = Bounds::of(cells);

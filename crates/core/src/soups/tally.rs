@@ -8,7 +8,7 @@ use ahash::AHashMap;
 use super::runner::Fate;
 use crate::objects::{Cluster, Species};
 
-/// How many are kept of the longest-lived soups, and of each kind that is skipped.
+/// A tally lists at most this many soups of each kind: the longest-lived, the exploded and the unsettled.
 const LISTED_SOUPS: usize = 10;
 
 #[derive(Clone)]

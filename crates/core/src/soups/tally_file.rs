@@ -18,7 +18,8 @@ use crate::objects::{ProducerKind, Species, known_name};
 use crate::rule::Rule;
 
 const VERSION: u64 = 1;
-/// No count comes near this, so counts can be added with no fear of overflow. Nor does an object's cell or move.
+/// A file's counts must be below this, so that adding them cannot overflow. `FURTHEST_CELL` likewise limits
+/// coordinates.
 const LARGEST_COUNT: u64 = 1 << 56;
 const FURTHEST_CELL: u64 = 1 << 32;
 /// A soup would be skipped as exploding long before it left this many more objects than it had cells.
@@ -79,7 +80,7 @@ impl Stored {
         stored.fault().map_or(Ok(stored), |fault| Err(damaged(fault)))
     }
 
-    /// Says what is impossible in it, if anything is.
+    /// Returns the reason why no search could have written this tally, if there is one.
     fn fault(&self) -> Option<&'static str> {
         let Subject { size, density, .. } = self.subject;
         if !(2..=LARGEST_SOUP).contains(&size) || !(1..=100).contains(&density) {
@@ -176,7 +177,8 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::Invalid(format!("it is no tally, or is damaged ({})", plain(&cause.to_string())))
 }
 
-/// While the result is kept, no other search can use the tally at a path. Each would overwrite the other's soups.
+/// Locks the tally at a path until the returned file is dropped. Two searches that shared a tally would overwrite each
+/// other's soups.
 pub fn lock_tally(path: &Path) -> Result<File> {
     // A save goes to the file that a link leads to, so the lock belongs beside that.
     let path = end_of_links(path)?;
@@ -190,18 +192,18 @@ pub fn lock_tally(path: &Path) -> Result<File> {
 }
 
 impl SavedTally {
-    /// The seed after its first range.
+    /// Returns the seed that follows the tally's first range of seeds.
     pub fn next_seed(&self) -> Option<u64> {
         self.seeds.first().map(|seeds| seeds.end)
     }
 
-    /// The first seeds from one on that it does not have.
+    /// Returns the first unbroken range of seeds, at or after `seed`, that the tally does not have.
     pub fn free_from(&self, seed: u64) -> Range<u64> {
         let start = self.seeds.iter().find(|seeds| seeds.contains(&seed)).map_or(seed, |seeds| seeds.end);
         start..self.seeds.iter().map(|seeds| seeds.start).find(|next| *next > start).unwrap_or(u64::MAX)
     }
 
-    /// Fails if a soup would be counted twice.
+    /// Adds another tally to this one. It fails if a soup would be counted twice.
     pub fn add(&mut self, other: Self) -> Result<()> {
         let mut all: Vec<_> =
             self.seeds.iter().cloned().chain(other.seeds).filter(|seeds| !seeds.is_empty()).collect();
@@ -221,7 +223,7 @@ impl SavedTally {
         Ok(())
     }
 
-    /// Fails unless it is of this rule and recipe, whatever the seed.
+    /// Reads a tally from a file. It fails unless the tally is for this rule and recipe, whatever the seed.
     pub fn open(path: &Path, rule: &Rule, recipe: &Recipe) -> Result<Self> {
         let stored = Stored::read(path)?;
         if stored.subject != Subject::of(rule, recipe) {

@@ -16,7 +16,7 @@ use crate::tree::each;
 
 /// Ships are looked for in one pass of this many.
 const PASSES_BETWEEN_LOOKS: u32 = 6;
-/// Each new ship is compared with all the others, so no more are lifted.
+/// No more than this many ships are lifted at once, because each new one is compared with all the others.
 const MOST_SHIPS: usize = 128;
 
 #[derive(Clone, Default)]
@@ -28,19 +28,20 @@ struct Activity {
 pub struct SoupTiles {
     kernel: Kernel,
     tiles: TileMap<Activity>,
-    /// One for each tile.
+    /// The cells of each tile, by the tile's number.
     slabs: Vec<Slab>,
-    /// As they were a pass ago. A slab that changes is awake in the next pass, so one that sleeps is alike in both.
+    /// The slabs as they were a pass ago. A slab that changes is awake in the next pass, so a sleeping one is the same
+    /// here as in `slabs`.
     earlier: Vec<Slab>,
     awake: Vec<usize>,
     /// What a pass has done to each tile that was awake.
     changes: Vec<(usize, SlabChange)>,
-    /// Holds the place of every tile.
+    /// These bounds contain the place of every tile.
     extent: Bounds,
-    /// No two of them will ever meet.
+    /// The ships that have been lifted off the slabs. No two of them will ever meet.
     ships: Vec<Ship>,
     passes: u32,
-    /// With the ships.
+    /// The number of live cells, including those of the lifted ships.
     population: u64,
 }
 

@@ -149,7 +149,7 @@ impl Source {
         }
     }
 
-    /// Of recovered work, this gives only the present.
+    /// Reads or builds the pattern that this source stands for. For recovered work, it gives only the latest state.
     pub fn read(&self, reader: Reader) -> Result<PatternFile> {
         let read_text = |text: &str| reader.read(text.as_bytes(), Some(text.len() as u64));
         match self {

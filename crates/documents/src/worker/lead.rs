@@ -59,7 +59,7 @@ impl Batch {
     }
 }
 
-/// How far the generation on show is ahead of a document, and may go.
+/// The state of a run in which the window shows generations that are ahead of the document's own.
 pub struct Lead {
     pub document: DocumentId,
     pub run: UndoGroup,

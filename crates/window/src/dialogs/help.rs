@@ -1,4 +1,4 @@
-//! The boxes that are only to be read.
+//! The dialogs that only give information: Help and More patterns.
 
 use egui::{Grid, Label, RichText, ScrollArea, Ui};
 

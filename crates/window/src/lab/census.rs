@@ -20,7 +20,7 @@ const SURROUNDINGS: u8 = 24;
 
 /// The copy that was last gone to.
 struct Choice {
-    /// It does not keep the census, and so its cells, alive.
+    /// The reference is weak, so that a choice does not keep an old census and its cells in memory.
     census: Weak<Census>,
     entry: usize,
     copy: usize,
@@ -71,7 +71,8 @@ impl CensusPage {
         intents
     }
 
-    /// A click on the entry that is chosen goes on to its next copy.
+    /// Shows one entry's row. A click goes to the entry's first copy, or to its next one if the entry is already
+    /// chosen.
     fn show_entry(&mut self, ui: &mut Ui, census: &Arc<Census>, entry: usize) -> Option<[Intent; 2]> {
         let Entry { species, copies } = &census.entries[entry];
         let chosen = self.choice.as_ref().filter(|choice| choice.entry == entry);
@@ -90,7 +91,8 @@ impl CensusPage {
         Some(go_to(census, self.choice.insert(Choice { census: Arc::downgrade(census), entry, copy })))
     }
 
-    /// The buttons are always there, so that the list keeps still when an entry is chosen.
+    /// Shows the buttons that act on the chosen copy. They are always there, so that the list keeps still when an entry
+    /// is chosen.
     fn show_actions(&self, ui: &mut Ui, census: &Arc<Census>) -> Vec<Intent> {
         let chosen = self.choice.as_ref().map(|choice| (choice, &census.entries[choice.entry]));
         match chosen {

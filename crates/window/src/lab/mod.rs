@@ -28,7 +28,7 @@ pub enum Page {
 }
 pub struct Lab {
     pub page: Page,
-    /// Of the soup that was last opened.
+    /// The recipe of the soup that was last opened.
     pub soup: RecipeForm,
     pub search: search::SearchPage,
     census: census::CensusPage,

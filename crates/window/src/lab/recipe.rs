@@ -14,7 +14,7 @@ pub struct RecipeForm {
     size: u16,
     percent: u8,
     symmetry: SoupSymmetry,
-    /// As typed.
+    /// The seed as the user typed it, which may not be a valid number.
     seed: String,
 }
 
@@ -36,7 +36,7 @@ impl RecipeForm {
         Ok(self.with_seed(parse_small_count(&self.seed)?))
     }
 
-    /// With a seed picked at random.
+    /// Returns the form's recipe with a seed picked at random.
     pub fn any(&self) -> Recipe {
         self.with_seed(fastrand::u64(..SHORT_SEEDS))
     }

@@ -11,10 +11,10 @@ use crate::model::look;
 
 pub const ROW_HEIGHT: f32 = 44.0;
 const PADDING: f32 = 4.0;
-/// In points.
+/// A cell in a row's picture is drawn at least this many points wide, and at most `LARGEST_CELL`.
 const SMALLEST_CELL: f32 = 1.5;
 const LARGEST_CELL: f32 = 7.0;
-/// Of a larger object, only a sample of the cells is drawn.
+/// If an object has more cells than this, only a sample of them is drawn.
 const MOST_CELLS_DRAWN: usize = 2000;
 
 pub struct Row<'a> {
@@ -28,7 +28,7 @@ pub struct Row<'a> {
 /// A row of any list that has pictures.
 pub struct PictureRow<'a> {
     pub title: String,
-    /// It is in small print, under the title.
+    /// The text in small print under the title.
     pub detail: String,
     pub cells: &'a [Cell],
     pub count: u64,

@@ -80,20 +80,20 @@ pub struct SearchPage {
     filter: Option<Kind>,
     search: Option<Arc<Search>>,
     pub running: Option<SearchRun>,
-    /// What is on show, with the rarest of each kind first.
+    /// The tally that is on show. `finds` lists its objects, with the rarest of each kind first.
     tally: Tally,
     finds: Vec<Find>,
     refreshed: Option<Instant>,
     /// The find that was last opened.
     chosen: Option<Find>,
-    /// The file that was last looked for, for the rule and the recipe as they were, and whether it was there.
+    /// The path of the tally file that was last looked for, and whether it could be opened.
     kept: Option<(PathBuf, bool)>,
     /// The saved tallies, which are listed when their menu opens.
     saved: Option<Vec<SavedSearch>>,
 }
 
-/// A find as a pattern of its own, with its soup in its comments. A tally keeps no states, so under a rule that has
-/// more than two it is the soup itself.
+/// Returns a find as a pattern to open, with its soup's recipe in the comments. A tally keeps no cell states, so under
+/// a rule with more than two this returns the soup itself.
 fn source_of(species: &Species, soup: Recipe, rule: &Rule) -> Source {
     if rule.states() > 2 {
         return Source::Soup(soup, Some(rule.clone()));
@@ -124,7 +124,8 @@ impl SearchPage {
 
     /// Where the tally of a rule and a recipe is kept, whatever the seed.
     fn file_of(&self, rule: &Rule, recipe: &Recipe) -> Option<PathBuf> {
-        /// A longer name would not fit every file system, and in a MAP rule only the case of a letter may differ.
+        /// A rule with a longer name is hashed, to fit every file system. So is a MAP rule, since two of those may
+        /// differ only in the case of a letter.
         const LONGEST_RULE: usize = 80;
         let name = rule.to_string();
         let is_plain = name.len() <= LONGEST_RULE && name.starts_with('B') && rule.file().is_none();
@@ -184,7 +185,8 @@ impl SearchPage {
         shown.err().map(|error| Intent::Notify(Notice::error(format!("Could not show the tally: {error}"))))
     }
 
-    /// While the pointer is over the list, its rows keep their places and new finds go at the end.
+    /// Rebuilds the list from the tally. With `keeps_order`, used while the pointer is over the list, rows keep their
+    /// places and new finds go at the end.
     fn refresh_list(&mut self, keeps_order: bool) {
         let places: HashMap<Arc<str>, usize> =
             self.finds.iter().map(|find| Arc::clone(&find.species.apgcode)).zip(0..).collect();
@@ -338,7 +340,7 @@ impl SearchPage {
         intents
     }
 
-    /// Returns the seed of a soup that is clicked.
+    /// Shows the totals and buttons for notable soups. Returns the seed of a soup whose button is clicked.
     fn show_totals(&self, ui: &mut Ui, search: &Search) -> Option<u64> {
         let Tally { soups, exploded, unsettled, unsettled_seeds, longest_lived, .. } = &self.tally;
         let number = |value: u64| grouped(&value.into());

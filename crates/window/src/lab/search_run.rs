@@ -26,7 +26,7 @@ impl TallyFile {
     }
 }
 
-/// The search stops soon after this is dropped.
+/// A search that is running in the background. It stops soon after this is dropped.
 pub struct SearchRun {
     pub job: Job<()>,
     began: Instant,
@@ -34,7 +34,7 @@ pub struct SearchRun {
 }
 
 impl SearchRun {
-    /// Its tally is kept up to date in `file`.
+    /// Starts running a search, and keeps its tally up to date in `file`.
     pub fn start(search: Arc<Search>, file: Option<TallyFile>, options: Options, wake: Waker) -> Self {
         let soups_before = search.tally().soups;
         let job = Job::start("search", wake, move |control| {
@@ -45,7 +45,7 @@ impl SearchRun {
         Self { job, began: Instant::now(), soups_before }
     }
 
-    /// Given how many the search has done in all.
+    /// Returns the rate since this run began. `soups` is the tally's total, which includes earlier runs.
     pub fn soups_a_second(&self, soups: u64) -> f64 {
         soups.saturating_sub(self.soups_before) as f64 / self.began.elapsed().as_secs_f64()
     }

@@ -26,7 +26,7 @@ const NARROWEST_BUTTON: f32 = 30.0;
 #[derive(Clone, Copy, Default)]
 pub struct Choices {
     pub tool: Tool,
-    /// The Pan tool was taken up for a large pattern, and not by the user.
+    /// Whether the Pan tool was chosen automatically for a large pattern, and not by the user.
     pub is_tool_lent: bool,
     /// The state to draw in, if one has been chosen.
     pub pen: Option<u8>,
@@ -82,14 +82,14 @@ pub struct Scene<'a> {
     /// Whether a cell is at least a pixel wide, so that a drag can draw.
     pub shows_single_cells: bool,
     pub can_zoom_in: bool,
-    /// The view is just as fitting would leave it.
+    /// Whether Fit would leave the view as it is.
     pub is_fitted: bool,
     pub is_soup: bool,
     pub is_full_screen: bool,
     pub pairing: Pairing,
     /// How many of the tabs from the last time could be reopened.
     pub last_tab_count: usize,
-    /// A menu or a box was open when this frame's input was made.
+    /// Whether a menu or a dialog was open when this frame's input was made.
     pub is_covered: bool,
     pub script: Option<&'a ScriptRun>,
     pub environment: &'a Environment,

@@ -26,17 +26,17 @@ use crate::model::notices::ShownNotice;
 use crate::model::scene::{Scene, offer_to_add_to_library};
 use crate::model::view::{Tracking, View};
 
-/// A job that ends sooner shows no progress.
+/// A job shows its progress only once it has run for this long.
 const PATIENCE: Duration = Duration::from_millis(400);
-/// In points: of a card's contents, and what its cross and its margins take beside them.
+/// A card's contents are at most this many points wide. Its cross and its margins take `TRIM_WIDTH` more.
 const WIDEST: f32 = 620.0;
 const TRIM_WIDTH: f32 = 76.0;
 /// A card keeps this far from each side of the canvas, where the zoom buttons are.
 const SIDE_ROOM: f32 = 50.0;
-/// In characters. A longer one is cut short, but copied whole.
+/// A detail of a verdict is cut short after this many characters, though a click copies all of it.
 const LONGEST_DETAIL: usize = 60;
 
-/// All that there may be a card for, besides what the scene has.
+/// The state that decides which cards are shown, besides what the scene has.
 pub struct Cards<'a> {
     pub notices: &'a [ShownNotice],
     pub annotations: &'a Annotations,
@@ -61,13 +61,13 @@ struct Stack<'a> {
     canvas: Rect,
     /// Where the middle of the next card's lower edge goes.
     foot: Pos2,
-    /// Whether a ghost hangs under the pointer, so that the pointer must stay the canvas's.
+    /// Whether a ghost is following the pointer, in which case a card must not take the pointer by accident.
     has_ghost: bool,
     intents: Vec<Intent>,
 }
 
 impl Stack<'_> {
-    /// `dismissal` is what the card's cross does.
+    /// Adds a card above the others. If there is a `dismissal`, the card has a cross that gives that intent.
     fn add<I>(
         &mut self,
         id: impl std::hash::Hash,
@@ -139,7 +139,7 @@ fn text(ui: &mut Ui, text: impl Into<RichText>) {
 }
 
 impl Cards<'_> {
-    /// Those that last longest are lowest, so that their buttons keep still.
+    /// Shows the cards. Those that last longest are lowest, so that their buttons keep still.
     pub fn show(mut self, context: &Context, scene: &Scene, canvas: Rect) -> Vec<Intent> {
         let foot = canvas.center_bottom() - vec2(0.0, look::INSET + legend::HEIGHT + 2.0);
         let mut stack =
@@ -323,7 +323,8 @@ fn offer_to_save_drawings(ui: &mut Ui, scene: &Scene) -> Option<Intent> {
         .then_some(Intent::Request(Request::SaveDrawings))
 }
 
-/// An empty grid keeps the last pattern's rule, which someone who is about to draw may not expect.
+/// Offers to change the rule to Life. An empty grid keeps the last pattern's rule, which someone who is about to draw
+/// may not expect.
 fn offer_life(ui: &mut Ui, scene: &Scene) -> Option<Intent> {
     text(ui, format!("The rule here is {}.", scene.snapshot.pattern.rule));
     ui.button("Change to plain Life").clicked().then(|| Command::SetRule(Rule::default()).into())

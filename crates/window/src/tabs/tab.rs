@@ -31,7 +31,7 @@ const PAN_STEP: f64 = 64.0;
 /// Frames that are more than this many generations apart have too little in common to leave a trail.
 const LONGEST_TRAIL_STEP: u8 = 32;
 
-/// How things were when time first moved from the start. Reset goes back to this.
+/// The speed and the view as they were when the pattern began to run from its start. Reset restores them.
 #[derive(Clone)]
 struct Start {
     step: BigUint,
@@ -75,12 +75,12 @@ pub struct Tab {
     pub(super) light_cone: Option<LightCone>,
     /// The areas whose light cones were stepped for the last frame.
     pub(super) areas_stepped: Vec<Rect>,
-    /// The bundled pattern that it began as.
+    /// The bundled pattern that the tab was opened with, if any.
     pub bundled: Option<&'static Bundled>,
     pub is_soup: bool,
-    /// How it starts once it is on show. `None` after that.
+    /// How the tab will start once it is on show. It is `None` once the tab has started.
     pub launch: Option<Launch>,
-    /// The pattern for which the area that fitting shows was last worked out, and that area.
+    /// A cache of the area that Fit would show, with the pattern for which it was worked out.
     whole: Option<(Pattern, Option<Rect>)>,
     start: Option<Start>,
 }
@@ -132,7 +132,7 @@ impl Tab {
         self.document.steer(|own| *own = playback);
     }
 
-    /// How the next start can open it again, if it can.
+    /// Returns what the program needs to reopen this tab when it next starts, if the tab can be reopened.
     pub fn remembered(&self) -> Option<RememberedTab> {
         let file = self.snapshot.path.clone().map(RememberedTab::File);
         file.or_else(|| Some(RememberedTab::Bundled(self.bundled?.stem.into())))
@@ -155,7 +155,7 @@ impl Tab {
         self.keep_to(script);
     }
 
-    /// Takes the commands that hold for as long as they are in the comments.
+    /// Applies the LifeViewer commands that hold for as long as they are in the comments: stop, loop and labels.
     fn keep_to(&mut self, script: ViewerScript) {
         let generation = |count: u64| &self.snapshot.span.first + count;
         self.document.steer(|playback| {
@@ -216,7 +216,7 @@ impl Tab {
         self.pointer.is_busy() || self.scrubbing.is_some()
     }
 
-    /// Another tab is coming to the front.
+    /// Pauses the tab and ends any drag, because another tab is coming to the front.
     pub fn hide(&mut self) {
         self.pointer.leave();
         self.scrubbing = None;
@@ -259,7 +259,7 @@ impl Tab {
         self.apply(command, UndoGroup::unique());
     }
 
-    /// Time is about to move. If it is at the start, this is what Reset will bring back.
+    /// Records the speed and the view for Reset, if the pattern is paused at its start. Call this before time moves.
     pub(super) fn note_start(&mut self) {
         let playback = self.document.playback();
         let is_at_start = self.snapshot.pattern.generation == self.snapshot.span.first;

@@ -335,7 +335,7 @@ impl App {
         self.context.request_repaint();
     }
 
-    /// Stops the first of these that there is: a run or a job, a paste, the cards.
+    /// Stops any run or job. If there is none, it cancels the paste, and if there is no paste, it dismisses the cards.
     fn stop(&mut self) {
         self.leaving.cancel();
         let front = self.tabs.front_mut();
@@ -449,7 +449,7 @@ impl App {
         }
     }
 
-    /// The shell's answer when the clipboard is wanted.
+    /// Receives the clipboard's text, and uses it for whatever asked for it.
     pub fn take_clipboard(&mut self, text: Option<String>) {
         let text = text.filter(|text| !text.trim().is_empty());
         match (self.wanted_clipboard.take(), text) {
