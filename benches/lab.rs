@@ -1,10 +1,16 @@
 //! The rate of a soup search, beside that of advancing the same soups through a `Universe`.
 //!
-//!     cargo bench --bench lab
+//!     cargo bench --bench lab -- [FILE]...
+//!
+//! With files, it times Identify on each instead, looking 10^18 generations ahead.
+
+#[expect(dead_code, reason = "this benchmark edits nothing")]
+mod support;
 
 use std::time::Instant;
 
 use lightcone::{Control, Options, Rule, Universe};
+use lightcone_core::analysis::identify;
 use lightcone_core::soups::{Recipe, Search, SoupSymmetry};
 
 const SOUPS: u64 = 20_000;
@@ -12,6 +18,7 @@ const SOUPS: u64 = 20_000;
 const UNIVERSE_SOUPS: u64 = 2000;
 const GENERATIONS: u32 = 32_768;
 const ROUNDS: usize = 5;
+const IDENTIFIED_GENERATIONS: u64 = 10u64.pow(18);
 
 fn recipe(seed: u64) -> Recipe {
     Recipe { size: 16, percent: 50, symmetry: SoupSymmetry::default(), seed }
@@ -45,7 +52,21 @@ fn universe_rates() -> [f64; 2] {
     [first_start.elapsed().as_secs_f64(), seconds].map(|seconds| UNIVERSE_SOUPS as f64 / seconds)
 }
 
+fn time_identify(file: &str) {
+    let milliseconds = support::median_milliseconds(ROUNDS, || {
+        let mut subject = support::Subject::open(file);
+        let pattern = subject.pattern().clone();
+        identify(&mut subject.engine, &pattern, &IDENTIFIED_GENERATIONS.into(), &Control::new())
+            .expect("it is identified");
+    });
+    println!("{file}: opened and identified in {milliseconds:.0} ms");
+}
+
 fn main() {
+    let files = support::jobs(&[]);
+    if !files.is_empty() {
+        return files.iter().for_each(|file| time_identify(file));
+    }
     let round = |_| [universe_rates(), [search_rate(1), search_rate(2)]].concat();
     let rounds: Vec<Vec<f64>> = (0..ROUNDS).map(round).collect();
     let [universe, advancing, one, two] = [0, 1, 2, 3].map(|column| {

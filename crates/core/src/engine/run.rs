@@ -80,6 +80,8 @@ pub struct Run<'a> {
     experience: &'a mut Experience,
     /// The generation at which the job will end, as far as that is known.
     last_generation: BigUint,
+    /// Whether the caller has asked for held ships, so that the memo must not take their steps over.
+    keeps_ships_held: bool,
 }
 
 /// Whether a pattern may be within a doubling or two of the limit on positions.
@@ -105,7 +107,14 @@ impl<'a> Run<'a> {
             };
         let stepper =
             Stepper { jumper, rule: pattern.rule.clone(), generation: pattern.generation.clone(), form };
-        Ok(Self { stepper, bounded, choosing, experience, last_generation: BigUint::ZERO })
+        Ok(Self {
+            stepper,
+            bounded,
+            choosing,
+            experience,
+            last_generation: BigUint::ZERO,
+            keeps_ships_held: false,
+        })
     }
 
     /// Says how far the steps to come will go in all. A longer job is worth a longer try of the memo.
@@ -160,7 +169,8 @@ impl<'a> Run<'a> {
     /// Holds the pattern's ships if it is mostly ships and still matter, and returns whether they are held. After that,
     /// a step of [`STRIDE`] and a count of the population cost only in proportion to the matter that moves.
     pub fn hold_ships(&mut self) -> Result<bool> {
-        Ok(self.stepper.rule.grid().is_none() && race::hold_ships(&mut self.stepper)?)
+        self.keeps_ships_held = self.stepper.rule.grid().is_none() && race::hold_ships(&mut self.stepper)?;
+        Ok(self.keeps_ships_held)
     }
 
     /// Runs `work`, which covers some generations, and charges its time to the way that is at work.
@@ -187,7 +197,7 @@ impl<'a> Run<'a> {
             stepper: &mut self.stepper,
             chooser: &mut self.choosing.chooser,
             clock: &self.experience.clock,
-            forced: self.experience.forced_for_long_steps,
+            forced: self.experience.forced_for_long_steps.or(self.keeps_ships_held.then_some(Way::Rival)),
             count,
             steps_left: fraction(&left, count).clamp(1.0, f32::MAX).into(),
             stage,

@@ -272,6 +272,9 @@ fn the_memo_overtakes_held_ships_in_one_jump_and_in_many_steps() {
         let control = Control::new();
         let mut run = engine.start(&start, &control).unwrap();
         assert!(run.hold_ships().unwrap());
+        let held = run.finish().unwrap();
+        assert!(engine.holds_ships());
+        let mut run = engine.start(&held, &control).unwrap();
         run.expect(&(steps * count).into());
         for _ in 0..steps {
             run.advance(&count.into(), Stage::silent(&control)).unwrap();
@@ -319,4 +322,17 @@ fn a_run_that_is_cancelled_among_held_ships_still_has_true_cells() {
     let population = run.live_population().unwrap();
     assert!(matches!(run.finish(), Err(Error::Cancelled)));
     assert_eq!(population, by_memo(&start, generation).len().into());
+}
+
+#[test]
+fn ships_that_were_asked_for_stay_held_however_quick_the_memo_is() {
+    let start = naive::pattern(&fleet_and_oscillator(), &Rule::default(), 64 << 20);
+    let mut engine = Engine::new(1).unwrap();
+    engine.experience.clock = Arc::new(|| 0.0);
+    let control = Control::new();
+    let mut run = engine.start(&start, &control).unwrap();
+    assert!(run.hold_ships().unwrap());
+    run.advance(&1024u32.into(), Stage::silent(&control)).unwrap();
+    run.finish().unwrap();
+    assert!(engine.holds_ships());
 }

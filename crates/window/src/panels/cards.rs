@@ -399,7 +399,7 @@ fn show_paste_controls(ui: &mut Ui, scene: &Scene) -> Vec<Intent> {
         place.on_hover_text(format!("{} nudge it", key.replace("Left", "arrows")));
     }
     ui.add_space(look::GAP);
-    
+
     for mode in PasteMode::ALL {
         let effect = match mode {
             PasteMode::Or => "Add its live cells",
