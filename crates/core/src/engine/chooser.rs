@@ -17,8 +17,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 /// The memo may lose this share of its rival's time. A larger share finds out sooner that the memo is faster, and slows
-/// down every run in which it is not. This one costs the streams of the benchmark about as much as their noise.
-pub const SHARE: f64 = 1.0 / 20.0;
+/// down every run in which it is not. Twice this one cost the streams of the benchmark 7% in the mean.
+pub const SHARE: f64 = 1.0 / 40.0;
 /// The memo may lose this share instead while a sky's ships are only flying. What the memo is bad at is ships that keep
 /// meeting things, so it is then likely to be far quicker than the sky. A larger share would break the bound of 1.5.
 pub const IDLE_SHARE: f64 = 0.4;
